@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from websift_tray.browser.sites import SignedInSites
-from websift_tray.missions.projects import Projects
+from websift_tray.browser.login.sites import SignedInSites
+from websift_tray.dsh import connecting
+from websift_tray.missions.store.projects import Projects
 from websift_tray.search.engines import searxng
-from websift_tray.search.keys import Keys
-from websift_tray.server import dsh_setup
+from websift_tray.search.transport.api_keys import Keys
 from websift_tray.settings import SettingsStore
 
 
@@ -44,9 +44,9 @@ def test_a_new_project_joins_the_known_ones(stored, tmp_path):
 
 
 def test_a_connection_to_dsh_can_be_renewed_and_undone(stored):
-    assert dsh_setup.is_connected(stored)
-    renewed = dsh_setup.connect(stored, SettingsStore(stored))
+    assert connecting.is_connected(stored)
+    renewed = connecting.connect(stored, SettingsStore(stored))
     assert renewed.serves == ["search", "fetch"] and not renewed.clashing
-    assert dsh_setup.disconnect(stored)
+    assert connecting.disconnect(stored)
     left = (stored / "cordis.patch.yml").read_text(encoding="utf-8")
     assert left == "# Mine\n- insert:\n  - {id: sift, name: dsh-websift}\n"

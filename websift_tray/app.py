@@ -10,15 +10,15 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from websift_tray import __version__
-from websift_tray.server import dsh_plugin
-from websift_tray.server.dsh_link import PatchFileLink
+from websift_tray.core.dsh_link import DshLink
+from websift_tray.core.services import Services
+from websift_tray.dsh import plugin_files
+from websift_tray.dsh.link import PatchFileLink
 from websift_tray.server.listener import Listener
 from websift_tray.server.methods import all_methods
 from websift_tray.settings import Settings, SettingsStore
 from websift_tray.system.paths import dsh_home
 from websift_tray.system.signals import on_quit_signal
-from websift_tray.tools.dsh_link import DshLink
-from websift_tray.tools.services import Services
 from websift_tray.tools.toolbox import Toolbox
 
 LOG_BYTES = 2**20
@@ -48,7 +48,7 @@ async def serving(services: Services, toolbox: Toolbox) -> AsyncIterator[None]:
     def refresh_plugin(before: Settings | None, after: Settings) -> None:
         try:
             if before is None or before.tool_groups != after.tool_groups:
-                dsh_plugin.refresh(store.home, after)
+                plugin_files.refresh(store.home, after)
         except OSError as error:
             log.warning("the DSH plugin could not be refreshed: %s", error)
 

@@ -24,7 +24,7 @@ from pathlib import Path
 from tests.support.apps import Program, compile_as_installed, write_settings
 from tests.support.display import virtual_desktop
 from tests.support.sites import BadHost, Site
-from websift_tray.browser.launcher import find_program
+from websift_tray.browser.process.launcher import find_program
 from websift_tray.system.memory import tree_memory
 from websift_tray.system.processes import is_root, kill_tree
 

@@ -15,7 +15,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from websift_tray.text.digest import digest, is_relevant
+from websift_tray.text.digest.selection import digest, is_relevant
 from websift_tray.text.options import DigestOptions
 from websift_tray.text.parse import parse
 

@@ -15,12 +15,12 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from websift_tray.search import links
 from websift_tray.search.catalogue import engine_id, shipped_engines
-from websift_tray.search.judge import judge
 from websift_tray.search.model import RawReply
+from websift_tray.search.parsing import links
+from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import Query, make_query
-from websift_tray.search.relevance import weigh
+from websift_tray.search.ranking.relevance import weigh
 
 # What a live page has in its scripts, and saved ones have lost.
 SCRIPT = (

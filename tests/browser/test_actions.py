@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.sites import article
-from websift_tray.browser.steps import Step, parse_steps
+from websift_tray.browser.steps.parsing import Step, parse_steps
 from websift_tray.errors import UsageError
 from websift_tray.tools.base import Call
 

@@ -7,7 +7,7 @@ import pytest
 from tests.support.apps import eventually
 from tests.support.members import SECRET, add_members_area, type_password
 from tests.support.sites import Site, article, scripted
-from websift_tray.browser.login import LoginRequest
+from websift_tray.browser.login.service import LoginRequest
 
 
 class Person:

@@ -10,10 +10,10 @@ import pytest
 
 from tests.support.apps import eventually, is_alive
 from tests.support.sites import article, free_port
-from websift_tray.browser import profile
-from websift_tray.browser.flags import Setup, launch_flags
-from websift_tray.browser.gate import Gate
-from websift_tray.browser.launcher import find_program
+from websift_tray.browser.process import profile
+from websift_tray.browser.process.admission import Gate
+from websift_tray.browser.process.flags import Setup, launch_flags
+from websift_tray.browser.process.launcher import find_program
 from websift_tray.system.browser_install import default_data_folders, search_folders
 from websift_tray.system.processes import process_tree
 

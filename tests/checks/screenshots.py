@@ -17,7 +17,7 @@ from tests.support.engines import Engines, tea_links
 from tests.support.sites import FILLER, article, scripted
 from tests.support.windows import show
 from tests.ui.conftest import events_only_on_the_loop, qapp, tray  # noqa: F401
-from websift_tray.browser.login import Question
+from websift_tray.browser.login.service import Question
 from websift_tray.tools.base import Call
 from websift_tray.ui.icons import icon_for
 from websift_tray.ui.login_dialog import LoginDialog

@@ -14,15 +14,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.search.test_parsers import RESULTS
-from websift_tray.browser.steps import parse_steps
+from websift_tray.browser.steps.parsing import parse_steps
+from websift_tray.dsh import patch_file
 from websift_tray.errors import UsageError, WebsiftError
-from websift_tray.missions.allowlist import load_allowlist
+from websift_tray.missions.fetch.allowlist import load_allowlist
 from websift_tray.network import addresses, wire
 from websift_tray.search.catalogue import Catalogue, shipped_engines
-from websift_tray.search.judge import judge
 from websift_tray.search.model import RawReply
+from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import make_query
-from websift_tray.server import dsh_patch, rpc
+from websift_tray.server import rpc
 from websift_tray.settings import Settings, SettingsStore
 from websift_tray.system.paths import resource_text
 
@@ -213,9 +214,9 @@ def test_a_damaged_settings_file_is_never_changed_by_reading(content):
 def test_a_row_added_to_a_patch_file_comes_out_again(content):
     text = content.decode(errors="replace")
     try:
-        before = [row.data for row in dsh_patch.read_rows(text)]
-        added = dsh_patch.add_rows(text, [{"id": "ours"}])
+        before = [row.data for row in patch_file.read_rows(text)]
+        added = patch_file.add_rows(text, [{"id": "ours"}])
     except ValueError:
         return
-    assert [row.data for row in dsh_patch.read_rows(added)] == [*before, {"id": "ours"}]
-    assert dsh_patch.remove_row(added, len(before)) == text
+    assert [row.data for row in patch_file.read_rows(added)] == [*before, {"id": "ours"}]
+    assert patch_file.remove_row(added, len(before)) == text

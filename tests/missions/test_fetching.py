@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.apps import eventually
 from tests.support.sites import article
-from websift_tray.missions.allowlist import load_allowlist
 from websift_tray.missions.failures import MissionError
+from websift_tray.missions.fetch.allowlist import load_allowlist
 
 
 def linking(path):

@@ -12,7 +12,7 @@ import pytest
 from tests.support.sites import article
 from websift_tray.missions.config import load_config
 from websift_tray.missions.failures import MissionError
-from websift_tray.missions.manifest import Manifest
+from websift_tray.missions.store.manifest import Manifest
 
 SAMPLES = Path(__file__).parents[1] / "samples/missions"
 

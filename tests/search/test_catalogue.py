@@ -8,10 +8,10 @@ import pytest
 
 from websift_tray.search import plan
 from websift_tray.search.catalogue import Catalogue, engine_id, shipped_engines
-from websift_tray.search.judge import judge
 from websift_tray.search.model import RawReply
+from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import make_query
-from websift_tray.search.wish import QueryType, Wish
+from websift_tray.search.request import QueryType, Wish
 from websift_tray.settings import Settings
 
 WIKI = """# 公司的 wiki

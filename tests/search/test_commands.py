@@ -10,7 +10,7 @@ import keyring
 from tests.support.engines import tea_links
 from websift_tray.cli.doctor_engines import check_engines
 from websift_tray.search.catalogue import shipped_engines
-from websift_tray.search.keys import Keys
+from websift_tray.search.transport.api_keys import Keys
 from websift_tray.tools.search import TOOLS
 
 

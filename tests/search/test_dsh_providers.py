@@ -6,7 +6,7 @@ from tests.support.apps import write_settings
 from tests.support.dsh import running_dsh
 from tests.support.engines import CAPTCHA
 from tests.support.sites import article
-from websift_tray.server import dsh_patch, dsh_setup
+from websift_tray.dsh import connecting, patch_file
 from websift_tray.settings import SettingsStore
 
 QUESTION = "green tea water temperature"
@@ -33,7 +33,7 @@ def write(path, text):
 
 
 def web_config(patch):
-    rows = [row.data for row in dsh_patch.read_rows(patch.read_text(encoding="utf-8"))]
+    rows = [row.data for row in patch_file.read_rows(patch.read_text(encoding="utf-8"))]
     return [row["config"] for row in rows if row.get("id") == "web"][-1]
 
 
@@ -79,12 +79,12 @@ def test_the_real_dsh_searches_and_fetches_through_the_app(program, engines, sit
 def test_the_rest_of_the_web_row_is_kept_and_disconnect_restores_it(home, tmp_path):
     before = "- id: web # mine\n  config: {searchProvider: exa, fetchProvider: mine, n: !!js f()}\n"
     patch = write(tmp_path / "dsh/cordis.patch.yml", before)
-    dsh_setup.connect(patch.parent, SettingsStore(home), serve=["search"])
+    connecting.connect(patch.parent, SettingsStore(home), serve=["search"])
     connected = patch.read_text(encoding="utf-8")
     assert web_config(patch) == {"searchProvider": "websift", "fetchProvider": "mine", "n": "f()"}
-    dsh_setup.connect(patch.parent, SettingsStore(home))
+    connecting.connect(patch.parent, SettingsStore(home))
     assert patch.read_text(encoding="utf-8") == connected
-    dsh_setup.disconnect(patch.parent)
+    connecting.disconnect(patch.parent)
     assert patch.read_text(encoding="utf-8") == before
 
 

@@ -1,5 +1,5 @@
-from websift_tray.search.health import Health
 from websift_tray.search.model import CAPTCHA, Answer
+from websift_tray.search.transport.health import Health
 
 
 def test_a_burst_is_free_and_then_the_pace_holds():

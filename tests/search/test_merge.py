@@ -2,9 +2,9 @@ from dataclasses import replace
 from datetime import date
 
 from websift_tray.search.catalogue import shipped_engines
-from websift_tray.search.merge import Ranking, Rules, merge
 from websift_tray.search.model import Hit
 from websift_tray.search.query import make_query
+from websift_tray.search.ranking.merge import Ranking, Rules, merge
 
 TODAY = date(2026, 6, 30)
 TEA = make_query("tea")

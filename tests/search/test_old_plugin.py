@@ -1,4 +1,4 @@
-from websift_tray.search.old_plugin import convert
+from websift_tray.dsh.old_search_plugin import convert
 
 
 def test_each_setting_finds_its_counterpart():

@@ -7,8 +7,8 @@ from datetime import date
 import pytest
 
 from websift_tray.search.catalogue import shipped_engines
-from websift_tray.search.judge import judge
 from websift_tray.search.model import RawReply
+from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import make_query
 
 URL, TITLE, TEXT = "https://tea.test/green?id=7", "Green tea guide", "How to brew green tea."

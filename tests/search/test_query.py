@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from websift_tray.errors import UsageError
-from websift_tray.search import links
+from websift_tray.search.parsing import links
 from websift_tray.search.query import derive_aliases, guess_type, make_query
 
 

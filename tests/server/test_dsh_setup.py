@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from websift_tray.dsh import connecting, patch_file
 from websift_tray.errors import SettingsFileError
-from websift_tray.server import dsh_patch, dsh_setup
 from websift_tray.settings import SettingsStore
 
 
@@ -22,7 +22,7 @@ def settings(tmp_path):
 
 def rows(dsh):
     return [
-        row.data for row in dsh_patch.read_rows((dsh / "cordis.patch.yml").read_text("utf-8-sig"))
+        row.data for row in patch_file.read_rows((dsh / "cordis.patch.yml").read_text("utf-8-sig"))
     ]
 
 
@@ -43,22 +43,22 @@ def test_disconnect_gives_back_the_file_as_it_was(dsh, settings, original):
     path = dsh / "cordis.patch.yml"
     path.write_bytes(original.encode())
     before = rows(dsh)
-    done = dsh_setup.connect(dsh, settings)
-    dsh_setup.connect(dsh, settings)
+    done = connecting.connect(dsh, settings)
+    connecting.connect(dsh, settings)
     *kept, ours = rows(dsh)
     assert kept == before and (settings.home / "dsh-plugin/lib/index.js").samefile(
         ours["insert"][0]["name"]
     )
     assert done.backup.read_bytes() == original.encode()
-    assert dsh_setup.disconnect(dsh) and path.read_bytes() == original.encode()
-    assert not dsh_setup.disconnect(dsh)
+    assert connecting.disconnect(dsh) and path.read_bytes() == original.encode()
+    assert not connecting.disconnect(dsh)
 
 
 def test_rows_added_later_survive(dsh, settings):
-    dsh_setup.connect(dsh, settings)
+    connecting.connect(dsh, settings)
     with (dsh / "cordis.patch.yml").open("a", encoding="utf-8") as file:
         file.write("- id: later\n")
-    dsh_setup.disconnect(dsh)
+    connecting.disconnect(dsh)
     assert rows(dsh) == [{"id": "later"}]
 
 
@@ -66,7 +66,7 @@ def test_rows_added_later_survive(dsh, settings):
 def test_a_file_that_cannot_be_read_is_left_alone(dsh, settings, content):
     (dsh / "cordis.patch.yml").write_bytes(content)
     with pytest.raises(SettingsFileError, match="left alone"):
-        dsh_setup.connect(dsh, settings)
+        connecting.connect(dsh, settings)
     assert (dsh / "cordis.patch.yml").read_bytes() == content
 
 
@@ -82,9 +82,9 @@ def test_old_plugins_are_found_in_any_profile_and_disabled_on_request(dsh, setti
     by_path = "- insert:\n  - {id: quests, name: 'C:\\plugins\\dsh-web-missions\\lib\\index.js'}\n"
     (dsh / "profiles/web/cordis.patch.yml").write_text(by_path, encoding="utf-8")
 
-    assert [p.row_id for p in dsh_setup.connect(dsh, settings).clashing] == ["sift", "quests"]
-    assert not dsh_setup.connect(dsh, settings, replace=True).clashing
-    dsh_setup.connect(dsh, settings)
+    assert [p.row_id for p in connecting.connect(dsh, settings).clashing] == ["sift", "quests"]
+    assert not connecting.connect(dsh, settings, replace=True).clashing
+    connecting.connect(dsh, settings)
     assert rows(dsh)[:2] == [{"id": "sift", "disabled": True}, {"id": "quests", "disabled": True}]
-    dsh_setup.disconnect(dsh)
+    connecting.disconnect(dsh)
     assert not (dsh / "cordis.patch.yml").exists()

@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 from tests.support.apps import wait_until
 from tests.support.dsh import OFFLINE_ROWS, ScriptedModel
-from websift_tray.browser.launcher import find_program
+from websift_tray.browser.process.launcher import find_program
 
 # WORKAROUND: the 0.2.1rc2 wheel nests a package where the one that imports it cannot find it, and
 # the page never starts. Run inside DSH, this copies the wheel's own two into the profile.

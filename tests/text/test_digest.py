@@ -2,10 +2,10 @@ import pickle
 
 import pytest
 
-from websift_tray.text.digest import digest, is_relevant
+from websift_tray.text.digest.selection import digest, is_relevant
 from websift_tray.text.options import DigestOptions, Tiers
 from websift_tray.text.parse import parse
-from websift_tray.text.ranking import score_texts
+from websift_tray.text.query.ranking import score_texts
 
 POOL = "<h2>Pools</h2><p>The connection pool holds at most 25 idle connections.</p>"
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from websift_tray.text.query.terms import query_terms, text_terms
 from websift_tray.text.sentences import split_sentences
-from websift_tray.text.terms import query_terms, text_terms
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.text.urls import anchor_of, url_key
 

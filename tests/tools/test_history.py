@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.apps import eventually, running_core
 from tests.support.sites import FILLER, article
-from websift_tray.tools import history
-from websift_tray.tools.statistics import Statistics
+from websift_tray.core import history
+from websift_tray.core.statistics import Statistics
 
 SAMPLE = Path(__file__).resolve().parents[1] / "samples/home/version-1/statistics.json"
 

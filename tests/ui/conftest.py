@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from tests.support.windows import application_on_own_display
-from websift_tray.server.dsh_link import PatchFileLink
+from websift_tray.dsh.link import PatchFileLink
 from websift_tray.ui import desktop
 
 _application = cache(application_on_own_display)

@@ -8,13 +8,13 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from websift_tray.browser import profile
-from websift_tray.browser.cdp import GONE
-from websift_tray.browser.flags import Setup
-from websift_tray.browser.gate import Gate
-from websift_tray.browser.instance import Instance
-from websift_tray.browser.launcher import Launcher
-from websift_tray.browser.workspace import Workspace
+from websift_tray.browser.page.workspace import Workspace
+from websift_tray.browser.process import profile
+from websift_tray.browser.process.admission import Gate
+from websift_tray.browser.process.cdp import GONE
+from websift_tray.browser.process.flags import Setup
+from websift_tray.browser.process.instance import Instance
+from websift_tray.browser.process.launcher import Launcher
 from websift_tray.errors import BrowserError
 from websift_tray.network.clash import ClashOutcome
 from websift_tray.network.network import Network

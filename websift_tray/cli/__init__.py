@@ -15,7 +15,7 @@ FAILED, BAD_USAGE, NOT_RUNNING, INTERRUPTED = 1, 2, 3, 130
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     if list(argv) == ["worker"]:
-        from websift_tray.pages.worker_main import serve
+        from websift_tray.worker.main import serve
 
         return serve()
     from websift_tray.cli.parser import build_parser

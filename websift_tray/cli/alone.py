@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from websift_tray import app
+from websift_tray.core.services import Services
 from websift_tray.settings import SettingsStore
 from websift_tray.system.paths import app_home
-from websift_tray.tools.services import Services
 
 T = TypeVar("T")
 _BORROWED = ("engines.toml", "keys.json")

@@ -4,13 +4,11 @@ import json
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from websift_tray.errors import NotRunningError, UsageError
+from websift_tray.json_types import Json
 from websift_tray.server import client
 from websift_tray.system.paths import app_home
-
-Json = dict[str, Any]
 
 
 def call(args: Namespace) -> int:

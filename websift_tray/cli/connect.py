@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from websift_tray.server import dsh_setup
+from websift_tray.dsh import connecting
 from websift_tray.settings import SettingsStore
 from websift_tray.system.paths import app_home, dsh_home
 
@@ -11,7 +11,7 @@ def connect(args: Namespace) -> int:
     settings = SettingsStore(app_home())
     settings.import_old(dsh_home())
     serve = [kind for kind in ("search", "fetch") if getattr(args, kind)]
-    done = dsh_setup.connect(dsh_home(), settings, replace=args.replace, serve=serve)
+    done = connecting.connect(dsh_home(), settings, replace=args.replace, serve=serve)
     print(f"Connected through {done.patch_file}. New DSH conversations have the tools.")
     if done.backup:
         print(f"The file as it was: {done.backup}")
@@ -30,10 +30,10 @@ def connect(args: Namespace) -> int:
 
 
 def disconnect(args: Namespace) -> int:
-    was_connected = dsh_setup.disconnect(dsh_home())
+    was_connected = connecting.disconnect(dsh_home())
     print("Disconnected from DSH." if was_connected else "DSH was not connected.")
     return 0
 
 
-def _names(plugins: list[dsh_setup.OldPlugin]) -> str:
+def _names(plugins: list[connecting.OldPlugin]) -> str:
     return ", ".join(dict.fromkeys(plugin.name for plugin in plugins))

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from websift_tray import __version__
-from websift_tray.browser.launcher import find_program
+from websift_tray.browser.process.launcher import find_program
 from websift_tray.cli.alone import run_alone
+from websift_tray.core.services import Services
+from websift_tray.dsh import connecting, plugin_files
+from websift_tray.dsh.link import PatchFileLink
 from websift_tray.errors import NotRunningError
-from websift_tray.server import client, dsh_plugin, dsh_setup
-from websift_tray.server.dsh_link import PatchFileLink
+from websift_tray.server import client
 from websift_tray.settings import SettingsStore
 from websift_tray.system.files import read_json, try_lock
 from websift_tray.system.paths import app_home, dsh_home, own_command
 from websift_tray.system.processes import has_display
-from websift_tray.tools.services import Services
 
 _PATIENCE_S = 20
 _NO_TRAY = 4  # The exit code of `tray-probe` where Qt works and the desktop has no tray.
@@ -115,11 +116,11 @@ def dsh() -> list[Finding]:
                 Finding("note", f"Not found in {dsh_home()}. If it is elsewhere, set DSH_HOME.")
             ]
         return [Finding("FAIL", f"Not connected. {again}")]
-    entry = dsh_plugin.entry_point(home)
-    if dsh_setup.our_row(dsh_home()).get("name") != entry.as_posix():
+    entry = plugin_files.entry_point(home)
+    if connecting.our_row(dsh_home()).get("name") != entry.as_posix():
         return [Finding("FAIL", f"Connected to an app with another home. {again}")]
     try:
-        program = Path(read_json(home / dsh_plugin.FOLDER / dsh_plugin.MANIFEST)["command"][0])
+        program = Path(read_json(home / plugin_files.FOLDER / plugin_files.MANIFEST)["command"][0])
     except (OSError, ValueError, LookupError, TypeError):
         return [Finding("FAIL", f"The plugin's files are missing. {again}")]
     if not entry.is_file() or not program.is_file():

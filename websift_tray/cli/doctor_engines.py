@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from websift_tray.cli.alone import run_alone
+from websift_tray.core.services import Services
 from websift_tray.errors import SettingsFileError
 from websift_tray.search.model import Answer, Outcome
 from websift_tray.system.files import write_atomic
-from websift_tray.tools.services import Services
 
 QUERY = "python tutorial"  # Nothing of the person's own, since a reply may go into a bug report.
 _ADVICE: dict[Outcome, str] = {

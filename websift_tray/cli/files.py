@@ -8,14 +8,16 @@ from urllib.request import url2pathname
 from pydantic import ValidationError
 
 from websift_tray.cli.alone import run_alone
+from websift_tray.core.result import ToolResult
 from websift_tray.errors import PageError, UsageError, WebsiftError
+from websift_tray.json_types import Json
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import SettingsStore
 from websift_tray.system.paths import app_home
 from websift_tray.text.parse import MAX_PDF_BYTES
 from websift_tray.tools import passages, read
-from websift_tray.tools.base import Arguments, Json, ToolResult, plain_failure
+from websift_tray.tools.base import Arguments, plain_failure
 from websift_tray.tools.digest import DigestArguments
 
 A = TypeVar("A", bound=Arguments)

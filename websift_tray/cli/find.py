@@ -18,8 +18,8 @@ def find(args: Namespace) -> int:
 def key(args: Namespace) -> int:
     """The key is never an argument, which the shell's history and other accounts would see."""
     from websift_tray.search.catalogue import Catalogue
-    from websift_tray.search.keys import Keys
     from websift_tray.search.plan import keyed_engine
+    from websift_tray.search.transport.api_keys import Keys
 
     engine, secret = keyed_engine(args.engine, Catalogue(app_home()).engines()), ""
     if not args.clear:

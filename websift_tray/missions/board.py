@@ -8,14 +8,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVarTuple
 
-from websift_tray.missions import artifacts, fences, lifecycle, note, reports, verifying
-from websift_tray.missions.asking import Caller
+from websift_tray.json_types import Json
+from websift_tray.missions import lifecycle, reports
+from websift_tray.missions.claims import verifying
 from websift_tray.missions.config import Config
 from websift_tray.missions.failures import MissionError
-from websift_tray.missions.keys import host_of
-from websift_tray.missions.manifest import Fetched, Json, Manifest
+from websift_tray.missions.fetch import fences
+from websift_tray.missions.requests import Caller
 from websift_tray.missions.service import Missions
-from websift_tray.missions.store import Store, project_folder
+from websift_tray.missions.store import artifacts, note
+from websift_tray.missions.store.ids import host_of
+from websift_tray.missions.store.manifest import Fetched, Manifest
+from websift_tray.missions.store.store import Store, project_folder
 from websift_tray.system.language import N_
 
 Args = TypeVarTuple("Args")

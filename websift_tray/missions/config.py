@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from websift_tray.missions.disk import encoding_of
 from websift_tray.missions.failures import MissionError
+from websift_tray.missions.store.disk import encoding_of
 from websift_tray.settings.values import within
 from websift_tray.system.paths import dsh_home
 

@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 
-from websift_tray.missions import note
+from websift_tray.json_types import Json
 from websift_tray.missions.config import MAX_BUDGET
-from websift_tray.missions.disk import inside, save_json
 from websift_tray.missions.failures import MissionError
-from websift_tray.missions.manifest import Json, Manifest
 from websift_tray.missions.reports import DISCOVERY
-from websift_tray.missions.store import Store
+from websift_tray.missions.store import note
+from websift_tray.missions.store.disk import inside, save_json
+from websift_tray.missions.store.manifest import Manifest
+from websift_tray.missions.store.store import Store
 
 BY_USER = "stopped_by_user"
 

@@ -3,14 +3,16 @@
 import re
 from pathlib import Path
 
-from websift_tray.missions import artifacts, fences, note
+from websift_tray.json_types import Json
 from websift_tray.missions.config import Config
-from websift_tray.missions.disk import size_of
 from websift_tray.missions.failures import MissionError
-from websift_tray.missions.keys import age_days, host_of
-from websift_tray.missions.ledger import Delivery
-from websift_tray.missions.manifest import Fetched, Json, Manifest
-from websift_tray.missions.store import Store
+from websift_tray.missions.fetch import fences
+from websift_tray.missions.fetch.recording import Delivery
+from websift_tray.missions.store import artifacts, note
+from websift_tray.missions.store.disk import size_of
+from websift_tray.missions.store.ids import age_days, host_of
+from websift_tray.missions.store.manifest import Fetched, Manifest
+from websift_tray.missions.store.store import Store
 from websift_tray.system.files import read_json
 from websift_tray.text.sentences import clip
 

@@ -8,23 +8,25 @@ from contextlib import suppress
 from pathlib import Path
 
 from websift_tray.errors import UsageError, WebsiftError
-from websift_tray.missions import lifecycle, reports, verifying
-from websift_tray.missions.asking import MAX_MATCHES, Caller, Plan
+from websift_tray.json_types import Json
+from websift_tray.missions import lifecycle, reports
+from websift_tray.missions.claims import verifying
 from websift_tray.missions.config import MAX_BUDGET, Config
 from websift_tray.missions.failures import MissionError
-from websift_tray.missions.fetching import Fetcher
-from websift_tray.missions.finding import Shelved, find, prepare
-from websift_tray.missions.keys import new_id, now
-from websift_tray.missions.ledger import Order
-from websift_tray.missions.manifest import Budget, Fence, Json, Manifest
-from websift_tray.missions.projects import Projects
-from websift_tray.missions.store import Store, project_folder
+from websift_tray.missions.fetch.fetcher import Fetcher
+from websift_tray.missions.fetch.recording import Order
+from websift_tray.missions.find.finding import Shelved, find, prepare
+from websift_tray.missions.requests import MAX_MATCHES, Caller, Plan
+from websift_tray.missions.store.ids import new_id, now
+from websift_tray.missions.store.manifest import Budget, Fence, Manifest
+from websift_tray.missions.store.projects import Projects
+from websift_tray.missions.store.store import Store, project_folder
 from websift_tray.network.addresses import web_url
-from websift_tray.pages.worker import Worker
+from websift_tray.search.request import Wish
 from websift_tray.search.service import Search
-from websift_tray.search.wish import Wish
 from websift_tray.system.events import Event
 from websift_tray.text.sentences import clip
+from websift_tray.worker.pool import Worker
 
 JOB_TIMEOUT_S = 180  # The first search of a large store builds its indexes.
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import httpx
 
-from websift_tray.browser.files import MAX_BODY_BYTES
+from websift_tray.browser.page.files import MAX_BODY_BYTES
 from websift_tray.errors import PageError, UnreadableError, WebsiftError
 from websift_tray.network.addresses import target_of
 from websift_tray.network.network import Network

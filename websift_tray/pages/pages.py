@@ -6,11 +6,11 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from websift_tray.browser.chrome import Chrome
-from websift_tray.browser.files import MAX_BODY_BYTES, File
-from websift_tray.browser.login import Logins
-from websift_tray.browser.navigation import status_error
-from websift_tray.browser.reading import render
-from websift_tray.browser.sites import Site
+from websift_tray.browser.login.service import Logins
+from websift_tray.browser.login.sites import Site
+from websift_tray.browser.page.files import MAX_BODY_BYTES, File
+from websift_tray.browser.page.navigation import status_error
+from websift_tray.browser.page.reading import render
 from websift_tray.errors import (
     BrowserError,
     NetworkError,
@@ -24,9 +24,9 @@ from websift_tray.network.network import Network
 from websift_tray.pages import jobs, walls
 from websift_tray.pages.cache import PageCache
 from websift_tray.pages.page import Page, PageRequest
-from websift_tray.pages.worker import Worker
 from websift_tray.settings import SettingsStore
 from websift_tray.text.urls import url_key
+from websift_tray.worker.pool import Worker
 
 MAX_FETCHES = 16
 RENDERED_TYPE = "text/html; charset=utf-8"

@@ -10,7 +10,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from websift_tray.search.api import Api
 from websift_tray.search.engines.baidu import BAIDU
 from websift_tray.search.engines.bing import BING
 from websift_tray.search.engines.brave import BRAVE, BRAVE_WEB
@@ -22,6 +21,7 @@ from websift_tray.search.engines.so360 import SO360
 from websift_tray.search.engines.sogou import SOGOU
 from websift_tray.search.engines.yahoo import YAHOO
 from websift_tray.search.model import Engine
+from websift_tray.search.parsing.api import Api
 from websift_tray.system.paths import resource_text
 
 FILE_NAME = "engines.toml"

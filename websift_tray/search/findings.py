@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from websift_tray.search.merge import Merged, Result
 from websift_tray.search.model import Evidence, Outcome
 from websift_tray.search.query import Query
-from websift_tray.search.wish import QueryType
+from websift_tray.search.ranking.merge import Merged, Result
+from websift_tray.search.request import QueryType
 from websift_tray.system.language import N_
 
 _OUTCOME_WORDS: dict[Outcome | None, str] = {

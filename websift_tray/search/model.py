@@ -8,7 +8,7 @@ from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
 from websift_tray.search.query import Query
-from websift_tray.search.wish import QueryType
+from websift_tray.search.request import QueryType
 
 Outcome = Literal["results", "empty", "blocked", "off-topic", "unrecognised", "failed", "skipped"]
 Block = Literal["captcha", "refused", "script"]

@@ -8,11 +8,11 @@ from typing import Literal, cast
 
 from websift_tray.errors import UsageError
 from websift_tray.search.catalogue import engine_id
-from websift_tray.search.links import host_of
-from websift_tray.search.merge import ALIAS_WEIGHT
 from websift_tray.search.model import Engine
+from websift_tray.search.parsing.links import host_of
 from websift_tray.search.query import Query, guess_type, language_of, make_query
-from websift_tray.search.wish import Wish
+from websift_tray.search.ranking.merge import ALIAS_WEIGHT
+from websift_tray.search.request import Wish
 from websift_tray.settings import ProxyMode, Settings
 from websift_tray.settings.search_table import LANGUAGE_TAG, EngineOptions
 from websift_tray.settings.values import split_sites, within

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from websift_tray.errors import UsageError
-from websift_tray.search.wish import QueryType, TimeRange
+from websift_tray.search.request import QueryType, TimeRange
 from websift_tray.settings.search_table import SafeSearch
 from websift_tray.settings.values import split_sites
-from websift_tray.text.hanzi import TO_SIMPLIFIED
+from websift_tray.text.query.hanzi import TO_SIMPLIFIED
 
 DAYS: dict[TimeRange, int] = {"day": 1, "week": 7, "month": 31, "year": 366}
 MAX_CHARS = 400  # Brave's API and DuckDuckGo refuse more.

@@ -9,23 +9,23 @@ from dataclasses import replace
 from websift_tray.browser.chrome import Chrome
 from websift_tray.errors import SettingsFileError, UsageError
 from websift_tray.network.network import Network
-from websift_tray.pages.worker import Worker
 from websift_tray.search import plan
-from websift_tray.search.asker import Asker, Occasion
 from websift_tray.search.catalogue import Catalogue, engine_id
-from websift_tray.search.courier import Courier
 from websift_tray.search.findings import EngineInfo, Findings, Progress
-from websift_tray.search.gathering import Gathering
-from websift_tray.search.keys import Keys
-from websift_tray.search.merge import Rules
 from websift_tray.search.model import Answer, Engine
 from websift_tray.search.query import derive_aliases
-from websift_tray.search.reader import Reader
-from websift_tray.search.wish import Wish
+from websift_tray.search.ranking.merge import Rules
+from websift_tray.search.request import Wish
+from websift_tray.search.running import Gathering
+from websift_tray.search.transport.api_keys import Keys
+from websift_tray.search.transport.client import Courier
+from websift_tray.search.transport.reader import Reader
+from websift_tray.search.transport.scheduler import Asker, Occasion
 from websift_tray.settings import Settings
 from websift_tray.settings.store import SettingsStore
 from websift_tray.settings.values import split_sites
 from websift_tray.system.tasks import Tasks
+from websift_tray.worker.pool import Worker
 
 
 class Search:

@@ -4,17 +4,16 @@ import json
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import connect
 
 from websift_tray.errors import NotRunningError, UsageError, WebsiftError
+from websift_tray.json_types import Json
 from websift_tray.server import endpoint, rpc
 from websift_tray.system.paths import own_command
 from websift_tray.system.processes import start_detached
 
-Json = dict[str, Any]
 START_TIMEOUT_S = 60
 
 

@@ -11,12 +11,13 @@ from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
+from websift_tray.core.services import Services
 from websift_tray.errors import UsageError, WebsiftError
+from websift_tray.json_types import Json
 from websift_tray.server import endpoint, rpc
 from websift_tray.server.method import Method
 from websift_tray.system.tasks import Tasks
-from websift_tray.tools.base import Call, Json
-from websift_tray.tools.services import Services
+from websift_tray.tools.base import Call
 
 MAX_FRAME_BYTES = 2**20
 MAX_REQUESTS = 256  # In flight on one connection.

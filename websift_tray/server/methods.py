@@ -2,13 +2,14 @@
 
 import re
 
+from websift_tray.core.services import Services
+from websift_tray.core.status import gather_status
 from websift_tray.errors import UsageError
+from websift_tray.json_types import Json
 from websift_tray.server import mission_methods, search_methods, usage_methods
 from websift_tray.server.method import Method
 from websift_tray.settings import Settings
-from websift_tray.tools.base import Call, Json
-from websift_tray.tools.services import Services
-from websift_tray.tools.status import gather_status
+from websift_tray.tools.base import Call
 from websift_tray.tools.toolbox import Toolbox, offered_tools
 
 _PASSWORD = re.compile(r"(?<=://)([^/@:]*):[^/]*@")

@@ -2,11 +2,12 @@
 
 import json
 
+from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
+from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
 from websift_tray.server.method import Method
-from websift_tray.tools.base import Call, Json
-from websift_tray.tools.services import Services
+from websift_tray.tools.base import Call
 
 _LIMITS = ("budget", "max_depth", "max_discovered_hosts")
 _CALLERS_FAULTS = ("bad_args", "bad_id", "unknown_mission")

@@ -6,16 +6,17 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, ValidationError
 
+from websift_tray.core.services import Services
 from websift_tray.errors import PageError, UsageError, WebsiftError
+from websift_tray.json_types import Json
 from websift_tray.pages import jobs
 from websift_tray.pages.page import PageRequest
-from websift_tray.search.wish import Wish
+from websift_tray.search.request import Wish
 from websift_tray.server.method import Method
 from websift_tray.text.options import ReadOptions
 from websift_tray.text.urls import anchor_of
-from websift_tray.tools.base import Arguments, Call, Json, clamped
+from websift_tray.tools.base import Arguments, Call, clamped
 from websift_tray.tools.search import QueryText
-from websift_tray.tools.services import Services
 from websift_tray.tools.toolbox import OFF_NOTICE, usage_for
 
 FETCH_CHARS = 40_000  # DSH cuts the middle out of a result of more than about 50,000.

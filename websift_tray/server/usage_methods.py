@@ -1,9 +1,10 @@
 """The socket method behind the off / auto / force switch."""
 
+from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
+from websift_tray.json_types import Json
 from websift_tray.server.method import Method
-from websift_tray.tools.base import Call, Json
-from websift_tray.tools.services import Services
+from websift_tray.tools.base import Call
 
 MAX_CONVERSATIONS = 2000  # Keeps the settings file far below its limit; the oldest choices go.
 _MAX_ID_CHARS = 200

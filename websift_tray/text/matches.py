@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from websift_tray.text.document import CELL_SEPARATOR, ESCAPED_SEPARATOR, Block, Document
 from websift_tray.text.markdown_writer import write_blocks
+from websift_tray.text.query.terms import fold, text_terms
 from websift_tray.text.sentences import CJK, clip, sentence_spans
-from websift_tray.text.terms import fold, text_terms
 
 _BESIDE_CHINESE = re.compile(f"(?<=[{CJK}]) | (?=[{CJK}])")
 _WHOLE_BLOCK_CHARS = 400

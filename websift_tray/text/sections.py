@@ -3,7 +3,7 @@
 import re
 
 from websift_tray.text.document import Document
-from websift_tray.text.terms import fold
+from websift_tray.text.query.terms import fold
 
 PATH_SEPARATOR = " > "
 _NOT_A_NAME = re.compile(r"[^\w+]+|_")

@@ -3,7 +3,7 @@
 import math
 import re
 
-from websift_tray.text.hanzi import TO_SIMPLIFIED
+from websift_tray.text.query.hanzi import TO_SIMPLIFIED
 
 _TRADITIONAL = "".join(map(chr, TO_SIMPLIFIED))
 # What to count, and the tokens for each; fitted by `tests/benchmarks/token_estimate.py`.

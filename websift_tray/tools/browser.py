@@ -7,21 +7,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from websift_tray.browser import capture, reading
-from websift_tray.browser.actions import run_steps
-from websift_tray.browser.files import File
-from websift_tray.browser.navigation import Journey, journey, status_error
-from websift_tray.browser.steps import Step, parse_steps
-from websift_tray.browser.tidying import tidy
+from websift_tray.browser.page import capture, reading
+from websift_tray.browser.page.files import File
+from websift_tray.browser.page.navigation import Journey, journey, status_error
+from websift_tray.browser.page.tidying import tidy
+from websift_tray.browser.steps.actions import run_steps
+from websift_tray.browser.steps.parsing import Step, parse_steps
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
 from websift_tray.errors import PageError, UsageError
+from websift_tray.json_types import Json
 from websift_tray.network.addresses import web_url
 from websift_tray.pages import jobs, walls
 from websift_tray.pages.page import Page
 from websift_tray.pages.pages import RENDERED_TYPE
 from websift_tray.tools import passages, shots
-from websift_tray.tools.base import UNTRUSTED, Call, Json, Tool, ToolResult
+from websift_tray.tools.base import UNTRUSTED, Call, Tool
 from websift_tray.tools.browser_arguments import ACTIONS, BrowserArguments
-from websift_tray.tools.services import Services
 from websift_tray.tools.sign_in import sign_in
 
 _REOPENED = "The page had gone from its tab, so it was loaded anew; what was typed there is lost."

@@ -8,14 +8,15 @@ from typing import Annotated
 from pydantic import AliasChoices, BeforeValidator, Field, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.pages.page import PageRequest
-from websift_tray.search.wish import Wish
+from websift_tray.search.request import Wish
 from websift_tray.settings import ProxyMode
 from websift_tray.tools import passages
-from websift_tray.tools.base import Arguments, Call, Lowered, Tool, ToolResult, Whole, clamped
+from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
 from websift_tray.tools.search import Names, progress_to
-from websift_tray.tools.services import Services
 
 MAX_URLS = 10
 MAX_QUERY_CHARS = 2000

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from websift_tray.missions.asking import MAX_MATCHES, Caller, Plan
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
+from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
-from websift_tray.tools.base import A, Arguments, Call, Json, Lowered, Tool, ToolResult, clamped
-from websift_tray.tools.services import Services
+from websift_tray.missions.requests import MAX_MATCHES, Caller, Plan
+from websift_tray.tools.base import A, Arguments, Call, Lowered, Tool, clamped
 
 if TYPE_CHECKING:
     from websift_tray.missions.service import Missions

@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
 from websift_tray.errors import WebsiftError
+from websift_tray.json_types import Json
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import Settings
@@ -14,8 +17,6 @@ from websift_tray.text.options import DigestOptions, PageDigest, Tiers
 from websift_tray.text.sentences import clip
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.text.urls import anchor_of
-from websift_tray.tools.base import Json, ToolResult
-from websift_tray.tools.services import Services
 
 LEDGER_CHARS = 300  # For all that is not a passage, a title or a URL.
 _SUBJECT = re.compile(r"^\S+[.:/]\S*[^\s.:] ")

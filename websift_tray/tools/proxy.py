@@ -6,13 +6,15 @@ from typing import Annotated
 
 from pydantic import Field, WithJsonSchema
 
-from websift_tray.browser.launcher import find_program
+from websift_tray.browser.process.launcher import find_program
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
+from websift_tray.core.status import gather_status
 from websift_tray.errors import BrowserError, UsageError
+from websift_tray.json_types import Json
 from websift_tray.network.addresses import web_url
 from websift_tray.settings import ProxyMode
-from websift_tray.tools.base import Arguments, Call, Json, Lowered, Tool, ToolResult
-from websift_tray.tools.services import Services
-from websift_tray.tools.status import gather_status
+from websift_tray.tools.base import Arguments, Call, Lowered, Tool
 
 _ACTIONS = ["status", "set", "test", "stop", "clash", "clash-start"]
 _PROXY_WORDS = {

@@ -4,14 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.text.urls import anchor_of
-from websift_tray.tools.base import UNTRUSTED, Arguments, Call, Tool, ToolResult, Whole, clamped
+from websift_tray.tools.base import UNTRUSTED, Arguments, Call, Tool, Whole, clamped
 from websift_tray.tools.passages import origin_words
-from websift_tray.tools.services import Services
 
 MAX_CHARS = 40_000
 

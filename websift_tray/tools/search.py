@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.search import local_proxy
-from websift_tray.search.wish import QueryType, TimeRange, Wish
+from websift_tray.search.request import QueryType, TimeRange, Wish
 from websift_tray.settings import ProxyMode
-from websift_tray.tools.base import Arguments, Call, Lowered, Tool, ToolResult, Whole, clamped
-from websift_tray.tools.services import Services
+from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
 
 if TYPE_CHECKING:
     from websift_tray.search.findings import Findings, Progress

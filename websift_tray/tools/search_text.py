@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from websift_tray.search.findings import EngineInfo, Findings
-from websift_tray.search.health import span
-from websift_tray.search.links import site_of
-from websift_tray.search.merge import Result
+from websift_tray.search.parsing.links import site_of
+from websift_tray.search.ranking.merge import Result
+from websift_tray.search.transport.health import span
 from websift_tray.settings import Settings
 from websift_tray.text.sentences import clip
 

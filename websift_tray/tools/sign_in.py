@@ -1,10 +1,11 @@
 """The `login` action of the `browser` tool."""
 
-from websift_tray.browser.login import LoginRequest, LoginResult
+from websift_tray.browser.login.service import LoginRequest, LoginResult
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
-from websift_tray.tools.base import Call, ToolResult
+from websift_tray.tools.base import Call
 from websift_tray.tools.browser_arguments import BrowserArguments
-from websift_tray.tools.services import Services
 
 
 async def sign_in(services: Services, args: BrowserArguments, url: str, call: Call) -> ToolResult:

@@ -9,14 +9,16 @@ from typing import Any
 
 from pydantic import AliasChoices, ValidationError
 
+from websift_tray.core.history import Entry, describe
+from websift_tray.core.result import ToolResult
+from websift_tray.core.services import Services
 from websift_tray.errors import WebsiftError
+from websift_tray.json_types import Json
 from websift_tray.settings import Settings
 from websift_tray.settings.table import Usage
 from websift_tray.system.events import Event
 from websift_tray.tools import browser, digest, missions, proxy, read, search
-from websift_tray.tools.base import Call, Json, Tool, ToolResult, plain_failure
-from websift_tray.tools.history import Entry, describe
-from websift_tray.tools.services import Services
+from websift_tray.tools.base import Call, Tool, plain_failure
 
 TOOLS: list[Tool[Any]] = [digest.TOOL, read.TOOL, browser.TOOL, proxy.TOOL, *search.TOOLS]
 TOOLS += missions.TOOLS

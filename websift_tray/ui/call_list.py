@@ -5,8 +5,8 @@ import time
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from websift_tray.core.history import Entry
 from websift_tray.system.language import N_
-from websift_tray.tools.history import Entry
 from websift_tray.ui import dialogs, names
 from websift_tray.ui.context import Context
 from websift_tray.ui.widgets import (

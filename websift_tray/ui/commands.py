@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from websift_tray.browser.login import LoginRequest
-from websift_tray.browser.sites import Site
+from websift_tray.browser.login.service import LoginRequest
+from websift_tray.browser.login.sites import Site
+from websift_tray.core.services import Services
 from websift_tray.errors import WebsiftError
 from websift_tray.network import clash
 from websift_tray.network.addresses import Target, web_url
 from websift_tray.system import autostart
 from websift_tray.system.tasks import Tasks
-from websift_tray.tools.services import Services
 from websift_tray.ui import dialogs
 from websift_tray.ui.words import Words
 

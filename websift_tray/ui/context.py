@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from websift_tray.tools.dsh_link import DshLink
-from websift_tray.tools.services import Services
+from websift_tray.core.dsh_link import DshLink
+from websift_tray.core.services import Services
 from websift_tray.tools.toolbox import Toolbox
 from websift_tray.ui.commands import Commands
 from websift_tray.ui.offers import Offers

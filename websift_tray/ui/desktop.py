@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
+from websift_tray.core.dsh_link import DshLink
+from websift_tray.core.services import Services
 from websift_tray.system.tasks import Tasks, cancel_all
-from websift_tray.tools.dsh_link import DshLink
-from websift_tray.tools.services import Services
 from websift_tray.tools.toolbox import Toolbox
 from websift_tray.ui.commands import Commands
 from websift_tray.ui.context import Context

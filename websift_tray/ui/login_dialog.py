@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout
 
-from websift_tray.browser.login import Question
+from websift_tray.browser.login.service import Question
 from websift_tray.ui.dialogs import outcome_of, plain_label
 from websift_tray.ui.words import Words, clock
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
+from websift_tray.json_types import Json
 from websift_tray.system import autostart
-from websift_tray.tools.base import Json
 from websift_tray.ui import names
 from websift_tray.ui.context import Context
 from websift_tray.ui.words import clock

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from websift_tray.json_types import Json
 from websift_tray.missions.board import HINTS
 from websift_tray.missions.config import MAX_BUDGET
 from websift_tray.system.language import N_
-from websift_tray.tools.base import Json
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.widgets import (
     Row,

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QSplitter
 
 from websift_tray.errors import WebsiftError
-from websift_tray.tools.base import Json
+from websift_tray.json_types import Json
 from websift_tray.ui import dialogs
 from websift_tray.ui.context import Context
 from websift_tray.ui.mission_view import LimitsDialog, MissionView

@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from websift_tray.core.services import Services
 from websift_tray.network.addresses import Target
 from websift_tray.network.clash import ClashOutcome
 from websift_tray.system.events import Event
-from websift_tray.tools.services import Services
 from websift_tray.ui.commands import Commands
 from websift_tray.ui.words import Words
 

@@ -5,8 +5,8 @@ from datetime import date
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from websift_tray.tools.base import Json
-from websift_tray.tools.status import gather_status
+from websift_tray.core.status import gather_status
+from websift_tray.json_types import Json
 from websift_tray.ui import names
 from websift_tray.ui.call_list import CallList
 from websift_tray.ui.charts import Chart, Points

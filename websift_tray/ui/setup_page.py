@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLabel
 
-from websift_tray.browser.launcher import find_program
+from websift_tray.browser.process.launcher import find_program
 from websift_tray.errors import BrowserError, SettingsFileError
 from websift_tray.system import autostart
 from websift_tray.ui import names

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QFileSystemWatcher, Qt
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from websift_tray.core.status import gather_status
 from websift_tray.errors import SettingsFileError
 from websift_tray.system.tasks import Tasks
-from websift_tray.tools.status import gather_status
 from websift_tray.ui import names
 from websift_tray.ui.context import Context
 from websift_tray.ui.dialogs import TITLE

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from websift_tray.json_types import Json
 from websift_tray.missions.claims.clauses import direction_of, lead_of
 from websift_tray.missions.claims.evidence import Evidence, Mention, Sentence
 from websift_tray.missions.claims.numbers import Number
 from websift_tray.missions.claims.statements import Citation, Statement, read_note
-from websift_tray.missions.keys import url_key
-from websift_tray.missions.manifest import Json
+from websift_tray.missions.store.ids import url_key
 from websift_tray.text.sentences import CJK, clip
 
 CITATION_EXAMPLE = "The range is 120 km [p-1a2b3c4d](https://example.com/page)."

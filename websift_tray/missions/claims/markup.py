@@ -2,8 +2,8 @@
 
 import re
 
+from websift_tray.text.query.terms import fold
 from websift_tray.text.sentences import CJK
-from websift_tray.text.terms import fold
 
 TARGET = r"\(\s*(?P<url><[^>\n]*>|(?:[^\s()]|\([^\s()]*\))*)(?:\s+\"[^\"\n]*\")?\s*\)"
 MARKER = re.compile(

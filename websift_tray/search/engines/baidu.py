@@ -2,8 +2,8 @@
 
 import time
 
-from websift_tray.search.markup import Layout, Site, read_page
 from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
+from websift_tray.search.parsing.markup import Layout, Site, read_page
 from websift_tray.search.query import DAYS, Query
 
 # Most cards lead to Baidu's own services; news, its encyclopedia and other sites are worth keeping.

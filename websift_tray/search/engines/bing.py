@@ -3,8 +3,6 @@
 import time
 from dataclasses import replace
 
-from websift_tray.search import links
-from websift_tray.search.markup import Layout, Site, read_page
 from websift_tray.search.model import (
     EMPTY,
     UNRECOGNISED,
@@ -15,8 +13,10 @@ from websift_tray.search.model import (
     Request,
     with_params,
 )
+from websift_tray.search.parsing import links
+from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.parsing.records import read_xml, text_at, values_at
 from websift_tray.search.query import Query
-from websift_tray.search.records import read_xml, text_at, values_at
 
 SITE = Site(
     layouts=(

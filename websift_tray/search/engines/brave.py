@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from websift_tray.search.markup import Layout, Site, read_page
 from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
+from websift_tray.search.parsing.markup import Layout, Site, read_page
 from websift_tray.search.query import Query
 
 SITE = Site(

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from urllib.parse import urlencode
 
-from websift_tray.search.markup import Layout, Site, read_page
 from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
+from websift_tray.search.parsing.markup import Layout, Site, read_page
 from websift_tray.search.query import Query
 
 SITE = Site(

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from websift_tray.search import links
-from websift_tray.search.markup import Layout, Site, read_page
 from websift_tray.search.model import Answer, Engine, Hit, Reply, Request, with_params
+from websift_tray.search.parsing import links
+from websift_tray.search.parsing.markup import Layout, Site, read_page
 from websift_tray.search.query import Query
 
 _TITLED = "a[@href][.//h3]"

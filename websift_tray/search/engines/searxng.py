@@ -1,10 +1,10 @@
 """The user's own SearXNG or searx, at the `baseUrl` that they give."""
 
-from websift_tray.search.api import Fields, read_records
 from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
+from websift_tray.search.parsing.api import Fields, read_records
+from websift_tray.search.parsing.records import read_json, texts_at
 from websift_tray.search.query import Query
-from websift_tray.search.records import read_json, texts_at
-from websift_tray.search.wish import QueryType
+from websift_tray.search.request import QueryType
 
 _FIELDS = Fields(
     items="results", title="{title}", url="{url}", snippet="{content}", date="{publishedDate}"

@@ -1,7 +1,7 @@
 """360 Search (so.com)."""
 
-from websift_tray.search.markup import Layout, Site, read_page
 from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
+from websift_tray.search.parsing.markup import Layout, Site, read_page
 from websift_tray.search.query import Query
 
 SITE = Site(

@@ -1,7 +1,7 @@
 """Sogou."""
 
-from websift_tray.search.markup import Layout, Site, read_page
 from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
+from websift_tray.search.parsing.markup import Layout, Site, read_page
 from websift_tray.search.query import DAYS, Query
 
 _HOME = "@href='http://www.sogou.com'"  # Where cards without a destination point.

@@ -1,0 +1,224 @@
+"""Signing in: the person does it in a visible window, once, and the profile keeps it."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+from urllib.parse import urlsplit
+
+from websift_tray.browser.chrome import Chrome
+from websift_tray.browser.login import rules
+from websift_tray.browser.login.sites import SignedInSites, Site
+from websift_tray.browser.login.window import LoginWindow
+from websift_tray.errors import BrowserError, SettingsFileError
+from websift_tray.network.addresses import Target, target_of
+from websift_tray.network.network import Network
+from websift_tray.settings import ProxyMode, SettingsStore
+from websift_tray.settings.values import within
+from websift_tray.system.events import Event
+from websift_tray.system.language import translator
+from websift_tray.system.processes import has_display
+from websift_tray.system.tasks import cancel_all
+
+Status = Literal["logged-in", "cancelled", "timeout"]
+_TICK_S = 0.25
+_MAX_OFFERED = 1000
+
+
+@dataclass(frozen=True)
+class LoginRequest:
+    url: str
+    conversation: str | None = None  # None when the person asked from the tray.
+    mode: ProxyMode | None = None
+    wait_js: str = ""
+    wait_until: str = ""
+    timeout_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    site: str
+    conversation: str | None
+    deadline: float  # On the monotonic clock.
+    private_hosts: Callable[[], list[Target]]  # Those that confirming would trust.
+
+
+class Prompter(Protocol):
+    async def confirm_login(self, question: Question) -> bool:
+        """Ask until the person answers. Cancelling it withdraws the question."""
+
+
+@dataclass
+class LoginResult:
+    url: str
+    status: Status = "timeout"
+    via: str | None = None
+    title: str = ""
+    seconds: float = 0
+    cookies_from: int = 0
+    cookies_to: int = 0
+    route: str = "unknown"
+    trusted: list[str] = field(default_factory=list)
+
+
+class Logins:
+    def __init__(self, settings: SettingsStore, network: Network, chrome: Chrome) -> None:
+        self._settings = settings
+        self._network = network
+        self._chrome = chrome
+        self._turn = asyncio.Lock()
+        self._offered: set[str] = set()
+        self.sites = SignedInSites(settings.home / "logins.json")
+        self.prompter: Prompter | None = None  # Without one, the question is a bar in the page.
+        self.wall_met: Event[[str]] = Event()  # With the URL; once for each site.
+
+    def report_wall(self, url: str) -> None:
+        host = urlsplit(url).hostname or ""
+        if host not in self._offered and len(self._offered) < _MAX_OFFERED:
+            self._offered.add(host)
+            self.wall_met.emit(url)
+
+    async def sign_in(self, request: LoginRequest) -> LoginResult:
+        if not has_display():
+            raise BrowserError(
+                "Signing in needs a visible window, and Websift Tray runs without a display. Ask "
+                "the user to start it on their desktop."
+            )
+        with self._network.visit(request.url, named=True):
+            pass  # A refused address needs no window.
+        async with self._turn, self._chrome.shown() as instance:
+            mode = request.mode or self._settings.current.proxy_mode
+            tab = await instance.new_window(in_front=True)
+            window = LoginWindow(instance, self._network, mode, tab)
+            try:
+                result = await self._attend(window, request)
+                if result.status == "logged-in":
+                    # A wall that the browser has cached would hide the page behind it.
+                    with suppress(BrowserError):
+                        await tab.session.send("Network.clearBrowserCache", timeout=3)
+            finally:
+                window.close()
+                instance.close_tab(tab.id)
+        return result
+
+    async def forget(self, site: Site) -> None:
+        """Remove its cookies and its storage; the cached pages follow the list of sites."""
+        async with self._chrome.workspace() as space:
+            send = space.tab.session.send
+            origins = set(site.origins)
+            for cookie in (await space.instance.session.send("Storage.getCookies"))["cookies"]:
+                host = cookie["domain"].lstrip(".")
+                if site.covers(host):
+                    keys = ("name", "domain", "path", "partitionKey")
+                    await send("Network.deleteCookies", {k: cookie[k] for k in keys if k in cookie})
+                    origins |= {f"http://{host}", f"https://{host}"}
+            for origin in origins:
+                await send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
+            await send("Network.clearBrowserCache")
+        await self._chrome.recycle()  # Only a clean exit is sure to store the deletions.
+        self.sites.remove(site)
+
+    async def _attend(self, window: LoginWindow, request: LoginRequest) -> LoginResult:
+        started = time.monotonic()
+        deadline = started + (request.timeout_s or self._settings.current.login_timeout_s)
+        site = target_of(request.url).host
+        question = Question(site, request.conversation, deadline, lambda: window.private_hosts)
+        result = LoginResult(request.url, cookies_from=len(await window.cookie_domains()))
+        ways = [asyncio.ensure_future(self._watch(window, request, question, result))]
+        if self.prompter:
+            ways.append(asyncio.ensure_future(self._ask(self.prompter, question)))
+        try:
+            timeout = deadline - time.monotonic()
+            done, _ = await asyncio.wait(ways, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            await cancel_all(ways)
+        if done:
+            result.via = done.pop().result()
+            result.status = "logged-in" if result.via else "cancelled"
+        if seen := await window.look("", None):
+            result.url, result.title = seen["url"], seen["title"]
+        cookie_domains = await window.cookie_domains()
+        result.cookies_to, result.route = len(cookie_domains), window.route
+        result.seconds = round(time.monotonic() - started, 1)
+        if result.via:
+            self._remember(site, [request.url, result.url], cookie_domains)
+        if result.via == "confirmed":  # Only the person can trust a host.
+            result.trusted = self._trust(window.private_hosts)
+        return result
+
+    async def _ask(self, prompter: Prompter, question: Question) -> str | None:
+        return "confirmed" if await prompter.confirm_login(question) else None
+
+    async def _watch(
+        self, window: LoginWindow, request: LoginRequest, question: Question, result: LoginResult
+    ) -> str | None:
+        """How the sign-in was confirmed; None if it was cancelled."""
+        settings = self._settings.current
+        try:
+            await window.open(request.url, question.deadline + 1)
+        except BrowserError:
+            if not window.closed:
+                raise
+        streak = rules.Streak(settings.login_streak)
+        via = "wait_js" if request.wait_js else "wait_until" if request.wait_until else "url"
+        opened_at = next_poll = time.monotonic()
+        baseline, form_seen = None, False
+        while not window.closed:
+            seen = await window.look(request.wait_until, self._bar(question))
+            now = time.monotonic()
+            if seen:
+                result.url, result.title = seen["url"], seen["title"]
+                if seen["answer"] is not None:
+                    return "confirmed" if seen["answer"] else None
+                # A password manager may be quicker than the wait for the baseline.
+                if not form_seen and now - opened_at < rules.BASELINE_AFTER_S:
+                    baseline, form_seen = seen["url"], seen["passwordShown"]
+                baseline = baseline or seen["url"]
+            if now >= next_poll:
+                next_poll = now + settings.login_poll_ms / 1000
+                holds = False
+                if seen and seen["complete"]:
+                    if request.wait_js:
+                        holds = await window.holds(request.wait_js)
+                    elif request.wait_until:
+                        holds = seen["matched"]
+                    elif not seen["passwordShown"]:
+                        holds = rules.has_left(baseline, seen["url"])
+                if streak.completed_by(holds):
+                    return via
+            await asyncio.sleep(_TICK_S)
+        return None
+
+    def _bar(self, question: Question) -> dict[str, str] | None:
+        if self.prompter:
+            return None
+        _ = translator(self._settings.current.language)
+        left = max(0, round(question.deadline - time.monotonic()))
+        text = _("Websift Tray: sign in to {site}, then confirm here. {seconds} s left.")
+        text = text.format(site=question.site, seconds=left)
+        if hosts := ", ".join(map(str, question.private_hosts())):
+            text += " " + _("Confirming also trusts these private hosts: {hosts}").format(
+                hosts=hosts
+            )
+        return {"question": text, "confirm": _("I have signed in"), "cancel": _("Cancel")}
+
+    def _remember(self, site: str, urls: list[str], cookie_domains: list[str]) -> None:
+        pages = [urlsplit(url) for url in urls if url.startswith("http")]
+        hosts = {site} | {page.hostname for page in pages if page.hostname}
+        # A login made at passport.example.com holds wherever its cookies do.
+        shared = tuple(domain[1:] for domain in set(cookie_domains) if domain.startswith("."))
+        wider = {d for d in shared for host in hosts if within(host, (d,))}
+        origins = {f"{page.scheme}://{page.netloc.rpartition('@')[2]}" for page in pages}
+        self.sites.add(site, hosts | wider, origins)
+
+    def _trust(self, targets: list[Target]) -> list[str]:
+        new = [str(target) for target in targets if not self._network.guard.is_trusted(target)]
+        with suppress(SettingsFileError):
+            if new:
+                self._settings.update(
+                    {"trustedHosts": [*self._settings.current.trusted_hosts, *new]}
+                )
+            return new
+        return []

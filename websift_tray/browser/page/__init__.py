@@ -1,0 +1,1 @@
+"""Tabs: opening a page, waiting for it and reading it."""

@@ -1,0 +1,94 @@
+"""A script's value, or a picture, from a tab."""
+
+import base64
+import json
+import math
+from contextlib import suppress
+
+from websift_tray.browser.page.frame import thrown
+from websift_tray.browser.page.navigation import Journey
+from websift_tray.browser.page.settling import stop_script
+from websift_tray.browser.process.cdp import CommandError, SilenceError
+from websift_tray.errors import BrowserError, PageError
+from websift_tray.system.paths import resource_text
+
+MAX_VALUE_CHARS = 2_000_000
+MAX_SHOT_HEIGHT = 8000  # Models refuse taller pictures.
+_MAX_SHOT_WIDTH = 2560
+_SHOT_TIMEOUT_S = 15
+
+
+async def evaluate(trip: Journey, source: str) -> object:
+    """The value as JSON has it; if that is too long, as cut text. Promises are awaited."""
+    session = trip.tab.session
+    options = {"awaitPromise": True, "userGesture": True, "objectGroup": "eval"}
+    try:
+        reply = await session.send("Runtime.evaluate", {"expression": source} | options)
+        if _needs_a_function(thrown(reply) or ""):
+            body = source if "return" in source else f"return ({source.rstrip().rstrip(';')}\n)"
+            wrapped = f"(async () => {{\n{body}\n}})()"
+            reply = await session.send("Runtime.evaluate", {"expression": wrapped} | options)
+        if not thrown(reply) and "objectId" in reply["result"]:
+            to_json = {
+                "functionDeclaration": resource_text("scripts/to_json.js"),
+                "objectId": reply["result"]["objectId"],
+                "arguments": [{"value": MAX_VALUE_CHARS}],
+            }
+            reply = await session.send("Runtime.callFunctionOn", to_json | options)
+            with suppress(ValueError, KeyError, RecursionError):
+                return json.loads(reply["result"]["value"])
+    except SilenceError:
+        await stop_script(trip.tab)
+        raise PageError(
+            f"js did not finish within {trip.settings.cdp_timeout_ms / 1000:.0f} s and was "
+            "stopped. Look for an endless loop, or a promise that never settles."
+        ) from None
+    finally:
+        session.post("Runtime.releaseObjectGroup", {"objectGroup": "eval"})
+    if error := thrown(reply):
+        raise PageError(f"js threw {error}. Correct the script and call again.")
+    return reply["result"].get("value", reply["result"].get("unserializableValue"))
+
+
+def _needs_a_function(error: str) -> bool:
+    """Models write scripts as function bodies. Nothing has run when these errors come."""
+    signs = ("Illegal return", "await is only valid", "has already been declared")
+    return error.startswith("SyntaxError") and any(sign in error for sign in signs)
+
+
+async def screenshot(trip: Journey, *, full_page: bool) -> bytes:
+    tab = trip.tab
+    if not full_page:
+        return await _draw(trip, {})
+    size = (await tab.session.send("Page.getLayoutMetrics"))["cssContentSize"]
+    width, height = min(math.ceil(size["width"]), _MAX_SHOT_WIDTH), math.ceil(size["height"])
+    if height <= MAX_SHOT_HEIGHT:
+        clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
+        return await _draw(trip, {"captureBeyondViewport": True, "clip": clip})
+    tab.note(
+        f"The picture is cut to the top {MAX_SHOT_HEIGHT} of {height} pixels. For the rest, "
+        "scroll and set full_page false."
+    )
+    # Beyond the viewport Chrome would draw the whole page first, however tall it is.
+    tall = {"width": 0, "height": MAX_SHOT_HEIGHT, "deviceScaleFactor": 1, "mobile": False}
+    try:
+        await tab.session.send("Emulation.setDeviceMetricsOverride", tall)
+        await tab.frame.run("scroll", "top")
+        return await _draw(trip, {})
+    finally:
+        tab.session.post("Emulation.clearDeviceMetricsOverride")
+
+
+async def _draw(trip: Journey, options: dict[str, object]) -> bytes:
+    session = trip.tab.session
+    try:
+        # A minimised window, or a tab behind another, is sure to draw only while it is filmed.
+        await session.send("Page.startScreencast", {"maxWidth": 16, "maxHeight": 16})
+        shot = await session.send("Page.captureScreenshot", options, _SHOT_TIMEOUT_S)
+    except (SilenceError, CommandError) as error:
+        minimised = " Its window may be minimised: turn quiet or visible off."
+        advice = minimised if trip.space.instance.setup.visible else ""
+        raise BrowserError(f"The page could not be drawn. {error}{advice}") from None
+    finally:
+        session.post("Page.stopScreencast")
+    return base64.b64decode(shot["data"])

@@ -1,0 +1,172 @@
+"""Taking a tab to a URL, with the relay's account of any failure."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from websift_tray.browser.page.settling import settle
+from websift_tray.browser.page.tab import Tab
+from websift_tray.browser.page.workspace import Workspace
+from websift_tray.browser.process.cdp import SilenceError
+from websift_tray.errors import PageError, WebsiftError
+from websift_tray.network import addresses
+from websift_tray.network.network import Network
+from websift_tray.network.visit import Visit
+from websift_tray.settings import Settings
+from websift_tray.system.tasks import cancel_all
+
+HopCheck = Callable[[str], None]  # Raises a WebsiftError to refuse a URL.
+
+_MAX_TRIES = 20  # Each change of settings that cuts a tunnel costs one.
+_LOOKS_LIKE_BLOCKING = ("CERT", "SSL", "CONNECT", "EMPTY_RESPONSE", "HTTP2", "TUNNEL")
+_MEANINGS = {
+    "ERR_TOO_MANY_REDIRECTS": "it redirects in a loop",
+    "ERR_UNSAFE_PORT": "browsers refuse that port",
+    "ERR_UNSAFE_REDIRECT": "it redirects to something that is not a web page",
+    "ERR_ABORTED": "it sent no page",
+    "ERR_CERT": "its certificate is not valid",
+}
+
+
+class Journey:
+    """One call's use of a workspace on the network, from opening a URL to its last click."""
+
+    def __init__(
+        self, space: Workspace, network: Network, visit: Visit, settings: Settings
+    ) -> None:
+        self.space = space
+        self.visit = visit
+        self.settings = settings
+        self._network = network
+
+    @property
+    def tab(self) -> Tab:
+        return self.space.tab
+
+    async def open(self, url: str, *, fresh: bool = False, wait_s: float | None = None) -> None:
+        """Load `url` and let it settle. The tab's `file` is set if it was no page."""
+        tab, visit, started = self.tab, self.visit, time.monotonic()
+        deadline = started + self.settings.page_wait_ms / 1000
+        # People reload their own servers, and a chosen route is meant to be taken.
+        is_reload = addresses.looks_private(visit.target.host) and self.space.instance.has_seen(url)
+        uncached = bool(fresh or visit.mode or is_reload)
+        await tab.session.send("Network.setCacheDisabled", {"cacheDisabled": uncached})
+        for tries_left in reversed(range(_MAX_TRIES)):
+            error = await self._navigate(url, deadline)
+            if not error:
+                break
+            blocked = any(word in error for word in _LOOKS_LIKE_BLOCKING) and not visit.failure()
+            if tries_left and visit.interrupted and not visit.failure():
+                visit.restart()
+            elif not (tries_left and blocked and self._network.prepare_retry(visit, _cause(error))):
+                raise self._explain(error)
+        self._network.finished(visit, time.monotonic() - started)
+        if not tab.file:
+            await self.settle(deadline=deadline, wait_s=wait_s)
+
+    async def settle(self, *, deadline: float | None = None, wait_s: float | None = None) -> None:
+        """`wait_s` is a fixed wait after loading, in place of watching the page."""
+        tab = self.tab
+        deadline = deadline or time.monotonic() + self.settings.page_wait_ms / 1000
+        if wait_s is not None:
+            await settle(tab, ceiling=0, deadline=deadline)
+            await asyncio.sleep(wait_s)
+            deadline = max(deadline, time.monotonic() + 5)
+        ceiling = 0 if wait_s is not None else self.settings.wait_ms / 1000
+        probe = await settle(tab, ceiling=ceiling, deadline=max(deadline, time.monotonic() + 1))
+        if refusal := tab.refusal:
+            tab.refusal = None
+            raise refusal
+        if tab.navigation or not probe:
+            tab.session.post("Page.stopLoading")
+            raise self._too_slow()
+        if probe.url.startswith("chrome-error:"):
+            raise self._explain(tab.net_error or "net::ERR_FAILED")
+        if probe.ready == "loading":
+            tab.note("The page had not finished loading, so more text may follow.")
+        self.space.url, self.space.is_blank = probe.url, False
+
+    def route(self) -> str:
+        """A page from the browser's own cache took none; it counts as the one that it would."""
+        planned = self._network.router.plan(self.visit.target, self.visit).routes[0]
+        self.space.route = self.visit.route or self.space.route or planned
+        return self.space.route
+
+    def take_notes(self) -> list[str]:
+        return [*filter(None, [self.visit.note]), *self.space.take_notes()]
+
+    async def _navigate(self, url: str, deadline: float) -> str | None:
+        """Chrome's error code, if any."""
+        tab = self.tab
+        tab.file = tab.status = None
+        timeout = max(deadline - time.monotonic(), 0.1)
+        going = asyncio.ensure_future(tab.session.send("Page.navigate", {"url": url}, timeout))
+        # Chrome would try a second time before it gave up.
+        lost = asyncio.ensure_future(self.visit.failed.wait())
+        try:
+            await asyncio.wait([going, lost], return_when=asyncio.FIRST_COMPLETED)
+            error = going.result().get("errorText") if going.done() else "net::ERR_FAILED"
+        except SilenceError:
+            raise self._too_slow() from None
+        finally:
+            await cancel_all([going, lost])
+        if tab.refusal:
+            raise tab.refusal
+        return None if tab.file else error or None
+
+    def _explain(self, error: str) -> WebsiftError:
+        status = self.tab.status
+        if "HTTP_RESPONSE_CODE" in error or "AUTH_CREDENTIALS" in error:
+            return status_error(self.visit.target.host, status or 401)
+        return self._network.explain(self.visit, _cause(error))
+
+    def _too_slow(self) -> WebsiftError:
+        seconds = self.settings.page_wait_ms / 1000
+        return self._network.explain(self.visit, f"no page came within {seconds:.0f} s")
+
+
+@contextmanager
+def journey(
+    space: Workspace,
+    network: Network,
+    settings: Settings,
+    url: str,
+    *,
+    named: bool,
+    upstream: str | None = None,
+    check_hop: HopCheck | None = None,
+) -> Iterator[Journey]:
+    """`named` is for a URL that the caller gave: it may be private for as long as the tab lives."""
+    with network.visit(
+        url, mode=space.mode, upstream=upstream, named=named, in_browser=True
+    ) as visit:
+
+        def hop(next_url: str) -> None:
+            if check_hop:
+                check_hop(next_url)
+            visit.follow(next_url)
+
+        if named:
+            space.holds.enter_context(network.guard.naming(visit.target))
+        space.tab.on_hop = hop
+        try:
+            yield Journey(space, network, visit, settings)
+        finally:
+            space.tab.on_hop = None
+
+
+def status_error(host: str, status: int) -> PageError:
+    advice = {
+        401: 'It needs a sign-in: call browser with action "login" for this URL.',
+        403: 'If it needs a sign-in, call browser with action "login"; else try another source.',
+        404: "The page was not found. Check the URL.",
+        410: "The page has been removed.",
+        429: "The site limits requests. Wait before trying again.",
+    }.get(status, "Try later, or another source." if status >= 500 else "Check the URL.")
+    return PageError(f"{host} answered HTTP {status}. {advice}", status)
+
+
+def _cause(error: str) -> str:
+    meaning = next((text for code, text in _MEANINGS.items() if code in error), None)
+    return f"{meaning} ({error})" if meaning else error

@@ -1,0 +1,117 @@
+"""Getting a page's content out of a tab, frames and shadow roots included."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from websift_tray.browser.chrome import Chrome
+from websift_tray.browser.page.files import File
+from websift_tray.browser.page.frame import MAX_FRAME_DEPTH, Frame
+from websift_tray.browser.page.navigation import HopCheck, Journey, journey
+from websift_tray.browser.page.tidying import tidy
+from websift_tray.browser.process.cdp import CommandError
+from websift_tray.errors import BrowserError
+from websift_tray.network.network import Network
+from websift_tray.settings import ProxyMode, Settings
+
+Form = Literal["text", "html", "markup", "nothing"]
+MAX_CONTENT_CHARS = 5_000_000
+_FRAME_TIMEOUT_S = 3
+
+
+@dataclass(frozen=True)
+class Content:
+    url: str
+    title: str
+    ready: str
+    content: str
+    password_field: bool
+
+
+@dataclass(frozen=True)
+class Rendering:
+    url: str
+    html: str  # Without scripts, and with what is hidden marked inline. Empty for a file.
+    file: File | None
+    status: int
+    route: str
+    private: bool
+    notes: list[str]
+    consent_dismissed: bool
+
+
+async def render(
+    chrome: Chrome,
+    network: Network,
+    settings: Settings,
+    url: str,
+    *,
+    named: bool = False,
+    mode: ProxyMode | None = None,
+    upstream: str | None = None,
+    visible: bool = False,
+    fresh: bool = False,
+    form: Form = "markup",
+    check_hop: HopCheck | None = None,
+    consent_labels: Sequence[str] | None = None,
+) -> Rendering:
+    """Load one URL in a tab of its own, and close that again."""
+    async with chrome.workspace(mode=mode, visible=visible) as space:
+        with journey(
+            space, network, settings, url, named=named, upstream=upstream, check_hop=check_hop
+        ) as trip:
+            tab, html, consent = space.tab, "", False
+            tab.only_html_is_a_page = True
+            await trip.open(url, fresh=fresh)
+            if tab.file:
+                url = tab.file.url
+            else:
+                consent = await tidy(trip, consent_labels)
+                page = await read(trip, form)
+                url, html = page.url, page.content
+            status, private = tab.status or 200, trip.visit.private
+            return Rendering(
+                url, html, tab.file, status, trip.route(), private, trip.take_notes(), consent
+            )
+
+
+async def read(trip: Journey, form: Form) -> Content:
+    with suppress(CommandError):
+        return await _read(trip, trip.tab.frame, form)
+    await trip.settle()  # The page moved on just as it was being read.
+    return await _read(trip, trip.tab.frame, form)
+
+
+async def _read(trip: Journey, frame: Frame, form: Form) -> Content:
+    marker = secrets.token_hex(8)
+    timeout = _FRAME_TIMEOUT_S if frame.parent else trip.settings.cdp_timeout_ms / 1000
+    seen = await frame.run("content", form, marker, MAX_CONTENT_CHARS, timeout=timeout)
+    content, password = seen["content"], seen["password"]
+    if seen["cut"]:
+        trip.tab.note(f"Only the page's first {MAX_CONTENT_CHARS:,} characters were read.")
+    for index, source in enumerate(seen["frames"] if form != "nothing" else ()):
+        inner = None
+        with suppress(BrowserError):
+            if frame.depth < MAX_FRAME_DEPTH and len(content) < MAX_CONTENT_CHARS:
+                inner = await _read(trip, await frame.child(index), form)
+        if not inner or inner.url.startswith("chrome-error:"):
+            trip.tab.note(f"A frame could not be read: {source or 'it has no URL'}")
+            inner = None
+        content = content.replace(f"{marker}{index}{marker}", inner.content if inner else "")
+        password |= bool(inner and inner.password_field)
+    if form == "text":
+        content = re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, content.split("\n")))).strip()
+    return Content(seen["url"], seen["title"], seen["ready"], content, password)
+
+
+async def list_elements(trip: Journey) -> str:
+    lines: list[str] = []
+    async for frame in trip.tab.frame.family():
+        with suppress(CommandError):
+            found = await frame.run("elements", trip.space.next_reference)
+            trip.space.next_reference = found["nextNumber"]
+            lines += found["lines"]
+    return "\n".join(lines)

@@ -1,0 +1,124 @@
+"""Waiting until a page has said what it is going to say, and no longer."""
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from websift_tray.browser.page.tab import Tab
+from websift_tray.browser.process.cdp import CommandError, SilenceError
+from websift_tray.errors import PageError
+
+ENOUGH_CHARS = 200
+THIN_PAGE_WAIT_S = 3  # A page with a few words may be about to get more.
+BLANK_PAGE_WAIT_S = 3  # For a blank page that shows no sign of work.
+SHELL_WAIT_S = 15  # For a shell that waits for no request; one that does gets all the time.
+STALLED_PARSER_S = 1.5
+PARSER_WAIT_S = 8
+BUSY_SCRIPT_S = 6
+_MAX_STOPPED_SCRIPTS = 2
+_FIRST_PAUSE_S = 0.017  # One frame, in which a page that is at work shows it.
+_LOADING_PAUSE_S = 0.4
+
+
+class Probe(NamedTuple):
+    """What probe.js sees."""
+
+    url: str
+    ready: str
+    chars: int
+    waiting: bool  # It says that it is loading, or its app has not mounted.
+    scripted: bool
+    next_timer: float | None  # Seconds until one fires.
+    shape: str  # Changes with the content.
+
+
+@dataclass
+class Patience:
+    """Decides from a series of probes when to stop waiting. Pure."""
+
+    ceiling: float  # For a page that has content.
+    _shape: str = ""
+    _changed_at: float = 0
+    _phase: object = None
+    _phase_at: float = 0
+
+    def is_over(self, probe: Probe, *, requests: bool, now: float) -> bool:
+        changed = probe.shape != self._shape
+        if changed:
+            self._shape, self._changed_at = probe.shape, now
+        is_shell = probe.waiting or not probe.chars
+        parsing = probe.ready == "loading"
+        if (phase := (is_shell, parsing)) != self._phase:
+            self._phase, self._phase_at = phase, now
+        waited = now - self._phase_at
+        if parsing:  # Typically held up by a script from a blocked host.
+            stalled = now - self._changed_at > STALLED_PARSER_S
+            return probe.chars >= ENOUGH_CHARS and (stalled or waited > PARSER_WAIT_S)
+
+        if probe.chars >= ENOUGH_CHARS:
+            limit = max(self.ceiling, THIN_PAGE_WAIT_S) if is_shell else self.ceiling
+        elif is_shell:
+            if requests:
+                return False
+            limit = SHELL_WAIT_S
+        else:
+            limit = max(self.ceiling, THIN_PAGE_WAIT_S) if requests else self.ceiling * 3
+        timer_due = probe.next_timer is not None and probe.next_timer < limit - waited
+        working = requests or timer_due or (changed and probe.scripted)
+        if is_shell and probe.scripted and not working:  # It may be waiting on a socket.
+            return now - self._changed_at > BLANK_PAGE_WAIT_S or waited >= limit
+        return not working or waited >= limit
+
+
+async def settle(tab: Tab, *, ceiling: float, deadline: float) -> Probe | None:
+    """The last look at the page; None if it never came to one. Follows the page's own redirects."""
+    patience, probe, pause, stopped = Patience(ceiling), None, _FIRST_PAUSE_S, 0
+    while time.monotonic() < deadline:
+        if tab.navigation or tab.parsing:  # A look now would only slow the page down.
+            await _pause(tab, _LOADING_PAUSE_S)
+        if tab.navigation:  # Commands would be held back until the new page arrives.
+            patience, pause = Patience(ceiling), _FIRST_PAUSE_S
+            continue
+        try:
+            seen = await tab.frame.run(
+                "probe", tab.timer_signal, ENOUGH_CHARS, timeout=BUSY_SCRIPT_S
+            )
+        except CommandError:  # The page was replaced under the probe.
+            patience = Patience(ceiling)
+        except SilenceError:
+            if not tab.navigation:
+                stopped += 1
+                await stop_script(tab, give_up=stopped > _MAX_STOPPED_SCRIPTS)
+        else:
+            probe = Probe(**seen)
+            if probe.url.startswith("chrome-error:"):
+                break
+            over = patience.is_over(probe, requests=bool(tab.requests), now=time.monotonic())
+            if over and not tab.navigation:
+                break
+        await asyncio.sleep(_FIRST_PAUSE_S)
+        await _pause(tab, pause - _FIRST_PAUSE_S)
+        pause = min(pause * 1.5, 0.12)
+    return probe
+
+
+async def _pause(tab: Tab, seconds: float) -> None:
+    tab.progressed.clear()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(tab.progressed.wait(), seconds)
+
+
+async def stop_script(tab: Tab, *, give_up: bool = False) -> None:
+    try:
+        if not give_up:
+            await tab.session.send("Runtime.terminateExecution", timeout=3)
+            tab.note("A script on the page ran without end and was stopped.")
+            return
+    except (SilenceError, CommandError):
+        pass
+    raise PageError(
+        "The page's scripts run without end, so its tab does not answer. Try web_read with "
+        "allow_browser false."
+    )

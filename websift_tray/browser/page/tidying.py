@@ -1,0 +1,54 @@
+"""Cookie banners and "read more" folds, handled by fixed rules."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from websift_tray.browser.page.frame import Frame
+from websift_tray.browser.page.navigation import Journey
+from websift_tray.errors import BrowserError
+
+# In order of preference: refusing comes before accepting.
+CONSENT_LABELS = tuple(
+    "reject all|reject all cookies|reject|decline|decline all|only necessary|"
+    "necessary only|only essential cookies|alle ablehnen|ablehnen|nur notwendige|"
+    "全部拒绝|拒绝全部|仅必要|拒绝|accept all|accept all cookies|accept cookies|"
+    "accept|i accept|allow all|allow all cookies|allow cookies|agree|i agree|"
+    "accept and continue|got it|ok|alle akzeptieren|akzeptieren|"
+    "alle cookies akzeptieren|akzeptieren und weiter|alle zulassen|zustimmen|"
+    "einverstanden|全部接受|接受全部|接受所有|接受所有cookie|接受所有 cookie|接受|"
+    "同意|我同意|同意并继续|我知道了|知道了".split("|")
+)
+UNFOLD_LABELS = tuple(
+    "阅读全文|展开全文|展开阅读全文|查看全文|展开剩余内容|点击阅读全文|点击展开全文|"
+    "閱讀全文|read more|continue reading|read full article|show full article|"
+    "weiterlesen".split("|")
+)
+
+
+async def tidy(
+    trip: Journey, consent_labels: Sequence[str] | None = None, *, unfold: bool = True
+) -> bool:
+    """Whether there was a cookie banner."""
+    tab = trip.tab
+    labels = CONSENT_LABELS if consent_labels is None else list(consent_labels)
+    frames = [frame async for frame in tab.frame.family()]
+    consent = await _press(frames, "consent", labels)
+    if consent:
+        tab.note(f'A cookie banner was dismissed with "{consent[:40]}".')
+        await trip.settle()  # A consent wall may reload the page, or lead on to it.
+    tab.pinned = True
+    try:
+        if unfold and (label := await _press([tab.frame], "unfold", UNFOLD_LABELS)):
+            tab.note(f'"{label[:40]}" was pressed to unfold the article.')
+            await trip.settle()
+    finally:
+        tab.pinned = False
+    return bool(consent)
+
+
+async def _press(frames: list[Frame], job: str, labels: Sequence[str]) -> str | None:
+    for frame in frames:
+        with suppress(BrowserError):
+            if label := await frame.run("tidy", job, labels, timeout=3):
+                return str(label)
+    return None

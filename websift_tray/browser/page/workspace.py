@@ -1,0 +1,104 @@
+"""A call's own tab, together with the pop-ups that it opens."""
+
+from contextlib import ExitStack, suppress
+from urllib.parse import urlsplit
+
+from websift_tray.browser.page.tab import Tab
+from websift_tray.browser.process.instance import Instance
+from websift_tray.errors import BrowserError
+from websift_tray.network.routes import Route
+from websift_tray.settings import ProxyMode
+
+_MAX_FOLLOWED = 4
+_CLEAR_TIMEOUT_S = 0.5
+
+
+class Workspace:
+    def __init__(self, instance: Instance, tab: Tab, mode: ProxyMode | None) -> None:
+        self.instance = instance
+        self.mode = mode  # The override under which it was last used.
+        self.is_blank = True  # It shows nothing that a call has asked for.
+        self.url = ""  # Where it last was.
+        self.named_url = ""  # The URL that its caller gave.
+        self.route: Route | None = None
+        self.next_reference = 1  # Never reused, so that an old one cannot mean a new element.
+        self.holds = ExitStack()  # Keeps the private hosts that it named open.
+        self.follows_popups = False  # A click is under way, so a pop-up is what was asked for.
+        self._tabs = [tab]
+        self._popup: str | None = None
+        self._offline = False
+        instance.on_popup[tab.id] = self._popup_opened
+
+    @property
+    def tab(self) -> Tab:
+        """The one in front: a pop-up that has closed gives way to its opener."""
+        return next((tab for tab in reversed(self._tabs) if not tab.session.ended), self._tabs[0])
+
+    def suits(self, url: str) -> bool:
+        """Whether to go there in this tab. Within one site that takes a third of the time of a
+        new tab, as the site's process and its compiled scripts are kept."""
+        old, new = urlsplit(self.url), urlsplit(url)
+        # To the same page, the browser would only scroll.
+        return len(self._tabs) == 1 and old[:2] == new[:2] and old[:4] != new[:4]
+
+    async def clear(self) -> bool:
+        """Make it as good as new. False if its page does not answer, and so would not let go."""
+        try:
+            await self.tab.session.send("Runtime.evaluate", {"expression": "0"}, _CLEAR_TIMEOUT_S)
+        except BrowserError:
+            return False
+        self.holds.close()
+        self.take_notes()
+        self.route = self.tab.refusal = None
+        self.is_blank = True
+        return True
+
+    def take_notes(self) -> list[str]:
+        notes = [note for tab in self._tabs for note in tab.notes]
+        for tab in self._tabs:
+            tab.notes.clear()
+        return notes
+
+    async def enter_popup(self) -> bool:
+        """Go on in the tab that a click has opened, if it has opened one."""
+        target_id, self._popup = self._popup, None
+        if not target_id:
+            return False
+        opener = self.tab
+        try:
+            popup = await self.instance.attach(target_id)
+            popup.on_hop = opener.on_hop
+            await popup.prepare_for_work()
+        except BrowserError:  # It closed at once, as one that only starts a download does.
+            self.instance.close_tab(target_id)
+            return False
+        self._tabs.append(popup)
+        opener.note("The click opened a pop-up tab, and the call went on there.")
+        if len(self._tabs) > _MAX_FOLLOWED:
+            self.instance.close_tab(self._tabs.pop(0).id)
+        return True
+
+    async def show(self, *, minimised: bool) -> None:
+        state = "minimized" if minimised else "normal"
+        with suppress(BrowserError):  # The person may have closed its window.
+            await self.instance.set_window_state(self.tab.id, state)
+
+    def set_offline(self, offline: bool) -> None:
+        """A page left open must not send by another call's route."""
+        if offline != self._offline:
+            self._offline = offline
+            for tab in self._tabs:
+                tab.session.post("Network.setBlockedURLs", {"urls": ["*"] if offline else []})
+
+    def close(self) -> None:
+        self.holds.close()
+        self.follows_popups = False
+        for target_id in (*(tab.id for tab in self._tabs), *filter(None, [self._popup])):
+            self.instance.close_tab(target_id)
+
+    def _popup_opened(self, target_id: str) -> None:
+        if self.follows_popups and not self._popup:
+            self._popup = target_id
+        else:
+            self.tab.note("A pop-up was closed.")
+            self.instance.session.post("Target.closeTarget", {"targetId": target_id})

@@ -1,0 +1,1 @@
+"""Starting the browser's process and talking to it."""

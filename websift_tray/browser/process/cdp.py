@@ -1,0 +1,156 @@
+"""The DevTools protocol over one WebSocket. Every command has a deadline."""
+
+import asyncio
+import itertools
+import json
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import WebSocketException
+
+from websift_tray.errors import BrowserError
+from websift_tray.json_types import Json
+from websift_tray.system.events import Event
+from websift_tray.system.tasks import Tasks
+
+MAX_MESSAGE_BYTES = 100 * 2**20
+GONE = "The browser closed or crashed during this call. Call again: a new one will start."
+log = logging.getLogger(__name__)
+
+
+class CommandError(BrowserError):
+    """The browser refused a command, often because the page has moved on."""
+
+
+class SilenceError(BrowserError):
+    """A command got no answer in time."""
+
+
+class Session:
+    """The commands and events of one target, or of the browser itself."""
+
+    def __init__(self, connection: "Connection", session_id: str) -> None:
+        self._connection = connection
+        self._id = session_id
+        self._pending: dict[int, asyncio.Future[Json]] = {}
+        self.handlers: dict[str, Callable[[Json], object]] = {}  # By event name.
+        self.ended: str | None = None  # Why it takes no more commands.
+
+    async def send(self, method: str, params: Json | None = None, timeout: float = 0) -> Json:
+        if self.ended:
+            raise BrowserError(self.ended)
+        number = next(self._connection.numbers)
+        reply = self._pending[number] = asyncio.get_running_loop().create_future()
+        message = {"id": number, "method": method, "params": params or {}}
+        timeout = timeout or self._connection.timeout()
+        try:
+            async with asyncio.timeout(timeout):
+                await self._connection.write(
+                    message | ({"sessionId": self._id} if self._id else {})
+                )
+                answer = await reply
+        except TimeoutError:
+            raise SilenceError(
+                f"The browser did not answer {method} within {timeout:.0f} s. Call again."
+            ) from None
+        finally:
+            del self._pending[number]
+        if "error" in answer:
+            raise CommandError(f"The browser refused {method}: {answer['error'].get('message')}.")
+        if "result" not in answer:
+            raise BrowserError(self.ended or GONE)
+        return dict(answer["result"])
+
+    def post(self, method: str, params: Json | None = None) -> None:
+        """Send a command whose outcome changes nothing for the caller."""
+
+        async def send_quietly() -> None:
+            with suppress(BrowserError):
+                await self.send(method, params)
+
+        if not self.ended:
+            self._connection.tasks.spawn(send_quietly())
+
+    def end(self, reason: str) -> None:
+        self.ended = self.ended or reason
+        for reply in self._pending.values():
+            if not reply.done():
+                reply.set_result({})
+        self.handlers.clear()
+
+    def receive(self, message: Json) -> None:
+        if "id" in message:
+            reply = self._pending.get(message["id"])
+            if reply and not reply.done():
+                reply.set_result(message)
+        elif handler := self.handlers.get(message["method"]):
+            handler(message.get("params", {}))
+
+
+class Connection:
+    def __init__(self, socket: ClientConnection, timeout: Callable[[], float]) -> None:
+        self._socket = socket
+        self.timeout = timeout
+        self.numbers = itertools.count(1)
+        self.tasks = Tasks()
+        self.browser = Session(self, "")
+        self.lost: Event[[]] = Event()
+        self._sessions = {"": self.browser}
+        self.tasks.spawn(self._read())
+
+    @classmethod
+    async def open(cls, url: str, timeout: Callable[[], float]) -> "Connection":
+        try:
+            socket = await connect(
+                url,
+                proxy=None,
+                compression=None,
+                ping_interval=None,
+                max_size=MAX_MESSAGE_BYTES,
+                open_timeout=timeout(),
+            )
+        except (OSError, WebSocketException) as error:
+            raise BrowserError(
+                f"The browser's debugging port did not answer: {error}. Call again."
+            ) from error
+        return cls(socket, timeout)
+
+    async def attach(self, target_id: str) -> Session:
+        params = {"targetId": target_id, "flatten": True}
+        session_id = (await self.browser.send("Target.attachToTarget", params))["sessionId"]
+        session = self._sessions[session_id] = Session(self, session_id)
+        return session
+
+    async def write(self, message: Json) -> None:
+        try:
+            await self._socket.send(json.dumps(message))
+        except WebSocketException:
+            raise BrowserError(self.browser.ended or GONE) from None
+
+    def end_sessions(self, reason: str) -> None:
+        for session in self._sessions.values():
+            session.end(reason)
+
+    async def close(self) -> None:
+        self.end_sessions(GONE)
+        self._socket.transport.abort()
+        await self.tasks.close()
+
+    async def _read(self) -> None:
+        with suppress(WebSocketException):
+            async for frame in self._socket:
+                try:
+                    self._dispatch(json.loads(frame))
+                except Exception:  # One odd event must not cost every tab.
+                    log.exception("a browser event could not be handled")
+        self.end_sessions(GONE)
+        self.lost.emit()
+
+    def _dispatch(self, message: Json) -> None:
+        if message.get("method") == "Target.detachedFromTarget":
+            if session := self._sessions.pop(message["params"]["sessionId"], None):
+                session.end("The tab was closed during this call. Call again with the URL.")
+        elif session := self._sessions.get(message.get("sessionId", "")):
+            session.receive(message)

@@ -1,0 +1,189 @@
+"""One running browser process and its tabs."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from websift_tray.browser.page.tab import Tab
+from websift_tray.browser.process.cdp import GONE
+from websift_tray.browser.process.flags import Setup
+from websift_tray.browser.process.launcher import Launched
+from websift_tray.errors import BrowserError
+from websift_tray.json_types import Json
+from websift_tray.system.paths import resource_text
+
+CLOSE_TIMEOUT_S = 5
+_PING_TIMEOUT_S = 8
+_PREFERENCES_MARK = "websift-preferences-set"
+log = logging.getLogger(__name__)
+
+
+class Instance:
+    def __init__(self, setup: Setup, launched: Launched) -> None:
+        self.setup = setup
+        self._child, self.connection, self.port = launched
+        self.pid = self._child.pid
+        self.session = self.connection.browser
+        self.on_popup: dict[str, Callable[[str], object]] = {}  # By the opener's id.
+        self._seen: deque[str] = deque(maxlen=200)
+        self._tabs: dict[str, Tab] = {}
+        self._spare: asyncio.Task[Tab] | None = None
+        self._keeps_sessions = (setup.profile / _PREFERENCES_MARK).exists()
+
+    async def start(self) -> None:
+        self.session.handlers |= {
+            "Target.targetCreated": self._target_created,
+            "Target.targetDestroyed": self._target_destroyed,
+            "Browser.downloadWillBegin": self._download,
+        }
+        self.session.post("Target.setDiscoverTargets", {"discover": True})
+        refuse = {"behavior": "deny", "eventsEnabled": True}
+        if not self.setup.visible:
+            self._spare = self.connection.tasks.spawn(self._first_tab())
+        await self.session.send("Browser.setDownloadBehavior", refuse)
+        if self.setup.visible and not self._keeps_sessions:
+            await self._set_preferences()
+
+    async def answers(self) -> bool:
+        with suppress(BrowserError):
+            await self.session.send("Browser.getVersion", timeout=_PING_TIMEOUT_S)
+            return True
+        return False
+
+    def has_seen(self, url: str) -> bool:
+        """Whether it was asked this before."""
+        seen = url in self._seen
+        self._seen.append(url)
+        return seen
+
+    async def attach(self, target_id: str) -> Tab:
+        tab = Tab(self.connection, await self.connection.attach(target_id), target_id)
+        self._tabs[target_id] = tab
+        return tab
+
+    async def new_window(self, *, in_front: bool = False, minimised: bool = False) -> Tab:
+        options: Json = {"newWindow": True, "background": not in_front}
+        return await self._new_tab(options | ({"windowState": "minimized"} if minimised else {}))
+
+    async def work_tab(self, *, minimised: bool) -> Tab:
+        if self.setup.visible:  # A window of its own keeps it out of a sign-in's way.
+            making = self.connection.tasks.spawn(self._work_window(minimised))
+        elif self._spare and not _is_broken(self._spare):
+            making, self._spare = self._spare, None
+        else:
+            making = self.connection.tasks.spawn(self._hidden_work_tab())
+        try:
+            await asyncio.wait([making])
+        except asyncio.CancelledError:
+            making.add_done_callback(self._close_unclaimed)
+            raise
+        if making.cancelled():
+            raise BrowserError(self.session.ended or GONE)
+        return making.result()
+
+    def _keep_spare(self) -> None:
+        """Have a blank tab ready. It makes the next visit quicker, and keeps session cookies,
+        which Chrome deletes with its last tab unless the preference for that is set."""
+        if self.session.ended or (self._spare and not _is_broken(self._spare)):
+            return
+        if not self.setup.visible:
+            self._spare = self.connection.tasks.spawn(self._hidden_work_tab())
+        elif not self._keeps_sessions:
+            self._spare = self.connection.tasks.spawn(self.new_window(minimised=True))
+
+    def close_tab(self, target_id: str) -> None:
+        async def close() -> None:
+            if self._spare:
+                await asyncio.wait([self._spare])
+            self.session.post("Target.closeTarget", {"targetId": target_id})
+
+        self._keep_spare()
+        if not self.session.ended:
+            self.connection.tasks.spawn(close())
+
+    async def set_window_state(self, target_id: str, state: str) -> None:
+        window = await self.session.send("Browser.getWindowForTarget", {"targetId": target_id})
+        bounds = {"windowId": window["windowId"], "bounds": {"windowState": state}}
+        await self.session.send("Browser.setWindowBounds", bounds)
+
+    async def close(self, reason: str = GONE) -> None:
+        """Ask first, since only a clean exit saves the cookies; but end it either way."""
+        for tab in self._tabs.values():
+            tab.session.end(reason)
+        try:
+            with suppress(BrowserError):
+                await self.session.send("Browser.close", timeout=2)
+            self.connection.end_sessions(reason)
+            await self._child.wait(CLOSE_TIMEOUT_S)
+        finally:
+            self._child.kill()
+            await self.connection.close()
+            await self._child.end()
+
+    async def _new_tab(self, options: Json) -> Tab:
+        made = await self.session.send("Target.createTarget", {"url": "about:blank"} | options)
+        return await self.attach(made["targetId"])
+
+    async def _first_tab(self) -> Tab:
+        for target in (await self.session.send("Target.getTargets"))["targetInfos"]:
+            if target["type"] == "page" and target["url"] in ("", "about:blank"):
+                tab = await self.attach(target["targetId"])
+                await tab.prepare_for_work()
+                return tab
+        return await self._hidden_work_tab()
+
+    async def _hidden_work_tab(self) -> Tab:
+        tab = await self._new_tab({})
+        await tab.prepare_for_work()
+        return tab
+
+    async def _work_window(self, minimised: bool) -> Tab:
+        tab = await self.new_window(minimised=minimised)
+        await tab.prepare_for_work()
+        if minimised:  # Older browsers ignore the state that a window is created with.
+            await self.set_window_state(tab.id, "minimized")
+        return tab
+
+    def _close_unclaimed(self, making: asyncio.Task[Tab]) -> None:
+        if not _is_broken(making):
+            self.close_tab(making.result().id)
+
+    async def _set_preferences(self) -> None:
+        """Through the settings page, because the preferences file is checked for tampering."""
+        tab = await self.new_window(minimised=True)
+        try:
+            await tab.session.send("Page.navigate", {"url": "chrome://settings/onStartup"}, 10)
+            script = {"expression": resource_text("scripts/preferences.js"), "awaitPromise": True}
+            reply = await tab.session.send("Runtime.evaluate", script, 10)
+            self._keeps_sessions = reply["result"].get("value") is True
+        except BrowserError as error:
+            log.warning("the browser's preferences were not set: %s", error)
+        self.close_tab(tab.id)
+
+    def record_preferences(self) -> None:
+        """After a clean exit, which is when the browser has stored them."""
+        if self._keeps_sessions and self._child.popen.returncode == 0:
+            with suppress(OSError):
+                (self.setup.profile / _PREFERENCES_MARK).touch()
+
+    def _target_created(self, event: Json) -> None:
+        target = event["targetInfo"]
+        if target["type"] == "page" and (tell := self.on_popup.get(target.get("openerId", ""))):
+            self.on_popup[target["targetId"]] = tell
+            tell(target["targetId"])
+
+    def _target_destroyed(self, event: Json) -> None:
+        self._tabs.pop(event["targetId"], None)
+        self.on_popup.pop(event["targetId"], None)
+
+    def _download(self, event: Json) -> None:
+        if tab := self._tabs.get(event["frameId"]):
+            tab.note(f'A download of "{event["suggestedFilename"][:120]}" was not saved.')
+
+
+def _is_broken(making: asyncio.Task[Tab]) -> bool:
+    if not making.done():
+        return False
+    return making.cancelled() or bool(making.exception() or making.result().session.ended)

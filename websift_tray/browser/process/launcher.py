@@ -1,0 +1,160 @@
+"""Starts the browser's process and connects to it, or says why that failed."""
+
+import asyncio
+import os
+import re
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from websift_tray.browser.process import identity, profile
+from websift_tray.browser.process.cdp import Connection
+from websift_tray.browser.process.flags import Setup, launch_flags
+from websift_tray.errors import BrowserError
+from websift_tray.settings import SettingsStore
+from websift_tray.system import processes
+from websift_tray.system.browser_install import installed_browsers
+from websift_tray.system.files import read_json, write_json
+from websift_tray.system.processes import Child, ProcessId
+
+START_TIMEOUT_S = 30
+MAX_LOG_BYTES = 2**20
+_LISTENING = re.compile(r"DevTools listening on (ws://\S+)\s")
+_LOG_PREFIX = re.compile(r"^\[[^\]]*\] *")
+
+
+class Launched(NamedTuple):
+    child: Child
+    connection: Connection
+    port: int
+
+
+def find_program(chosen: str) -> Path:
+    """The setting, then DSH_CHROME, then whatever is installed. Slow: call it from a thread."""
+    for source, value in (("chromePath", chosen), ("DSH_CHROME", os.environ.get("DSH_CHROME"))):
+        if value and value != "auto":
+            program = Path(shutil.which(value) or os.path.expandvars(value)).expanduser()
+            if program.suffix == ".app":
+                program = program / "Contents/MacOS" / program.stem
+            if not program.is_file():
+                raise BrowserError(
+                    f"No browser was found at {value} ({source}). Set it to Chrome's or Edge's "
+                    "program file, or leave it empty to have one found."
+                )
+            return program.absolute()
+    if found := next(installed_browsers(), None):
+        return found
+    raise BrowserError(
+        "No Chrome, Edge or other Chromium-based browser was found. Install one, or set chromePath."
+    )
+
+
+class Launcher:
+    def __init__(self, settings: SettingsStore) -> None:
+        self._settings = settings
+        self._record_file = settings.home / "browser.json"
+        self._log = settings.home / "logs/browser.log"
+        self._record: dict[str, Any] = {}  # The last launch's program, product and process.
+        with suppress(OSError, ValueError, TypeError):
+            self._record = dict(read_json(self._record_file))
+
+    @property
+    def user_agent(self) -> str:
+        return identity.user_agent(str(self._record.get("product", identity.FALLBACK_PRODUCT)))
+
+    def save_record(self) -> None:
+        with suppress(OSError):  # It only spares the next start some work.
+            write_json(self._record_file, dict(self._record))
+
+    def end_leftover(self) -> None:
+        """End a browser that an earlier run left, once it has had time to save its cookies."""
+        with suppress(KeyError, TypeError):
+            leftover, deadline = ProcessId(*self._record["process"]), time.monotonic() + 2
+            while leftover.find():
+                if time.monotonic() > deadline:
+                    processes.kill_tree(leftover.pid)
+                if time.monotonic() > deadline + 2:
+                    return
+                time.sleep(0.05)
+
+    def trim_log(self) -> None:
+        with suppress(OSError):
+            if self._log.stat().st_size > MAX_LOG_BYTES:
+                os.truncate(self._log, 0)
+
+    async def launch(self, setup: Setup, relay_port: int) -> Launched:
+        if setup.visible and not processes.has_display():
+            raise BrowserError(
+                "A visible browser needs a display, and there is none. Start Websift Tray on the "
+                "desktop, or turn the visible setting off."
+            )
+        program = await asyncio.to_thread(find_program, setup.program)
+        if self._record.get("program") != str(program):
+            product = await asyncio.to_thread(identity.guess_product, program)
+            self._record |= {"program": str(program), "product": product}
+        announced = self.user_agent
+        launched = await self._start(program, setup, relay_port)
+        if self.user_agent == announced:
+            return launched
+        await launched.connection.close()  # It has been updated, and must not claim otherwise.
+        await launched.child.end()
+        return await self._start(program, setup, relay_port)
+
+    async def _start(self, program: Path, setup: Setup, relay_port: int) -> Launched:
+        await asyncio.to_thread(profile.prepare, setup.profile)
+        flags = launch_flags(setup, relay_port, self.user_agent, as_root=processes.is_root())
+        try:
+            self._log.parent.mkdir(parents=True, exist_ok=True)
+            with self._log.open("ab") as log:
+                log.truncate(0)
+                environment = processes.foreign_environment()
+                child = Child([str(program), *flags], stderr=log, env=environment, lifeline=True)
+        except (OSError, ValueError) as error:
+            raise BrowserError(f"{program} could not be run: {error}. Check chromePath.") from error
+        connection = None
+        try:
+            url = await self._await_port(child, program, setup)
+            connection = await Connection.open(
+                url, lambda: self._settings.current.cdp_timeout_ms / 1000
+            )
+            version = await connection.browser.send("Browser.getVersion")
+            self._record |= {"product": version["product"], "process": ProcessId.of(child.pid)}
+        except BaseException:
+            child.kill()
+            if connection:
+                await connection.close()
+            await child.end()
+            raise
+        return Launched(child, connection, urlsplit(url).port or 0)
+
+    async def _await_port(self, child: Child, program: Path, setup: Setup) -> str:
+        deadline = time.monotonic() + START_TIMEOUT_S
+        while True:
+            code = child.popen.poll()
+            said = self._log.read_text(encoding="utf-8", errors="replace")
+            if listening := _LISTENING.search(said):  # With a fixed port there is no file.
+                return listening[1]
+            with suppress(OSError, ValueError):
+                port, path = (setup.profile / profile.PORT_FILE).read_text("utf-8").split()
+                return f"ws://127.0.0.1:{int(port)}{path}"
+            if "Cannot start http server for devtools" in said:
+                raise BrowserError(f"The debugging port {setup.port} is taken. Set port to 0.")
+            if code == 0:  # Some browsers hand over to a second process, which soon reports.
+                deadline = min(deadline, time.monotonic() + 5)
+            if code or time.monotonic() > deadline:
+                how = "opened no debugging port" if code is None else f"exited with code {code}"
+                raise BrowserError(
+                    f"The browser did not start: {program} {how}. {_last_words(said)}"
+                    "Check chromePath and chromeArgs."
+                )
+            await asyncio.sleep(0.005)
+
+
+def _last_words(log: str) -> str:
+    lines = [line for line in log.splitlines() if line.strip() and "dbus" not in line.lower()]
+    telling = [line for line in lines if "FATAL" in line] or lines[-3:]
+    said = " ".join(_LOG_PREFIX.sub("", line) for line in telling)[:600]
+    return f'It said: "{said}" ' if said else ""

@@ -1,0 +1,1 @@
+"""The services that the tools, the socket and the windows share."""

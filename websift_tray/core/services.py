@@ -1,0 +1,74 @@
+"""The running parts that tools, socket methods and windows work with."""
+
+import asyncio
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from websift_tray.browser.chrome import Chrome
+from websift_tray.browser.login.service import Logins
+from websift_tray.core.history import History
+from websift_tray.core.memory_watch import MemoryWatch
+from websift_tray.network.network import Network
+from websift_tray.pages.pages import Pages
+from websift_tray.settings import SettingsStore
+from websift_tray.system.events import Event
+from websift_tray.worker.pool import Worker
+
+if TYPE_CHECKING:
+    from websift_tray.missions.board import Board
+    from websift_tray.missions.service import Missions
+    from websift_tray.search.service import Search
+
+
+class Services:
+    """Search and missions are loaded at their first use, so that the app starts sooner."""
+
+    def __init__(self, settings: SettingsStore) -> None:
+        self.settings = settings
+        self.network = Network(settings, settings.home)
+        self.worker = Worker()
+        self.chrome = Chrome(settings, self.network)
+        self.logins = Logins(settings, self.network, self.chrome)
+        self.pages = Pages(settings, self.network, self.worker, self.chrome, self.logins)
+        self.history = History(settings.home)
+        self.memory = MemoryWatch(settings, self.chrome, self.network.clash)
+        self.quit_requested = asyncio.Event()
+        self.show_requested: Event[[str]] = Event()  # With a page of the window, or "".
+
+    @cached_property
+    def search(self) -> "Search":
+        from websift_tray.search.service import Search
+
+        return Search(self.settings, self.network, self.worker, self.chrome)
+
+    @cached_property
+    def missions(self) -> "Missions":
+        from websift_tray.missions.fetch.fetcher import Fetcher
+        from websift_tray.missions.service import Missions
+
+        fetcher = Fetcher(self.pages, self.worker, self.network, self.logins.sites)
+        return Missions(self.settings.home, fetcher, self.worker, self.search)
+
+    @cached_property
+    def board(self) -> "Board":
+        from websift_tray.missions.board import Board
+
+        return Board(self.missions)
+
+    @property
+    def output_folder(self) -> Path:
+        return self.settings.home / Path(self.settings.current.output_dir).expanduser()
+
+    async def start(self) -> None:
+        await self.network.start()
+        self.chrome.start()
+        self.memory.start()
+
+    async def close(self) -> None:
+        self.history.flush()
+        await self.memory.close()
+        if "search" in vars(self):
+            await self.search.close()
+        await asyncio.gather(self.chrome.close(), self.worker.close())
+        await self.network.close()

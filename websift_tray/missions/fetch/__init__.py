@@ -1,0 +1,1 @@
+"""Fetching a page for a mission, within its limits."""

@@ -1,0 +1,97 @@
+"""What a fetched page is worth, and the text to keep of it. Runs in the worker."""
+
+import re
+from dataclasses import dataclass
+
+from websift_tray.missions.config import Config
+from websift_tray.missions.store.artifacts import chunk_ends
+from websift_tray.missions.store.manifest import Quality
+from websift_tray.pages.jobs import CUT_SHORT_NOTE, unseal
+from websift_tray.pages.page import Page
+from websift_tray.text.document import Document, Link
+from websift_tray.text.markdown_writer import write_blocks
+from websift_tray.text.sentences import weight
+
+MAX_LINKS = 2000
+_NOTICE_WEIGHT = 2000  # A page with more to say than this is no mere notice.
+_ASIDE = "\n\n## Elsewhere on the page\n\n"
+# What a banner says, as against what an article about cookies says.
+_BANNER = re.compile(
+    r"we (?:and our partners )?use cookies|(?:site|website) uses cookies|accept (?:all )?cookies"
+    r"|accept all|reject all|before you continue|we value your privacy|cookie (?:consent|settings)"
+    r"|wir (?:verwenden|nutzen) cookies|(?:alle|cookies) akzeptieren|einwilligung"
+    r"|(?:我们|我們|网站|網站|本站)(?:会|會)?使用\s*cookie|(?:全部|所有)接受|接受(?:全部|所有)",
+    re.IGNORECASE,
+)
+_ABOUT_CONSENT = re.compile(r"cookie|consent|privacy|partners|datenschutz|隐私|隱私", re.IGNORECASE)
+_NOTICES = {
+    "js_required": r"(?:enable|requires?|turn on) javascript|(?:启用|开启)\s*javascript",
+    "site_maintenance": r"(?:under|down for|scheduled) maintenance|(?:系统|网站|正在)维护",
+    "zero_hits": r"\b(?:no|0) (?:results|matches)\b|(?:没有|未)找到相关",
+}
+
+
+@dataclass(frozen=True)
+class Receipt:
+    quality: Quality
+    signals: list[str]
+    content: str
+    chunk_ends: list[int]
+    links: list[Link]
+    may_be_consent_wall: bool
+
+
+def appraise(page: Page, config: Config) -> Receipt:
+    document = unseal(page.parsed.blob)
+    whole = _text(document)
+    content = whole.encode(errors="replace")[: config.max_bytes].decode(errors="ignore")
+    signals = [f"http-{page.status}"] if page.status >= 300 else []
+    if page.parsed.wall and page.fault:
+        signals.append({"login": "login_wall", "check": "cf_challenge"}[page.parsed.wall])
+    if not whole:
+        signals.append("empty-content")
+    elif document.format == "json" and not re.search(r"\w", whole):
+        signals.append("empty_json")
+    if whole and len(whole) < config.thin_threshold_chars:
+        signals.append(f"text<{config.thin_threshold_chars}chars")
+    banner = _consent_wall(document, whole, config.thin_threshold_chars)
+    if banner:
+        signals.append(f"cmp-marker:{banner}")
+    is_thin = bool(signals)
+    if is_thin:
+        signals += [name for name, said in _NOTICES.items() if re.search(said, whole.lower())]
+    if page.tier != "browser" and document.signals.script_shell:
+        signals.append("js_shell")
+    if document.format == "html" and weight(document.main_text()) * 5 < weight(whole):
+        signals.append("low_density")
+    if len(content) < len(whole) or CUT_SHORT_NOTE in page.parsed.notes:
+        signals.append("truncated")
+    if page.fault or not whole:
+        return Receipt("blocked", signals, "", [], [], False)
+    suspect = bool(banner or (is_thin and _ABOUT_CONSENT.search(document.all_text())))
+    ends, links = chunk_ends(content, config.chunk_chars), _links(document, content)
+    return Receipt("thin" if is_thin else "full", signals, content, ends, links, suspect)
+
+
+def _text(document: Document) -> str:
+    """The main text, then what stands beside it: a fact in a side box can be cited too."""
+    main = [block for block in document.blocks if block.main]
+    beside = [block for block in document.blocks if not (block.main or block.furniture)]
+    parts = ("".join(write_blocks(blocks)) for blocks in (main, beside) if blocks)
+    return (_ASIDE.join(parts) or "".join(write_blocks(document.blocks))).strip()
+
+
+def _consent_wall(document: Document, text: str, threshold: int) -> str | None:
+    """A banner's words, if the page has little to say beside them."""
+    said = _BANNER.search(f"{document.title}\n{text[:600]}")
+    if not said or weight(text) >= _NOTICE_WEIGHT:
+        return None
+    rest = "".join(line for line in text.splitlines() if not _ABOUT_CONSENT.search(line))
+    return said[0].lower() if weight(rest) < threshold else None
+
+
+def _links(document: Document, content: str) -> list[Link]:
+    """Those that the text itself mentions come before the menus'."""
+    opening = content[:100_000]
+    links = document.links[:MAX_LINKS]
+    return sorted(links, key=lambda link: len(link.text) < 2 or link.text not in opening)

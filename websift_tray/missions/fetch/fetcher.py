@@ -1,0 +1,219 @@
+"""One `mission_fetch`: the fences, the page, and the entry in the store.
+
+Nothing is charged until the manifest is saved, which is the last write. Until then a fetch holds
+its place in the budget only in memory, so a crash or a cancelled call leaves the budget true.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
+
+from websift_tray.browser.login.sites import SignedInSites
+from websift_tray.errors import (
+    BrowserError,
+    PageError,
+    ProxiedError,
+    RefusedAddressError,
+    UnreadableError,
+    WebsiftError,
+)
+from websift_tray.missions.config import consent_labels
+from websift_tray.missions.failures import MissionError
+from websift_tray.missions.fetch import fences
+from websift_tray.missions.fetch.allowlist import load_allowlist
+from websift_tray.missions.fetch.assessment import appraise
+from websift_tray.missions.fetch.recording import Delivery, Haul, Order, Permit, descent, enter
+from websift_tray.missions.store.ids import host_of
+from websift_tray.missions.store.manifest import Fetched, Manifest
+from websift_tray.network.network import Network
+from websift_tray.pages import jobs
+from websift_tray.pages.page import Page, PageRequest
+from websift_tray.pages.pages import Pages
+from websift_tray.worker.pool import Worker
+
+if TYPE_CHECKING:
+    from http.cookiejar import CookieJar
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+
+class _Traffic:
+    """One mission's fetches under way."""
+
+    def __init__(self) -> None:
+        self.turn = asyncio.Lock()
+        self.under_way: dict[str, asyncio.Event] = {}  # By URL key; set when that fetch has ended.
+
+
+class Fetcher:
+    def __init__(
+        self, pages: Pages, worker: Worker, network: Network, signed_in: SignedInSites
+    ) -> None:
+        self._pages = pages
+        self._worker = worker
+        self._network = network
+        self._signed_in = signed_in
+        self._traffic: WeakValueDictionary[Path, _Traffic] = WeakValueDictionary()
+        self._cookies: dict[Path, CookieJar] = {}  # By project.
+
+    async def fetch(self, order: Order) -> Delivery:
+        traffic = self._traffic.setdefault(order.store.root / order.mission_id, _Traffic())
+        while True:
+            async with traffic.turn:
+                others = dict(traffic.under_way)
+                verdict = await asyncio.to_thread(self._admit, order, list(others))
+                if isinstance(verdict, Delivery):
+                    return verdict
+                if verdict:
+                    traffic.under_way[order.key] = asyncio.Event()
+                    break
+            await others.get(order.key, next(iter(others.values()))).wait()
+        try:
+            return await self._carry_out(order, verdict)
+        finally:
+            traffic.under_way.pop(order.key).set()
+
+    def _admit(self, order: Order, under_way: list[str]) -> Delivery | Permit | None:
+        """None when the answer depends on how a fetch under way will end."""
+        store, config = order.store, order.config
+        mission = store.load(order.mission_id)
+        fences.check_active(mission)
+        if order.key in under_way:
+            return None
+        row = mission.page_at(order.key)
+        is_hit = row and not order.force and not self._is_outdated(row, order.url)
+        if row and is_hit and not config.cache_hit_counts_as_budget:
+            return Delivery(mission, row, True)
+        allowlist, depth, parent = None, 0, None
+        if not is_hit:
+            if config.allowlist == "on":
+                allowlist = load_allowlist(store.root)
+                allowlist.check(order.url)
+            depth, parent = (row.depth, row.parent_artifact_id) if row else descent(order, mission)
+            fences.check_depth(mission, depth)
+            fences.check_breadth(mission, order.host)
+            if not order.force:
+                fences.check_cooldown(mission, config, order.host, self._login(order.url))
+        fences.check_budget(mission)
+        try:
+            fences.check_budget(mission, under_way)
+            if not is_hit:
+                fences.check_breadth(mission, order.host, map(host_of, under_way))
+        except MissionError:
+            return None
+        if row and is_hit:
+            with store.editing(order.mission_id) as mission:
+                mission.budget.spent += 1
+            return Delivery(mission, row, True)
+        labels = consent_labels(store.root, order.host) if config.consent_max_attempts else []
+        return Permit(depth, parent, allowlist, labels, row is not None)
+
+    async def _carry_out(self, order: Order, permit: Permit) -> Delivery:
+        timeout_s = order.config.fetch_timeout_ms / 1000
+        try:
+            async with asyncio.timeout(timeout_s):
+                haul = await self._haul(order, permit)
+        except MissionError:
+            raise
+        except RefusedAddressError as error:
+            raise MissionError("fetch_failed", f"{error} Nothing was charged.") from None
+        except (WebsiftError, TimeoutError) as error:
+            if await self._is_proxy_outage(error):
+                raise MissionError("fetch_failed", f"{error} Nothing was charged.") from None
+            mission = await _to_the_end(self._charge, order, isinstance(error, PageError))
+            late = f"{order.host} gave no page within {timeout_s:g} s. Try another source."
+            code = "spawn_failed" if isinstance(error, BrowserError) else "fetch_failed"
+            raise MissionError(
+                code, f"{str(error) or late} Fetches left: {mission.budget.remaining}."
+            ) from None
+        return await _to_the_end(enter, order, permit, haul)
+
+    async def _haul(self, order: Order, permit: Permit) -> Haul:
+        config, login = order.config, self._login(order.url)
+        request = PageRequest(
+            order.url,
+            named=True,
+            # The shared cache knows neither a page's redirects nor the labels it was read with.
+            fresh=permit.is_repeat or permit.allowlist is not None or permit.labels is not None,
+            check_hop=permit.allowlist.check if permit.allowlist else None,
+            consent_labels=permit.labels,
+            cookies=await self._jar(order.store.root) if config.persist_sessions else None,
+            even_blocked=True,
+        )
+        page = await self._page(replace(request, fresh=request.fresh or order.force))
+        receipt = await self._worker.run(appraise, page, config)
+        attempts = int(page.tier == "browser")
+        attempted = page.consent_dismissed
+        while receipt.may_be_consent_wall and attempts < config.consent_max_attempts:
+            if attempts and not page.consent_dismissed:
+                break  # No button had one of the labels, and it will be no different now.
+            attempts, attempted = attempts + 1, True
+            try:
+                page = await self._pages.get(replace(request, fresh=True, skip_http=True))
+            except MissionError:
+                raise
+            except WebsiftError:
+                break
+            receipt = await self._worker.run(appraise, page, config)
+        attempted = attempted or (receipt.may_be_consent_wall and attempts > 0)
+        improved = attempted and receipt.quality == "full"
+        return Haul(page, receipt, attempted, improved, login or self._login(page.url))
+
+    async def _page(self, request: PageRequest) -> Page:
+        try:
+            return await self._pages.get(request)
+        except PageError as error:
+            if error.status is None or isinstance(error, UnreadableError):
+                raise
+            # The site answered, but with nothing that could be read: that is a blocked page.
+            empty = await self._worker.run(jobs.parse_page, b"", "text/plain", request.url)
+            return Page(request.url, empty, "http", "direct", error.status, fault=str(error))
+
+    async def _jar(self, root: Path) -> CookieJar:
+        if root not in self._cookies:
+            module = await asyncio.to_thread(importlib.import_module, "http.cookiejar")
+            self._cookies.setdefault(root, module.CookieJar())
+        return self._cookies[root]
+
+    async def _is_proxy_outage(self, error: Exception) -> bool:
+        if not isinstance(error, ProxiedError):
+            return False
+        health = self._network.router.health()
+        if health is None:  # Then the proxy was insisted on, although none is set.
+            return True
+        return health.state != "usable" or await health.check(may_connect=False) != "usable"
+
+    def _charge(self, order: Order, is_lasting: bool) -> Manifest:
+        with order.store.editing(order.mission_id) as mission:
+            mission.budget.spent += 1
+            if is_lasting:
+                fences.note_failure(mission, order.host, self._login(order.url))
+        return mission
+
+    def _login(self, url: str) -> str | None:
+        host = host_of(url)
+        return max((s.signed_in_at for s in self._signed_in.all() if s.covers(host)), default=None)
+
+    def _is_outdated(self, row: Fetched, url: str) -> bool:
+        """A page that was kept from us, on a site where the person has signed in since."""
+        login = self._login(url) or self._login(row.normalized_url)
+        return row.quality != "full" and login not in (None, row.login)
+
+
+async def _to_the_end(write: Callable[[*Args], T], *args: *Args) -> T:
+    """A cancelled call keeps its place in the budget until its write has ended."""
+    work = asyncio.ensure_future(asyncio.to_thread(write, *args))
+    try:
+        return await asyncio.shield(work)
+    except asyncio.CancelledError:
+        with suppress(WebsiftError):
+            await work
+        raise

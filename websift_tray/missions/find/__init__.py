@@ -1,0 +1,1 @@
+"""Searching the pages that missions have stored."""

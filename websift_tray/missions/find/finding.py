@@ -1,0 +1,190 @@
+"""Searching stored pages: an index makes a shortlist, and the digest's ranker orders it.
+
+Runs in the worker, whose memory keeps the indexes for as long as it lives.
+"""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from websift_tray.json_types import Json
+from websift_tray.missions.config import Config
+from websift_tray.missions.failures import MissionError
+from websift_tray.missions.find.index import FIRST_LINK, Indexes, PageIndex, link_words, term_hash
+from websift_tray.missions.store import artifacts
+from websift_tray.missions.store.artifacts import Artifact
+from websift_tray.missions.store.ids import url_key
+from websift_tray.text.query.ranking import Match, Matcher, score
+from websift_tray.text.query.terms import KIN, SINGLE, Concept
+from websift_tray.text.sentences import sentence_spans
+
+SHORTLIST = 24
+LINK_SHORTLIST = 15
+MAX_LINK_MATCHES = 5
+_CHUNK_SHARE = 0.4  # What a sentence borrows from the chunk around it.
+_TITLE_SHARE = 0.3
+_Place = tuple[int, int]  # A page among those searched, and a chunk or link of it.
+
+
+class Shelved(NamedTuple):
+    """A stored page, as little as the worker needs to be told of it."""
+
+    mission_folder: str
+    artifact_id: str
+    key: str
+    depth: int
+    quality: str
+
+
+@dataclass(frozen=True)
+class Found:
+    matches: list[Json]
+    links: list[Json]
+    damaged: list[str]
+
+
+@cache
+def _indexes() -> Indexes:
+    return Indexes()
+
+
+def prepare(mission_folder: str, artifact_id: str) -> None:
+    """Index a page as it is stored, so that no search has to index many at once."""
+    _indexes().of(mission_folder, artifact_id)
+
+
+def find(pages: Sequence[Shelved], query: str, limit: int, config: Config) -> Found:
+    indexes, faults = {}, []
+    for number, page in enumerate(pages):
+        try:
+            indexes[number] = _indexes().of(page.mission_folder, page.artifact_id)
+        except MissionError as error:
+            faults.append(error.message)
+    search = _Search(pages, query, config)
+    rough = search.survey(indexes)
+    chunks = (place for place in rough if place[1] < FIRST_LINK)
+    links = (place for place in rough if place[1] >= FIRST_LINK)
+    return Found(
+        search.best_chunks(heapq.nlargest(SHORTLIST + limit, chunks, rough.__getitem__))[:limit],
+        search.best_links(heapq.nlargest(LINK_SHORTLIST * 20, links, rough.__getitem__)),
+        faults,
+    )
+
+
+class _Search:
+    def __init__(self, pages: Sequence[Shelved], query: str, config: Config) -> None:
+        self._pages = pages
+        self._window = config.snippet_window
+        self._matcher = Matcher(query)
+        self._concepts = self._matcher.query.concepts
+        telling = {p for p, c in enumerate(self._concepts) if _tells(c, config.min_token_length)}
+        self._telling = telling or set(range(len(self._concepts)))  # One must be in a match.
+        self._importance: list[float] = []
+        self._loaded: dict[int, Artifact] = {}
+
+    def survey(self, indexes: dict[int, PageIndex]) -> dict[_Place, float]:
+        """Learn how rare each concept is, and give a rough score to every place that has one."""
+        total = sum(index.chunk_count for index in indexes.values())
+        rough: dict[_Place, float] = defaultdict(float)
+        for position, concept in enumerate(self._concepts):
+            if concept.weight <= SINGLE and position not in self._telling:
+                self._importance.append(concept.weight)  # Too many to be worth counting.
+                continue
+            strengths: dict[_Place, float] = {}
+            for term in (*concept.kin, concept.term):
+                wanted, closeness = term_hash(term), 1 if term == concept.term else KIN
+                for number, index in indexes.items():
+                    for place, count in index.places(wanted):
+                        strengths[number, place] = closeness * count / (count + 0.5)
+            having = sum(place < FIRST_LINK for _, place in strengths)
+            rarity = math.log(1 + (max(total - having, 0) + 0.5) / (having + 0.5))
+            self._importance.append(concept.weight * rarity)
+            for where, strength in strengths.items():
+                rough[where] += concept.weight * rarity * strength
+        return rough
+
+    def best_chunks(self, shortlist: list[_Place]) -> list[Json]:
+        matches: dict[tuple[str, str], Json] = {}  # Two missions may have stored the same page.
+        for number, chunk in shortlist:
+            shelved, page = self._pages[number], self._page(number)
+            text = page.chunks[chunk] if chunk < len(page.chunks) else ""
+            merit, start, end = self._best_sentence(text, self._matcher.match(page.title))
+            if merit:
+                match = {
+                    "artifact_id": shelved.artifact_id,
+                    "url": page.url,
+                    "chunk": chunk,
+                    "score": round(merit, 3),
+                    "depth": shelved.depth,
+                    "snippet": self._snippet(text, start, end),
+                    "mission_id": Path(shelved.mission_folder).name,
+                }
+                warning = {} if shelved.quality == "full" else {"page_quality": shelved.quality}
+                matches.setdefault((shelved.key, text), match | warning)
+        return sorted(matches.values(), key=lambda match: -match["score"])
+
+    def best_links(self, shortlist: list[_Place]) -> list[Json]:
+        """Links worth fetching next, so none that is stored."""
+        seen, links = {page.key for page in self._pages}, list[Json]()
+        for number, place in shortlist:
+            if len(links) == LINK_SHORTLIST or len(self._loaded) > 4 * SHORTLIST:
+                break
+            for link in self._page(number).links[place - FIRST_LINK :][:1]:
+                match = self._matcher.match(link_words(link))
+                if (key := url_key(link.url)) not in seen and self._counts(match):
+                    seen.add(key)
+                    merit = round(score(match, self._importance), 3)
+                    links.append({"url": link.url, "text": link.text, "score": merit})
+        return sorted(links, key=lambda link: -link["score"])[:MAX_LINK_MATCHES]
+
+    def _best_sentence(self, text: str, title: Match) -> tuple[float, int, int]:
+        spans, offset = [], 0
+        for line in text.splitlines(keepends=True):
+            spans += [(offset + a, offset + b) for a, b in sentence_spans(line, 2 * self._window)]
+            offset += len(line)
+        found = {(a, b): self._matcher.match(text[a:b].strip()) for a, b in spans}
+        around: dict[int, float] = {}
+        for match in found.values():
+            for concept, strength in match.strengths.items():
+                around[concept] = around.get(concept, 0) + strength / 2
+        context = [(_CHUNK_SHARE, around), (_TITLE_SHARE, title.strengths)]
+        scored = [
+            (score(match, self._importance, context), *span)
+            for span, match in found.items()
+            if self._counts(match)
+        ]
+        if not scored and self._counts(title):
+            return score(Match({}), self._importance, context), 0, 0
+        return max(scored, key=lambda entry: entry[0], default=(0.0, 0, 0))
+
+    def _snippet(self, text: str, start: int, end: int) -> str:
+        """The sentence, and as much after and before it as the window has room for."""
+        room = max(0, 2 * self._window - (end - start))
+        left, right = max(0, start - room // 3), min(len(text), end + room * 2 // 3)
+        if left and (gap := text.find(" ", left, start)) >= 0:
+            left = gap
+        if right < len(text) and (gap := text.rfind(" ", end, right)) >= 0:
+            right = gap
+        return "…" * bool(left) + " ".join(text[left:right].split()) + "…" * (right < len(text))
+
+    def _counts(self, match: Match) -> bool:
+        return not self._telling.isdisjoint(match.strengths)
+
+    def _page(self, number: int) -> Artifact:
+        if number not in self._loaded:
+            page = self._pages[number]
+            self._loaded[number] = artifacts.load(
+                Path(page.mission_folder, "pages", page.artifact_id)
+            )
+        return self._loaded[number]
+
+
+def _tells(concept: Concept, min_length: int) -> bool:
+    """A lone character of a Chinese word, or a short English word, only adds to a match."""
+    is_short = concept.term.isascii() and concept.term.isalpha() and len(concept.term) < min_length
+    return concept.weight > SINGLE and (concept.name or not is_short)

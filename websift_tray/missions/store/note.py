@@ -1,0 +1,105 @@
+"""`mission.md`. The agent writes in it, so we only add to it, or change what we put there."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from websift_tray.missions.failures import MissionError, damaged
+from websift_tray.missions.store.disk import encoding_of, inside
+from websift_tray.missions.store.manifest import Manifest
+from websift_tray.system.files import write_atomic
+from websift_tray.text.sentences import clip, split_sentences
+
+NAME = "mission.md"
+MAX_NOTE_BYTES = 2**20
+SHORT_CONCLUSION_CHARS = 240
+_STATUS = re.compile(r"^_status: \w+_(?=\s*$)", re.MULTILINE)
+_FOOTER = re.compile(r"\n*^_stop reason: .*_$", re.MULTILINE)
+_CONCLUSION = re.compile(
+    r"^##[ \t]+(?:Conclusions?|Outcome|结论|結論)[ \t:：]*\n(.*?)(?=^##?[ \t]|^_stop|\Z)",
+    re.MULTILINE | re.DOTALL | re.IGNORECASE,
+)
+_STRUCTURE = re.compile(r"^\s*(?:#{2,3}|[-*+•]|\d+[.)])\s+\S", re.MULTILINE)
+_LINK = re.compile(r"\[p-[0-9a-f]+\]\(\S*\)")
+
+
+def create(folder: Path, mission: Manifest) -> None:
+    title, goal = clip(_one_line(mission.note), 200), _one_line(mission.goal)
+    text = f"# {title}\n\n_status: active_\n\n## Goal\n\n{goal}\n\n## Sources\n"
+    write_atomic(folder / NAME, text)
+
+
+def read(folder: Path) -> str:
+    return _load(folder)[0].replace("\r\n", "\n")
+
+
+def conclusion_in(text: str) -> str | None:
+    written = (section.strip() for section in reversed(_CONCLUSION.findall(text)))
+    return next(filter(None, written), None)
+
+
+def check_conclusion(conclusion: str) -> None:
+    prose = _LINK.sub("", conclusion).strip()  # Citing must not count against its length.
+    sentences = [s for s in split_sentences(prose) if re.search(r"\w", s)]
+    if not _STRUCTURE.search(conclusion) and (
+        len(prose) > SHORT_CONCLUSION_CHARS or len(sentences) > 2
+    ):
+        raise MissionError(
+            "conclusion_format",
+            f"Keep the conclusion within two sentences and {SHORT_CONCLUSION_CHARS} characters, "
+            "or give it bullets or ## headings.",
+        )
+
+
+def amend_goal(folder: Path, old: str, new: str) -> None:
+    """Only a goal that still reads as we wrote it is replaced."""
+    ours = re.compile(rf"(?m)(^## Goal\n+){re.escape(_one_line(old))}$")
+    _change(folder, lambda text: ours.sub(lambda m: m[1] + _one_line(new), text, count=1))
+
+
+def mark_stopped(folder: Path, conclusion: str | None, reason: str) -> None:
+    def stopped(text: str) -> str:
+        text = _STATUS.sub("_status: stopped_", _FOOTER.sub("", text), count=1).rstrip("\n")
+        if conclusion and conclusion != conclusion_in(text) and not text.endswith(conclusion):
+            heading = "" if _CONCLUSION.match(conclusion) else "## Conclusion\n\n"
+            text += f"\n\n{heading}{conclusion}"
+        return f"{text}\n\n_stop reason: {_one_line(reason)}_\n"
+
+    _change(folder, stopped)
+
+
+def mark_active(folder: Path) -> None:
+    _change(folder, lambda text: _STATUS.sub("_status: active_", _FOOTER.sub("", text), count=1))
+
+
+def without_marks(text: str) -> str:
+    """The same for a note before and after it was stopped or reopened."""
+    return _STATUS.sub("", _FOOTER.sub("", text)).strip()
+
+
+def _change(folder: Path, edit: Callable[[str], str]) -> None:
+    """The file keeps its encoding and its kind of line break."""
+    text, encoding = _load(folder)
+    plain = text.replace("\r\n", "\n")
+    if (changed := edit(plain)) != plain:
+        changed = changed.replace("\n", "\r\n") if "\r\n" in text else changed
+        write_atomic(folder / NAME, changed.encode(encoding))
+
+
+def _load(folder: Path) -> tuple[str, str]:
+    path = inside(folder, NAME)
+    try:
+        if path.stat().st_size > MAX_NOTE_BYTES:
+            raise damaged(path, "it is larger than 1 MB", "Shorten it.")
+        data = path.read_bytes()
+        return data.decode(encoding_of(data)), encoding_of(data)
+    except FileNotFoundError:
+        return "", "utf-8"
+    except OSError as error:
+        raise damaged(path, error.strerror) from None
+    except UnicodeError:
+        raise damaged(path, "it is not UTF-8", "Save it as UTF-8.") from None
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

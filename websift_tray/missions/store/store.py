@@ -1,0 +1,204 @@
+"""One project's missions on disk. Every call blocks, so the event loop makes it in a thread.
+
+The manifests are the truth. `index.json` is written from them, for other programs.
+"""
+
+from __future__ import annotations
+
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from websift_tray.json_types import Json
+from websift_tray.missions.config import Config, first_fault, load_config
+from websift_tray.missions.failures import MissionError, damaged, writing
+from websift_tray.missions.store import note
+from websift_tray.missions.store.disk import Stamp, inside, save_json, stamp
+from websift_tray.missions.store.ids import ARTIFACT_ID, MISSION_ID, checked_id, now
+from websift_tray.missions.store.manifest import Fetched, Manifest
+from websift_tray.system.files import read_json
+
+STORE = Path(".dsh/web-missions")
+INDEX_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Survey:
+    missions: list[Manifest]  # Newest first. Shared with a cache: not to be changed.
+    damaged: dict[str, MissionError]  # By mission id.
+
+
+def project_folder(session: str | None, given: str | None) -> Path:
+    """The conversation's folder, or the one that the model names inside it."""
+    try:
+        folder = Path(session or "", given or "")
+        if not folder.is_absolute():
+            raise MissionError("bad_args", "Give cwd, the absolute path of the project's folder.")
+        folder = folder.resolve()
+        if session and not folder.is_relative_to(Path(session).resolve()):
+            raise MissionError("bad_args", f"cwd must be inside {session}. Leave it out.")
+        if not folder.is_dir():
+            raise MissionError("bad_args", f"cwd {folder} is not a folder. Name one that exists.")
+    except (OSError, ValueError, RuntimeError) as error:
+        raise MissionError("bad_args", f"cwd is not a usable path ({error}). Correct it.") from None
+    return folder
+
+
+class Store:
+    def __init__(self, project: Path, lock: threading.RLock) -> None:
+        self.project = project
+        self.root = inside(project, *STORE.parts)
+        # A thread goes on after its call is cancelled, so only a thread's lock keeps order.
+        self._lock = lock
+
+    def config(self) -> Config:
+        return load_config(self.root)
+
+    def folder(self, mission_id: str) -> Path:
+        return inside(self.root, checked_id(mission_id, MISSION_ID))
+
+    def load(self, mission_id: str) -> Manifest:
+        """For reading only; see `editing`."""
+        path = self._existing(mission_id) / "manifest.json"
+        try:
+            return _cached_reader(path)(stamp(path))
+        except OSError as error:
+            raise damaged(path, error.strerror) from None
+
+    def survey(self) -> Survey:
+        missions, faults = [], {}
+        for folder in self.root.glob("m-*"):
+            try:
+                if MISSION_ID.fullmatch(folder.name) and folder.is_dir():
+                    missions.append(self.load(folder.name))
+            except MissionError as error:
+                faults[folder.name] = error
+        return Survey(sorted(missions, key=lambda m: m.created_at, reverse=True), faults)
+
+    def choose(self, mission_id: str | None, *conversations: str | None) -> Manifest:
+        """The mission named; else a conversation's own; else the newest active one."""
+        if mission_id:
+            return self.load(mission_id)
+        survey = self.survey()
+        for conversation in filter(None, conversations):
+            own = [m for m in survey.missions if m.conversation == conversation]
+            for row in self._index() if survey.damaged else ():
+                fault = survey.damaged.get(row["mission_id"])
+                is_latest = not own or str(row.get("started_at")) > own[0].created_at
+                if fault and is_latest and row.get("conversation") == conversation:
+                    raise fault
+            if own:
+                return next((mission for mission in own if mission.is_active), own[0])
+        if newest := next((mission for mission in survey.missions if mission.is_active), None):
+            return newest
+        raise next(iter(survey.damaged.values()), None) or MissionError(
+            "no_mission",
+            "No mission is active here. Call mission_start, or give a mission_id from "
+            'mission_list; mission_find with scope "project" searches them all.',
+        )
+
+    def locate(self, artifact_id: str, first: Manifest | None) -> tuple[Manifest, Fetched]:
+        """A page may be used from any mission of the project."""
+        artifact_id = checked_id(artifact_id, ARTIFACT_ID)
+        if first and (row := first.page(artifact_id)):
+            return first, row
+        for mission in self.survey().missions:
+            if row := mission.page(artifact_id):
+                return mission, row
+        raise MissionError(
+            "unknown_artifact",
+            f"No page {artifact_id} is stored in this project. mission_status lists the ids.",
+        )
+
+    def create(self, mission: Manifest) -> None:
+        """The folder appears whole or not at all."""
+        draft = self.root / f".{mission.mission_id}.new"
+        with self._lock, writing(self.root):
+            try:
+                note.create(draft, mission)
+                save_json(draft / "manifest.json", mission.as_json())
+                draft.rename(self.folder(mission.mission_id))
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+            self.refresh_index()
+
+    @contextmanager
+    def editing(self, mission_id: str) -> Iterator[Manifest]:
+        """A copy to change, which is saved unless the block raises."""
+        with self._lock, writing(self.root):
+            path = inside(self._existing(mission_id), "manifest.json")
+            mission = _read_manifest(path)
+            yield mission
+            mission.updated_at = now()
+            save_json(path, mission.as_json())
+            self.refresh_index()
+
+    def clear_recents(self) -> None:
+        with self._lock, writing(self.root):
+            for mission in self.survey().missions:
+                if not (mission.is_active or mission.cleared):
+                    path = inside(self.folder(mission.mission_id), "manifest.json")
+                    save_json(path, mission.as_json() | {"cleared": True})
+            self.refresh_index()
+
+    def delete(self, mission_id: str) -> None:
+        with self._lock, writing(self.root):
+            # Renamed first: a file that Windows has open then fails it before anything is lost.
+            folder = self._existing(mission_id)
+            shutil.rmtree(folder.rename(self.root / f".{folder.name}.gone"), ignore_errors=True)
+            self.refresh_index()
+
+    def refresh_index(self) -> Survey:
+        with self._lock:
+            survey, before = self.survey(), self._index()
+            known = {row["mission_id"]: row for row in before}
+            rows = [known.get(m.mission_id, {}) | _row(m) for m in survey.missions if not m.cleared]
+            rows += [known[name] for name in survey.damaged if name in known]
+            rows.sort(key=lambda row: str(row.get("started_at")), reverse=True)
+            if rows[:INDEX_ROWS] != before:
+                with suppress(OSError):  # Nothing depends on it, and the next call tries again.
+                    save_json(inside(self.root, "index.json"), rows[:INDEX_ROWS])
+        return survey
+
+    def _index(self) -> list[Json]:
+        with suppress(OSError, ValueError, TypeError, RecursionError):
+            rows = (row for row in read_json(self.root / "index.json") if isinstance(row, dict))
+            return [row for row in rows if isinstance(row.get("mission_id"), str)]
+        return []
+
+    def _existing(self, mission_id: str) -> Path:
+        folder = self.folder(mission_id)
+        if not folder.is_dir():
+            raise MissionError(
+                "unknown_mission", f"{folder.name} is not in {self.root}. See mission_list."
+            )
+        return folder
+
+
+def _row(mission: Manifest) -> Json:
+    names = ("mission_id", "note", "template_id", "status", "updated_at", "conversation")
+    return {name: getattr(mission, name) for name in names} | {"started_at": mission.created_at}
+
+
+@lru_cache(maxsize=128)
+def _cached_reader(path: Path) -> Callable[[Stamp], Manifest]:
+    """It keeps one version: every fetch outdates a manifest, and a long mission's is large."""
+    return lru_cache(maxsize=1)(lambda version: _read_manifest(path))
+
+
+def _read_manifest(path: Path) -> Manifest:
+    try:
+        mission = Manifest.model_validate(read_json(path))
+    except ValidationError as error:
+        raise damaged(path, first_fault(error)) from None
+    except (OSError, ValueError, RecursionError) as error:
+        raise damaged(path, error) from None
+    mission.mission_id = path.parent.name  # The folder decides, also for a copied mission.
+    mission.goal = mission.goal or mission.note
+    return mission

@@ -1,0 +1,1 @@
+"""Turning an engine's reply into hits."""

@@ -1,0 +1,277 @@
+"""An engine described by a catalogue entry: templates for its request, paths into its reply."""
+
+import html
+import json
+import re
+import secrets
+from collections.abc import Callable, Mapping
+from datetime import date, timedelta
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import quote, urlencode, urlsplit
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+from websift_tray.search.model import (
+    EMPTY,
+    UNRECOGNISED,
+    Answer,
+    Engine,
+    Evidence,
+    Hit,
+    Reply,
+    Request,
+)
+from websift_tray.search.parsing import links
+from websift_tray.search.parsing.dates import read_date
+from websift_tray.search.parsing.markup import read_gate
+from websift_tray.search.parsing.records import (
+    has_path,
+    read_json,
+    read_xml,
+    text_at,
+    texts_at,
+    values_at,
+)
+from websift_tray.search.query import DAYS, Query, domain_of
+from websift_tray.search.request import QueryType, TimeRange
+
+_SLOT = re.compile(r"\{([^{}|]+)(?:\|(\w+))?\}")
+# Only the tags of highlighting and prose: `vector<int>` and `<dialog>` in a title are text.
+_TAG = re.compile(r"</?(?:em|b|i|strong|span|mark|font|a|sub|sup|code)\b[^<>]*>")
+_BREAK = re.compile(r"</?(?:p|br|div|li|ul|ol|h\d|pre|jats:[\w-]+)\b[^<>]*>")
+_ERROR_PATHS = (
+    "error.info",
+    "error.message",
+    "error_message",
+    "error",
+    "detail.error",
+    "msg",
+    "message",
+)
+
+
+def _in_order(positions: Any) -> str:
+    """OpenAlex's abstract, which comes as each word's positions."""
+    words = positions.items() if isinstance(positions, dict) else ()
+    placed = ((at, word) for word, places in words for at in values_at(places, ""))
+    return " ".join(word for _, word in sorted(p for p in placed if isinstance(p[0], int)))
+
+
+def _strip_html(text: str) -> str:
+    return html.unescape(_TAG.sub("", _BREAK.sub(" ", text)))
+
+
+_FILTERS: dict[str, Callable[[Any, str], str]] = {
+    "": text_at,
+    "html": lambda item, path: _strip_html(text_at(item, path)),
+    "join": lambda item, path: "".join(texts_at(item, path)),
+    "date": lambda item, path: "-".join([*texts_at(item, path), "1", "1"][:3]),
+    "wiki": lambda item, path: quote(
+        text_at(item, path).replace(" ", "_"), "/:(),'!*", errors="replace"
+    ),
+    "positions": lambda item, path: "".join(map(_in_order, values_at(item, path))),
+}
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+# Of several templates, the first whose slots all have a value counts.
+Templates = Annotated[tuple[str, ...] | str, BeforeValidator(_listed)]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Join(_Entry):
+    """Gives each item the record of another list whose `id` equals the item's `on`, as `joined`."""
+
+    items: str
+    on: str
+
+
+class Fields(_Entry):
+    format: Literal["json", "xml"] = "json"
+    items: str = ""  # Empty for a list at the root.
+    empty_if: str | None = None  # For an API that leaves the list out: a path that it still has.
+    join: Join | None = None
+    title: Templates
+    url: Templates
+    snippet: Templates = ()
+    date: Templates = ()
+
+    @model_validator(mode="after")
+    def _check_filters(self) -> Self:
+        for template in (*self.title, *self.url, *self.snippet, *self.date):
+            for _, name in _SLOT.findall(template):
+                if name not in _FILTERS:
+                    raise ValueError(
+                        f"|{name} is no filter; use {', '.join(filter(None, _FILTERS))}"
+                    )
+        return self
+
+
+class Api(_Entry):
+    name: str = ""
+    url: str = Field(pattern=r"^https?://[^/?#]+")
+    params: dict[str, str | int] = {}  # One with an empty slot is left out; so too in the others.
+    headers: dict[str, str] = {}
+    body: dict[str, JsonValue] | None = None  # Sent as JSON, by POST.
+    time: dict[TimeRange, str] = {}  # What `{time}` is for each range.
+    results: Fields
+    key_env: str = ""
+    types: tuple[QueryType, ...] = ()
+    languages: tuple[str, ...] = ()
+    whole_web: bool = False
+    index: str = ""
+    weight: float = Field(default=1.0, ge=0, le=100)
+    interval_s: float = Field(default=1.0, ge=0, le=3600)
+    burst: int = Field(default=3, ge=1)
+    as_browser: bool = False
+    evidence: Evidence = "none"
+
+    @model_validator(mode="after")
+    def _check_slots(self) -> Self:
+        known = _variables(Query(""), "", {})
+        if unknown := self._slots() - known.keys():
+            raise ValueError(f"{{{min(unknown)}}} is no slot; use {', '.join(known)}")
+        if not self._slots() & {"query", "web_query", "words"}:
+            raise ValueError("the request must hold {query}")
+        if any(slot not in known or name for slot, name in _SLOT.findall(self.url)):
+            raise ValueError("the url has a slot that is not known")
+        if set(_SLOT.findall(urlsplit(self.url).netloc)) - {("lang", "")}:
+            raise ValueError("only {lang} may be part of the host")
+        return self
+
+    def engine(self, engine_id: str) -> Engine:
+        return Engine(
+            engine_id,
+            self.name or engine_id,
+            self.request,
+            self.parse,
+            operator=urlsplit(self.url).netloc,
+            index=self.index or engine_id,
+            evidence=self.evidence,
+            weight=self.weight,
+            interval_s=self.interval_s,
+            burst=self.burst,
+            whole_web=self.whole_web,
+            types=self.types,
+            languages=self.languages,
+            as_browser=self.as_browser,
+            needs_key="key" in self._slots(),
+            key_env=self.key_env,
+        )
+
+    def request(self, query: Query, key: str) -> Request:
+        values = _variables(query, key, self.time)
+        url = _SLOT.sub(lambda slot: quote(_as_text(values[slot[1]]), safe=""), self.url)
+        if params := {k: _as_text(v) for k, v in _fill(self.params, values).items()}:
+            url += ("&" if "?" in url else "?") + urlencode(params)
+        headers = {
+            name: quote(_as_text(value), safe=" !\"#$%&'()*+,/:;<=>?@[\\]^`{|}")
+            for name, value in _fill(self.headers, values).items()
+        }
+        if self.body is None:
+            return Request(url, headers)
+        body = json.dumps(_fill(self.body, values)).encode()
+        return Request(url, {"Content-Type": "application/json"} | headers, body)
+
+    def parse(self, reply: Reply, query: Query) -> Answer:
+        return read_records(reply, self.results, {"$lang": query.lang})
+
+    def _slots(self) -> set[str]:
+        sent = repr([self.url, *self.params.values(), *self.headers.values(), self.body])
+        return set(re.findall(r"\{(\w+)\}", sent))
+
+
+def read_records(reply: Reply, fields: Fields, extra: Mapping[str, str]) -> Answer:
+    if re.match(r"\s*<(?:!doctype html|html|head|script)", reply.body, re.IGNORECASE):
+        return read_gate(reply)
+    try:
+        tree = read_json(reply.body) if fields.format == "json" else read_xml(reply.body)
+    except (ValueError, RecursionError):
+        return UNRECOGNISED
+    listed = has_path(tree, fields.items)
+    items = [item for item in values_at(tree, fields.items) if listed and isinstance(item, dict)]
+    if fields.join:
+        others = {text_at(other, "id"): other for other in values_at(tree, fields.join.items)}
+        items = [item | {"joined": others.get(text_at(item, fields.join.on))} for item in items]
+    if hits := tuple(filter(None, (_hit(item | dict(extra), fields, reply) for item in items))):
+        return Answer("results", hits)
+    if items:
+        return UNRECOGNISED
+    if _says_empty(tree, fields):
+        return EMPTY
+    complaint = next(filter(None, (text_at(tree, path) for path in _ERROR_PATHS)), "")
+    return Answer("failed", detail=f"it said: {complaint[:200]}") if complaint else UNRECOGNISED
+
+
+def _says_empty(tree: Any, fields: Fields) -> bool:
+    if isinstance(tree, dict) and tree.get("error"):
+        return False
+    if has_path(tree, fields.items):
+        return not values_at(tree, fields.items)
+    if fields.empty_if is None:
+        return False
+    return has_path(tree, fields.empty_if) if fields.empty_if else tree == {}
+
+
+def _hit(item: dict[str, Any], fields: Fields, reply: Reply) -> Hit | None:
+    title, url = _render(fields.title, item), links.destination(_render(fields.url, item), "")
+    if not title or not url:
+        return None
+    when = read_date(_render(fields.date, item), reply.received)
+    return Hit(title, url, _render(fields.snippet, item), when, links.is_opaque(url, ""))
+
+
+def _render(templates: tuple[str, ...] | str, item: dict[str, Any]) -> str:
+    for template in templates:
+        values = [_FILTERS[name](item, path) for path, name in _SLOT.findall(template)]
+        if all(values):
+            texts = _SLOT.split(template)[::3]
+            return "".join(text + value for text, value in zip(texts, [*values, ""], strict=True))
+    return ""
+
+
+def _variables(query: Query, key: str, times: Mapping[TimeRange, str]) -> dict[str, Any]:
+    since = query.time_range and date.today() - timedelta(DAYS[query.time_range])
+    return {
+        "query": query.text,
+        "web_query": query.with_filters,
+        "words": " ".join(re.findall(r"\w+", query.text)),  # For APIs with a syntax of their own.
+        "sites": [domain_of(site) for site in query.sites],
+        "excluded": [domain_of(site) for site in query.excluded],
+        "count": min(query.count, 20),
+        "lang": query.lang,
+        "region": query.region.upper(),
+        "safe": query.safe,
+        "time": query.time_range and times.get(query.time_range),
+        "since": since and since.isoformat(),
+        "since_unix": since and (since - date(1970, 1, 1)).days * 86_400,
+        "nonce": secrets.token_hex(8),
+        "key": key,
+    }
+
+
+def _as_text(value: Any) -> str:
+    return ",".join(value) if isinstance(value, list) else str(value or "")
+
+
+def _fill(template: Any, values: Mapping[str, Any]) -> Any:
+    """A copy with its slots filled. A slot that stands alone keeps its type, for JSON bodies."""
+    if isinstance(template, dict):
+        filled = {name: _fill(entry, values) for name, entry in template.items()}
+        return {name: entry for name, entry in filled.items() if entry is not None}
+    if isinstance(template, list):
+        return [filled for entry in template if (filled := _fill(entry, values)) is not None]
+    if not isinstance(template, str):
+        return template
+    names = re.findall(r"\{(\w+)\}", template)
+    if not all(values[name] for name in names):
+        return None
+    if len(names) == 1 and template == f"{{{names[0]}}}":
+        return values[names[0]]
+    return re.sub(r"\{(\w+)\}", lambda slot: _as_text(values[slot[1]]), template)

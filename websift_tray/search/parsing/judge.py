@@ -1,0 +1,81 @@
+"""From the bytes that an engine sent to its outcome. This runs in the worker process."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from w3lib.encoding import html_to_unicode
+
+from websift_tray.search.model import CAPTCHA, Answer, Engine, Hit, RawReply, Reply
+from websift_tray.search.parsing.links import same_page_key
+from websift_tray.search.parsing.scrub import scrub
+from websift_tray.search.query import Query
+from websift_tray.search.ranking.relevance import weigh
+from websift_tray.text.sentences import clip
+
+MAX_TITLE_CHARS = 300
+MAX_SNIPPET_CHARS = 400
+
+
+def judge(engine: Engine, query: Query, raw: RawReply, with_sample: bool = False) -> Answer:
+    """An off-topic answer keeps its hits, to show what came instead."""
+    if engine.is_wall(raw.headers.get("location", "")) or engine.is_wall(raw.url):
+        return CAPTCHA
+    body = html_to_unicode(raw.headers.get("content-type"), raw.body)[1]
+    reply = Reply(raw.url, body, raw.status, raw.headers)
+    answer = _with_status(engine.parse(reply, query), reply, engine)
+    if answer.outcome == "unrecognised" and with_sample:
+        return replace(answer, sample=scrub(body))
+    if answer.outcome != "results":
+        return answer
+    distinct: dict[str, Hit] = {}
+    for hit in answer.hits:
+        distinct.setdefault(same_page_key(hit.url), hit)
+    tidy = tuple(map(_tidy, list(distinct.values())[: query.count]))
+    hits, objection = weigh(tidy, query, cuts_queries=engine.index == "bing")
+    if objection and engine.whole_web:  # A specialist matches text that it does not show.
+        return Answer("off-topic", tuple(hits), f"{objection}, such as {clip(hits[0].title, 50)!r}")
+    return replace(answer, hits=tuple(hits))
+
+
+def _with_status(answer: Answer, reply: Reply, engine: Engine) -> Answer:
+    """What the page says counts first, since blocks come with any status."""
+    status, wait = reply.status, _retry_after(reply)
+    if answer.outcome == "blocked":
+        return answer if answer.retry_after_s is not None else replace(answer, retry_after_s=wait)
+    if status == 200 or (answer.outcome in ("results", "empty") and status < 300):
+        return answer
+    said = f"; {answer.detail}" if answer.outcome == "failed" else ""
+    if engine.needs_key and status in (401, 402, 403, 422):
+        return Answer("failed", detail=f"HTTP {status}: check its API key and its credit{said}")
+    if status in (202, 401, 403, 412, 418, 429, 451) or wait is not None:
+        cause = "too many requests" if status == 429 else "it refused the request"
+        detail = f"{cause} (HTTP {status}){said}"
+        return Answer("blocked", detail=detail, block="refused", retry_after_s=wait)
+    return Answer("failed", detail=f"it answered HTTP {status}{said}")
+
+
+def _retry_after(reply: Reply) -> float | None:
+    stated = reply.headers.get("retry-after", "").strip()
+    if re.fullmatch(r"[0-9]{1,9}", stated):
+        return float(stated)
+    try:
+        when = parsedate_to_datetime(stated)
+    except ValueError:
+        return None
+    return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+
+
+def _tidy(hit: Hit) -> Hit:
+    title, snippet = (
+        _one_line(hit.title, MAX_TITLE_CHARS),
+        _one_line(hit.snippet, MAX_SNIPPET_CHARS),
+    )
+    return replace(hit, title=title, snippet=snippet)
+
+
+def _one_line(text: str, limit: int) -> str:
+    # Some engines mark their highlights with private-use characters.
+    shown = re.sub(r"[\x00-\x08\x0e-\x1b\x7f\ud800-\uf8ff]", "", text[: 4 * limit])
+    return clip(" ".join(shown.split()), limit)

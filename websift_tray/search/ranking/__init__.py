@@ -1,0 +1,1 @@
+"""Judging hits and merging the lists of several engines."""

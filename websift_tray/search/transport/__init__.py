@@ -1,0 +1,1 @@
+"""Sending queries to engines, at a pace that they accept."""

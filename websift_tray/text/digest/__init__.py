@@ -1,0 +1,5 @@
+"""Choosing the passages that answer a query."""
+
+from websift_tray.text.digest.selection import digest
+
+__all__ = ["digest"]

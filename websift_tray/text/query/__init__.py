@@ -1,0 +1,1 @@
+"""Reading a query and matching text against it."""
