@@ -11,7 +11,7 @@ from websift_tray.browser.login.sites import SignedInSites
 from websift_tray.dsh import connecting
 from websift_tray.missions.store.projects import Projects
 from websift_tray.search.engines import searxng
-from websift_tray.search.transport.api_keys import Keys
+from websift_tray.search.transport.api_keys import ApiKeys
 from websift_tray.settings import SettingsStore
 
 
@@ -33,7 +33,7 @@ def test_a_login_still_covers_its_site(stored):
 
 def test_a_key_is_still_found(stored):
     engine = replace(searxng.SEARXNG, id="brave-api")
-    assert Keys(stored).read(engine) == "sample-key"
+    assert ApiKeys(stored).read(engine) == "sample-key"
 
 
 def test_a_new_project_joins_the_known_ones(stored, tmp_path):

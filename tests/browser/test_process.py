@@ -11,8 +11,8 @@ import pytest
 from tests.support.apps import eventually, is_alive
 from tests.support.sites import article, free_port
 from websift_tray.browser.process import profile
-from websift_tray.browser.process.admission import Gate
-from websift_tray.browser.process.flags import Setup, launch_flags
+from websift_tray.browser.process.admission import AdmissionQueue
+from websift_tray.browser.process.flags import LaunchOptions, launch_flags
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.system.browser_install import default_data_folders, search_folders
 from websift_tray.system.processes import process_tree
@@ -126,7 +126,7 @@ async def test_a_cancelled_call_leaves_no_tab(core, site, url):
 
 
 def test_the_sandbox_is_off_for_root_alone():
-    setup = Setup("", Path("p"), 0, ("--disable-features=Mine",), False)
+    setup = LaunchOptions("", Path("p"), 0, ("--disable-features=Mine",), False)
     flags = launch_flags(setup, 1, "agent", as_root=False)
     assert "--no-sandbox" not in flags and "--no-sandbox" in launch_flags(
         setup, 1, "agent", as_root=True
@@ -169,7 +169,7 @@ def test_the_old_profile_is_copied_once(tmp_path):
 
 
 async def test_the_gate_admits_equal_terms_together_and_in_order():
-    gate, entered, leave = Gate(2), [], asyncio.Event()
+    gate, entered, leave = AdmissionQueue(2), [], asyncio.Event()
 
     async def use(terms):
         async with gate.admit(terms):

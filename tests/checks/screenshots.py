@@ -17,7 +17,7 @@ from tests.support.engines import Engines, tea_links
 from tests.support.sites import FILLER, article, scripted
 from tests.support.windows import show
 from tests.ui.conftest import events_only_on_the_loop, qapp, tray  # noqa: F401
-from websift_tray.browser.login.service import Question
+from websift_tray.browser.login.service import LoginQuestion
 from websift_tray.tools.base import Call
 from websift_tray.ui.icons import icon_for
 from websift_tray.ui.login_dialog import LoginDialog
@@ -94,7 +94,9 @@ async def test_take_pictures(qapp, tray, core, site, tmp_path, language, dark): 
     await take("menu", tray.menu)
     await take(
         "sign-in",
-        LoginDialog(tray.context.words, Question("site.test", "", time.monotonic() + 180, list)),
+        LoginDialog(
+            tray.context.words, LoginQuestion("site.test", "", time.monotonic() + 180, list)
+        ),
     )
     for mode, badge in (("auto", ""), ("always", "trouble"), ("never", "busy")):
         icon_for(mode, badge).pixmap(16).save(str(folder / f"icon-{mode}.png"))

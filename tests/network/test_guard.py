@@ -8,7 +8,7 @@ import pytest
 from tests.support.sites import Site, article
 from websift_tray.errors import UsageError
 from websift_tray.network import addresses
-from websift_tray.network.addresses import Reach, Target
+from websift_tray.network.addresses import AddressKind, Target
 from websift_tray.tools.base import Call
 
 
@@ -22,17 +22,17 @@ def private():
 @pytest.mark.parametrize(
     ("address", "reach"),
     [
-        ("8.8.8.8", Reach.PUBLIC),
-        ("10.1.2.3", Reach.PRIVATE),
-        ("100.64.0.1", Reach.PRIVATE),
-        ("::ffff:127.0.0.1", Reach.PRIVATE),
-        ("0.0.0.0", Reach.PRIVATE),
-        ("198.18.0.7", Reach.FAKE_IP),
-        ("fdfe:dcba:9876::7", Reach.FAKE_IP),
-        ("169.254.169.254", Reach.FORBIDDEN),
-        ("100.100.100.200", Reach.FORBIDDEN),
-        ("64:ff9b::a9fe:a9fe", Reach.FORBIDDEN),
-        ("fe80::1", Reach.FORBIDDEN),
+        ("8.8.8.8", AddressKind.PUBLIC),
+        ("10.1.2.3", AddressKind.PRIVATE),
+        ("100.64.0.1", AddressKind.PRIVATE),
+        ("::ffff:127.0.0.1", AddressKind.PRIVATE),
+        ("0.0.0.0", AddressKind.PRIVATE),
+        ("198.18.0.7", AddressKind.FAKE_IP),
+        ("fdfe:dcba:9876::7", AddressKind.FAKE_IP),
+        ("169.254.169.254", AddressKind.FORBIDDEN),
+        ("100.100.100.200", AddressKind.FORBIDDEN),
+        ("64:ff9b::a9fe:a9fe", AddressKind.FORBIDDEN),
+        ("fe80::1", AddressKind.FORBIDDEN),
     ],
 )
 def test_the_classifier(address, reach):

@@ -11,7 +11,7 @@ from websift_tray.search.catalogue import Catalogue, engine_id, shipped_engines
 from websift_tray.search.model import RawReply
 from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import make_query
-from websift_tray.search.request import QueryType, Wish
+from websift_tray.search.request import QueryType, SearchRequest
 from websift_tray.settings import Settings
 
 WIKI = """# 公司的 wiki
@@ -94,8 +94,10 @@ def test_the_replies_that_need_more_than_a_path():
 @pytest.mark.parametrize("wording", ["green tea", "绿茶"])
 @pytest.mark.parametrize("kind", get_args(QueryType)[1:])
 def test_every_query_type_reaches_something_fitting(kind, wording):
-    wish, settings = Wish(wording, type=kind), Settings()
-    turns = plan.turns_for(wish, plan.query_for(wish, settings), settings, shipped_engines(), bool)
+    request, settings = SearchRequest(wording, type=kind), Settings()
+    turns = plan.turns_for(
+        request, plan.query_for(request, settings), settings, shipped_engines(), bool
+    )
     first = turns[0][0]
     assert first.query.sites if kind == "shopping" else kind in first.engine.types
 

@@ -10,7 +10,7 @@ import keyring
 from tests.support.engines import tea_links
 from websift_tray.cli.doctor_engines import check_engines
 from websift_tray.search.catalogue import shipped_engines
-from websift_tray.search.transport.api_keys import Keys
+from websift_tray.search.transport.api_keys import ApiKeys
 from websift_tray.tools.search import TOOLS
 
 
@@ -49,9 +49,9 @@ def test_a_key_is_kept_in_the_keyring_and_found_from_a_copy_of_its_list(
     monkeypatch.setattr(keyring, "set_password", lambda *entry: vault.update({entry[:2]: entry[2]}))
     monkeypatch.setattr(keyring, "get_password", lambda *name: vault.get(name))
     monkeypatch.setattr(keyring, "delete_password", lambda *name: vault.pop(name))
-    Keys(home).write("exa", " secret\r\n")
+    ApiKeys(home).write("exa", " secret\r\n")
     assert b"secret" not in (home / "keys.json").read_bytes()
     shutil.copy(home / "keys.json", tmp_path)
-    assert Keys(tmp_path).read(engine) == "secret"
-    Keys(home).write("exa", "")
-    assert (vault, Keys(home).has(engine)) == ({}, False)
+    assert ApiKeys(tmp_path).read(engine) == "secret"
+    ApiKeys(home).write("exa", "")
+    assert (vault, ApiKeys(home).has(engine)) == ({}, False)

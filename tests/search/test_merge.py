@@ -4,7 +4,7 @@ from datetime import date
 from websift_tray.search.catalogue import shipped_engines
 from websift_tray.search.model import Hit
 from websift_tray.search.query import make_query
-from websift_tray.search.ranking.merge import Ranking, Rules, merge
+from websift_tray.search.ranking.merge import MergeRules, Ranking, merge
 
 TODAY = date(2026, 6, 30)
 TEA = make_query("tea")
@@ -20,7 +20,7 @@ def ranking(engine, *hits, weight=1.0):
 
 
 def merged(*rankings, query=TEA, **rules):
-    return merge(rankings, query, Rules(10, **rules), TODAY)
+    return merge(rankings, query, MergeRules(10, **rules), TODAY)
 
 
 def titles(*rankings, **options):

@@ -10,10 +10,10 @@ from weakref import WeakValueDictionary
 
 from websift_tray.browser.page.workspace import Workspace
 from websift_tray.browser.process import profile
-from websift_tray.browser.process.admission import Gate
+from websift_tray.browser.process.admission import AdmissionQueue
 from websift_tray.browser.process.cdp import GONE
-from websift_tray.browser.process.flags import Setup
-from websift_tray.browser.process.instance import Instance
+from websift_tray.browser.process.flags import LaunchOptions
+from websift_tray.browser.process.instance import BrowserInstance
 from websift_tray.browser.process.launcher import Launcher
 from websift_tray.errors import BrowserError
 from websift_tray.network.clash import ClashOutcome
@@ -34,11 +34,13 @@ class Chrome:
         self._network = network
         self._launcher = Launcher(settings)
         self._tasks = Tasks()
-        self._gate = Gate(MAX_TABS)
+        self._admission = AdmissionQueue(MAX_TABS)
         self._switching = asyncio.Lock()  # Held while the process starts or ends.
-        self._instance: Instance | None = None
-        self._launching: asyncio.Task[Instance] | None = None
-        self._held: Setup | None = None  # While a person signs in, every call makes do with this.
+        self._instance: BrowserInstance | None = None
+        self._launching: asyncio.Task[BrowserInstance] | None = None
+        self._held: LaunchOptions | None = (
+            None  # While a person signs in, every call makes do with this.
+        )
         self._used_at = 0.0
         # By conversation, oldest first. A closed one still knows its URL.
         self._left: OrderedDict[str, Workspace] = OrderedDict()
@@ -58,7 +60,7 @@ class Chrome:
 
     @property
     def busy(self) -> bool:
-        return bool(self._gate.inside or self._held)
+        return bool(self._admission.inside or self._held)
 
     @property
     def user_agent(self) -> str:
@@ -93,7 +95,7 @@ class Chrome:
 
     async def recycle(self) -> None:
         """Close it between calls, so that none is lost. It waits out no sign-in."""
-        async with self._gate.admit(object()):
+        async with self._admission.admit(object()):
             if not self._held:
                 await self.stop()
 
@@ -120,7 +122,7 @@ class Chrome:
         mode = None if mode == self._settings.current.proxy_mode else mode
         setup = self._setup(visible=visible)
         try:
-            async with self._gate.admit((mode, setup)):
+            async with self._admission.admit((mode, setup)):
                 self._route_by(mode)
                 self.changed.emit()
                 instance = await self._running(setup)
@@ -138,16 +140,16 @@ class Chrome:
                 self._put_away(space, owner)
         finally:
             self._used_at = time.monotonic()
-            if not self._gate.inside:
+            if not self._admission.inside:
                 self._route_by(None)
             self.changed.emit()
 
     @asynccontextmanager
-    async def shown(self) -> AsyncIterator[Instance]:
+    async def shown(self) -> AsyncIterator[BrowserInstance]:
         """Keep the browser visible for a sign-in, then close it, which stores the cookies."""
         setup = self._held = self._setup(visible=True)
         try:
-            async with self._gate.admit((None, setup)):
+            async with self._admission.admit((None, setup)):
                 self._route_by(None)
                 instance = await self._running(setup)
             yield instance
@@ -160,11 +162,13 @@ class Chrome:
     def _quiet(self) -> bool:
         return self._settings.current.quiet or self._held is not None
 
-    def _setup(self, *, visible: bool = False) -> Setup:
+    def _setup(self, *, visible: bool = False) -> LaunchOptions:
         settings = self._settings.current
         folder = self._settings.home / Path(settings.profile_dir or "profile").expanduser()
         shown = visible or settings.visible
-        wanted = Setup(settings.chrome_path, folder, settings.port, settings.chrome_args, shown)
+        wanted = LaunchOptions(
+            settings.chrome_path, folder, settings.port, settings.chrome_args, shown
+        )
         return self._held or wanted
 
     def _route_by(self, mode: ProxyMode | None) -> None:
@@ -204,7 +208,7 @@ class Chrome:
         self._open.remove(space)
         space.close()
 
-    async def _running(self, setup: Setup) -> Instance:
+    async def _running(self, setup: LaunchOptions) -> BrowserInstance:
         """Simultaneous callers share one launch, and its failure."""
         instance = self._instance
         if instance and instance.setup == setup and await instance.answers():
@@ -220,14 +224,14 @@ class Chrome:
             if instance.setup == setup:  # Else a caller that has since left asked for that one.
                 return instance
 
-    async def _launch(self, setup: Setup, unfit: Instance | None) -> Instance:
+    async def _launch(self, setup: LaunchOptions, unfit: BrowserInstance | None) -> BrowserInstance:
         if unfit:
             await asyncio.shield(self._tasks.spawn(self._shut(unfit)))
         async with self._switching:
             if self._instance:
                 return self._instance
             launched = await self._launcher.launch(setup, self._network.relay.port)
-            instance = self._instance = Instance(setup, launched)
+            instance = self._instance = BrowserInstance(setup, launched)
             self._network.guard.own_ports.add(instance.port)
             instance.connection.lost.connect(lambda: self._tasks.spawn(self._shut(instance)))
             self._used_at = time.monotonic()
@@ -236,7 +240,7 @@ class Chrome:
             await instance.start()
             return instance
 
-    async def _shut(self, only: Instance | None, reason: str = GONE) -> None:
+    async def _shut(self, only: BrowserInstance | None, reason: str = GONE) -> None:
         async with self._switching:
             instance = self._instance
             if not instance or only not in (None, instance):
@@ -250,7 +254,7 @@ class Chrome:
             self._network.relay.browser_in_use = self.busy
         self.changed.emit()
 
-    async def _watch(self, instance: Instance) -> None:
+    async def _watch(self, instance: BrowserInstance) -> None:
         await asyncio.to_thread(self._launcher.save_record)
         while self._instance is instance:
             await asyncio.sleep(1)
@@ -260,7 +264,7 @@ class Chrome:
 
     def _settings_changed(self, before: Settings, after: Settings) -> None:
         async def close_if_unfit() -> None:
-            async with self._gate.admit(object()):
+            async with self._admission.admit(object()):
                 if self._instance and self._instance.setup != self._setup():
                     await self.stop()
 
@@ -271,7 +275,7 @@ class Chrome:
                 self._tasks.spawn(space.show(minimised=after.quiet))
 
     def _clash_news(self, news: ClashOutcome) -> None:
-        async def minimise(instance: Instance) -> None:
+        async def minimise(instance: BrowserInstance) -> None:
             with suppress(BrowserError):
                 for target in (await instance.session.send("Target.getTargets"))["targetInfos"]:
                     if target["type"] == "page":

@@ -7,7 +7,7 @@ from pathlib import Path
 from websift_tray.cli.alone import run_alone
 from websift_tray.core.services import Services
 from websift_tray.errors import SettingsFileError
-from websift_tray.search.model import Answer, Outcome
+from websift_tray.search.model import EngineAnswer, Outcome
 from websift_tray.system.files import write_atomic
 
 QUERY = "python tutorial"  # Nothing of the person's own, since a reply may go into a bug report.
@@ -35,7 +35,7 @@ class EngineCheck:
 def check_engines(save_to: Path | None = None) -> list[EngineCheck]:
     """In a core of its own. Each unrecognised reply goes, scrubbed, into the folder `save_to`."""
 
-    async def ask_all(services: Services) -> dict[str, Answer]:
+    async def ask_all(services: Services) -> dict[str, EngineAnswer]:
         ids = [engine.id for engine in services.search.engines() if engine.enabled]
         answers = await asyncio.gather(*(services.search.try_engine(id, QUERY) for id in ids))
         return dict(zip(ids, answers, strict=True))
@@ -43,7 +43,7 @@ def check_engines(save_to: Path | None = None) -> list[EngineCheck]:
     return [_check(name, answer, save_to) for name, answer in run_alone(ask_all).items()]
 
 
-def _check(engine_id: str, answer: Answer, save_to: Path | None) -> EngineCheck:
+def _check(engine_id: str, answer: EngineAnswer, save_to: Path | None) -> EngineCheck:
     if answer.outcome == "results":
         route = "through the proxy" if answer.route == "proxy" else "direct"
         remark = f" ({answer.detail})" if answer.detail else ""

@@ -26,15 +26,17 @@ A = TypeVar("A", bound=Arguments)
 def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolResult:
     args = _validated(DigestArguments, arguments)
     requests = [PageRequest(url, named=True) for url in urls]
-    harvest = run_alone(lambda s: passages.fetch_all(s, requests)) if urls else passages.Harvest()
+    fetched = (
+        run_alone(lambda s: passages.fetch_all(s, requests)) if urls else passages.FetchedPages()
+    )
     for source in dict.fromkeys(source for source in sources if source not in urls):
         try:
-            harvest.sources.append(passages.Source(*_open(source)))
+            fetched.sources.append(passages.Source(*_open(source)))
         except WebsiftError as error:
-            harvest.skipped.append(passages.Skipped(source, str(error)))
+            fetched.skipped.append(passages.Skipped(source, str(error)))
     options = passages.digest_options(SettingsStore(app_home()).current, args.budget_chars)
-    blobs, anchors = passages.digest_job(harvest)
-    return passages.report(harvest, jobs.digest_pages(blobs, args.query, options, anchors))
+    blobs, anchors = passages.digest_job(fetched)
+    return passages.report(fetched, jobs.digest_pages(blobs, args.query, options, anchors))
 
 
 def read_file(source: str, arguments: Json) -> ToolResult:

@@ -19,7 +19,7 @@ def key(args: Namespace) -> int:
     """The key is never an argument, which the shell's history and other accounts would see."""
     from websift_tray.search.catalogue import Catalogue
     from websift_tray.search.plan import keyed_engine
-    from websift_tray.search.transport.api_keys import Keys
+    from websift_tray.search.transport.api_keys import ApiKeys
 
     engine, secret = keyed_engine(args.engine, Catalogue(app_home()).engines()), ""
     if not args.clear:
@@ -27,7 +27,7 @@ def key(args: Namespace) -> int:
         secret = getpass.getpass(f"API key of {engine.name}: ") if asked else sys.stdin.readline()
         if not secret.strip():
             raise UsageError("No key was given. To remove the stored one, add --clear.")
-    Keys(app_home()).write(engine.id, secret)
+    ApiKeys(app_home()).write(engine.id, secret)
     if args.clear:
         print(f"The stored key of {engine.id} is removed.")
     else:

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from websift_tray.errors import UsageError
 from websift_tray.search.catalogue import shipped_engines
-from websift_tray.search.transport.api_keys import Keys
+from websift_tray.search.transport.api_keys import ApiKeys
 from websift_tray.settings.store import SettingsStore, check
 
 _COUNTERPARTS = {
@@ -38,7 +38,7 @@ _USUAL_BASE = re.compile(
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedSettings:
     patch: dict[str, Any]
     brave_key: str = field(repr=False)
     left_out: list[str]  # Each a setting and why.
@@ -54,7 +54,7 @@ def take_over(config: Mapping[str, Any], settings: SettingsStore) -> list[str]:
         for name, own in stored.get("engineOptions", {}).items():
             patch["engineOptions"][name] = patch["engineOptions"].get(name, {}) | own
     settings.update(patch)
-    taken, keys = list(patch), Keys(settings.home)
+    taken, keys = list(patch), ApiKeys(settings.home)
     left_out = imported.left_out + [f"{key}: already set" for key in chosen & imported.patch.keys()]
     if imported.brave_key and not keys.has(shipped_engines()["brave-api"]):
         try:
@@ -66,7 +66,7 @@ def take_over(config: Mapping[str, Any], settings: SettingsStore) -> list[str]:
     return said + [f"Not imported: {why}." for why in left_out]
 
 
-def convert(config: Mapping[str, Any]) -> Imported:
+def convert(config: Mapping[str, Any]) -> ImportedSettings:
     """From the `config` of its row. A bad value costs only itself."""
     old = _flatten(config)
     patch = {ours: old[theirs] for theirs, ours in _COUNTERPARTS.items() if theirs in old}
@@ -94,7 +94,7 @@ def convert(config: Mapping[str, Any]) -> Imported:
         left_out.append(f"{key}: {why}")
     if "searchProxyUrl" not in patch:
         patch.pop("searchProxy", None)
-    return Imported(patch, str(old.get("brave.apiKey", "")), left_out)
+    return ImportedSettings(patch, str(old.get("brave.apiKey", "")), left_out)
 
 
 def _engine_options(old: Mapping[str, Any]) -> dict[tuple[str, str], Any]:

@@ -7,7 +7,7 @@ from websift_tray.json_types import Json
 from websift_tray.missions.config import Config
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.fetch import fences
-from websift_tray.missions.fetch.recording import Delivery
+from websift_tray.missions.fetch.recording import StoredFetch
 from websift_tray.missions.store import artifacts, note
 from websift_tray.missions.store.disk import size_of
 from websift_tray.missions.store.ids import age_days, host_of
@@ -96,8 +96,8 @@ def discovery(folder: Path) -> Json | None:
         return {"urls": [], "problem": f"{folder / DISCOVERY} cannot be read: {error}."}
 
 
-def fetched(store: Store, config: Config, url: str, delivery: Delivery) -> Json:
-    mission, entry = delivery.mission, delivery.row
+def fetched(store: Store, config: Config, url: str, stored: StoredFetch) -> Json:
+    mission, entry = stored.mission, stored.row
     page = _load(store, mission, entry)
     result = {
         "mission_id": mission.mission_id,
@@ -105,7 +105,7 @@ def fetched(store: Store, config: Config, url: str, delivery: Delivery) -> Json:
         "url": url,
         "final_url": page.url,
         "title": page.title,
-        "cached": delivery.cached,
+        "cached": stored.cached,
         "fetched_at": entry.fetched_at,
         "age_days": age_days(entry.fetched_at),
         "page_quality": entry.quality,
@@ -124,7 +124,7 @@ def fetched(store: Store, config: Config, url: str, delivery: Delivery) -> Json:
     }
     if not mission.budget.remaining:
         result |= {"budget_exhausted": True, "wrap_up_hint": WRAP_UP}
-    elif sum(stored.quality == "full" for stored in mission.fetched) >= 3:
+    elif sum(row.quality == "full" for row in mission.fetched) >= 3:
         result["hint_find_first"] = FIND_FIRST
     if shut := fences.cooldown(mission, config, host_of(url)):
         result["host_cooldown"] = shut

@@ -17,7 +17,7 @@ class Caller:
 
 
 @dataclass(frozen=True)
-class Plan:
+class StartRequest:
     note: str
     goal: str | None = None
     template_id: str | None = None

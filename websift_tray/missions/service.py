@@ -14,15 +14,15 @@ from websift_tray.missions.claims import verifying
 from websift_tray.missions.config import MAX_BUDGET, Config
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.fetch.fetcher import Fetcher
-from websift_tray.missions.fetch.recording import Order
-from websift_tray.missions.find.finding import Shelved, find, prepare
-from websift_tray.missions.requests import MAX_MATCHES, Caller, Plan
+from websift_tray.missions.fetch.recording import FetchRequest
+from websift_tray.missions.find.finding import StoredPage, find, prepare
+from websift_tray.missions.requests import MAX_MATCHES, Caller, StartRequest
 from websift_tray.missions.store.ids import new_id, now
 from websift_tray.missions.store.manifest import Budget, Fence, Manifest
 from websift_tray.missions.store.projects import Projects
 from websift_tray.missions.store.store import Store, project_folder
 from websift_tray.network.addresses import web_url
-from websift_tray.search.request import Wish
+from websift_tray.search.request import SearchRequest
 from websift_tray.search.service import Search
 from websift_tray.system.events import Event
 from websift_tray.text.sentences import clip
@@ -44,15 +44,15 @@ class Missions:
         """Blocks."""
         return Store(project, self._locks.setdefault(project, threading.RLock()))
 
-    async def start(self, caller: Caller, plan: Plan) -> Json:
+    async def start(self, caller: Caller, request: StartRequest) -> Json:
         store, config = await self._open(caller)
-        mission = _new_mission(plan, config, next(iter(caller.conversations), None))
+        mission = _new_mission(request, config, next(iter(caller.conversations), None))
         await asyncio.to_thread(store.create, mission)
         await asyncio.to_thread(self.projects.remember, store.project)
         self.changed.emit(store.project)
         result = reports.started(store, mission)
-        if plan.query and plan.query.strip():
-            result["discovery"] = await self._discover(store, mission, plan.query)
+        if request.query and request.query.strip():
+            result["discovery"] = await self._discover(store, mission, request.query)
             self.changed.emit(store.project)
         return result
 
@@ -68,16 +68,16 @@ class Missions:
 
     async def fetch(self, caller: Caller, url: str, *, force: bool) -> Json:
         store, config, mission = await self._choose(caller)
-        order = Order(store, config, mission.mission_id, _usable(url), force)
+        request = FetchRequest(store, config, mission.mission_id, _usable(url), force)
         try:
-            delivery = await self._fetcher.fetch(order)
+            stored = await self._fetcher.fetch(request)
         finally:
             self.changed.emit(store.project)
-        if not delivery.cached and delivery.row.quality != "blocked":
+        if not stored.cached and stored.row.quality != "blocked":
             folder = str(store.root / mission.mission_id)
             with suppress(WebsiftError):  # The page is stored, and a search will try again.
-                await self._worker.run(prepare, folder, delivery.row.artifact_id)
-        return await asyncio.to_thread(reports.fetched, store, config, order.url, delivery)
+                await self._worker.run(prepare, folder, stored.row.artifact_id)
+        return await asyncio.to_thread(reports.fetched, store, config, request.url, stored)
 
     async def find(
         self, caller: Caller, query: str, limit: int | None, *, whole_project: bool, url_only: bool
@@ -162,7 +162,7 @@ class Missions:
     async def _discover(self, store: Store, mission: Manifest, query: str) -> Json:
         """A search that fails costs the mission only its candidates."""
         try:
-            findings = await self._search.find(Wish(query))
+            findings = await self._search.find(SearchRequest(query))
             if findings.failure:
                 return {"urls": [], "problem": findings.failure}
             urls = [
@@ -181,22 +181,22 @@ class Missions:
         return found
 
 
-def _new_mission(plan: Plan, config: Config, conversation: str | None) -> Manifest:
-    if not plan.note.strip():
+def _new_mission(request: StartRequest, config: Config, conversation: str | None) -> Manifest:
+    if not request.note.strip():
         raise MissionError("note_required", "Give note, a line on what to find out.")
-    budget = config.default_fetch_budget if plan.budget is None else plan.budget
+    budget = config.default_fetch_budget if request.budget is None else request.budget
     if not 1 <= budget <= MAX_BUDGET:
         raise MissionError("bad_budget", f"budget must be a whole number from 1 to {MAX_BUDGET}.")
-    depth, hosts, started = plan.max_depth, plan.max_discovered_hosts, now()
+    depth, hosts, started = request.max_depth, request.max_discovered_hosts, now()
     return Manifest(
         mission_id=new_id("m"),
-        note=plan.note.strip(),
-        goal=(plan.goal or "").strip() or plan.note.strip(),
-        template_id=plan.template_id,
+        note=request.note.strip(),
+        goal=(request.goal or "").strip() or request.note.strip(),
+        template_id=request.template_id,
         budget=Budget(max=budget),
         created_at=started,
         updated_at=started,
-        seeds=list(dict.fromkeys(map(_usable, plan.seeds))),
+        seeds=list(dict.fromkeys(map(_usable, request.seeds))),
         fence=Fence(
             maxDepth=config.max_depth if depth is None else depth,
             maxDiscoveredHosts=config.max_discovered_hosts if hosts is None else hosts,
@@ -223,7 +223,7 @@ def _mission_if_any(store: Store, caller: Caller) -> Manifest | None:
 
 def _shelf(
     store: Store, caller: Caller, whole_project: bool
-) -> tuple[Manifest | None, list[Shelved], list[str]]:
+) -> tuple[Manifest | None, list[StoredPage], list[str]]:
     """The caller's mission, the pages to search, and what had to be left out."""
     if whole_project:
         survey, own = store.survey(), _mission_if_any(store, caller)
@@ -232,7 +232,7 @@ def _shelf(
         own = store.choose(caller.mission_id, *caller.conversations)
         missions, faults = [own], []
     pages = [
-        Shelved(folder, row.artifact_id, row.normalized_url or row.url, row.depth, row.quality)
+        StoredPage(folder, row.artifact_id, row.normalized_url or row.url, row.depth, row.quality)
         for mission in missions
         for folder in [str(store.root / mission.mission_id)]
         for row in mission.fetched

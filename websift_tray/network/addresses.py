@@ -24,7 +24,7 @@ _PRIVATE_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
 
 
-class Reach(Enum):
+class AddressKind(Enum):
     PUBLIC = "public"
     FAKE_IP = "fake-ip"  # What Clash's TUN mode answers for every name.
     PRIVATE = "private"
@@ -101,13 +101,13 @@ def unwrapped(address: IPAddress) -> IPAddress:
     return address
 
 
-def classify(address: IPAddress) -> Reach:
+def classify(address: IPAddress) -> AddressKind:
     address = unwrapped(address)
     if address.is_link_local or address.is_multicast or address in _METADATA:
-        return Reach.FORBIDDEN
+        return AddressKind.FORBIDDEN
     if any(address in network for network in _FAKE_IP):
-        return Reach.FAKE_IP
-    return Reach.PUBLIC if address.is_global else Reach.PRIVATE
+        return AddressKind.FAKE_IP
+    return AddressKind.PUBLIC if address.is_global else AddressKind.PRIVATE
 
 
 def is_metadata_name(host: str) -> bool:
@@ -127,7 +127,7 @@ def is_loopback(host: str) -> bool:
 def looks_private(host: str) -> bool:
     """Whether `host` is private on its face, without asking DNS."""
     if address := ip_literal(host):
-        return classify(address) is not Reach.PUBLIC
+        return classify(address) is not AddressKind.PUBLIC
     return "." not in host or host.endswith(_PRIVATE_SUFFIXES)
 
 

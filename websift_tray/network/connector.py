@@ -11,9 +11,9 @@ from websift_tray.network.addresses import Target
 from websift_tray.network.guard import Guard
 from websift_tray.network.health import PROBE_TIMEOUT_S, ProxyHealth
 from websift_tray.network.link import CONNECT_TIMEOUT_S, Link
-from websift_tray.network.race import Contender, Fault, Finish, Trouble, race
+from websift_tray.network.race import Contender, FailureKind, RaceResult, RouteFailure, race
 from websift_tray.network.routes import Route
-from websift_tray.network.wire import Opening, probe_opening
+from websift_tray.network.wire import ClientOpening, probe_opening
 from websift_tray.settings import Settings
 
 PROXY_DOUBT_S = 1.5  # Silence after which the proxy's witness is asked.
@@ -21,14 +21,14 @@ GRACE_S = 2  # With the default probeTimeoutMs, a dead host fails after 4.5 s.
 _ADDRESS_HEAD_START_S = 0.25
 _MAX_ADDRESSES = 6
 
-Outcome = Finish[Route, Link]
+Outcome = RaceResult[Route, Link]
 
 
 class Connector:
     """For one opening. Raises RefusedAddressError when the guard objects to an address."""
 
     def __init__(
-        self, opening: Opening, settings: Settings, guard: Guard, health: ProxyHealth | None
+        self, opening: ClientOpening, settings: Settings, guard: Guard, health: ProxyHealth | None
     ) -> None:
         self._opening = opening
         self._settings = settings
@@ -54,7 +54,7 @@ class Connector:
             outcome.faults.pop("proxy", None)
         return outcome
 
-    async def _direct(self, opening: Opening) -> Link:
+    async def _direct(self, opening: ClientOpening) -> Link:
         dials: list[Contender[Target, Link]] = [
             Contender(address, partial(Link.dial, address)) for address in await self._addresses()
         ]
@@ -81,11 +81,11 @@ class Connector:
 
     async def _proxied(self) -> Link:
         if self.private:
-            raise Fault("a private host is never sent to the proxy")
+            raise RouteFailure("a private host is never sent to the proxy")
         if not self._health:
-            raise Fault("no proxy is set (proxyUrl is empty)", Trouble.CLOSED)
+            raise RouteFailure("no proxy is set (proxyUrl is empty)", FailureKind.CLOSED)
         if self._guard.is_own(self._health.upstream.address):
-            raise Fault("proxyUrl names one of Websift Tray's own ports", Trouble.CLOSED)
+            raise RouteFailure("proxyUrl names one of Websift Tray's own ports", FailureKind.CLOSED)
         return await self._health.upstream.connect(self._opening)
 
     async def _sleep_until(self, seconds_in: float) -> None:
@@ -100,13 +100,13 @@ class Connector:
         try:
             async with asyncio.timeout(PROBE_TIMEOUT_S):
                 (await self._direct(probe)).close()
-        except (Fault, TimeoutError):
-            raise Fault("no answer, as when a site is blocked") from None
+        except (RouteFailure, TimeoutError):
+            raise RouteFailure("no answer, as when a site is blocked") from None
 
     async def _doubt_proxy(self) -> None:
         await self._sleep_until(PROXY_DOUBT_S)
         if self._health and not await self._health.forwards(self._opening):
-            raise Fault("no answer, although the proxy's port is open")
+            raise RouteFailure("no answer, although the proxy's port is open")
 
 
 async def _look_up(host: str) -> list[str]:
@@ -120,20 +120,20 @@ async def _look_up(host: str) -> list[str]:
                 host, None, type=socket.SOCK_STREAM
             )
     except (OSError, UnicodeError) as error:
-        raise Fault("the name could not be looked up", Trouble.NO_NAME) from error
+        raise RouteFailure("the name could not be looked up", FailureKind.NO_NAME) from error
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))[:_MAX_ADDRESSES]
 
 
-def unreachable(host: str, faults: dict[Route, Fault], aside: str | None) -> NetworkError:
+def unreachable(host: str, faults: dict[Route, RouteFailure], aside: str | None) -> NetworkError:
     """Each route's cause, then what to do. `aside` is what became of starting Clash Verge."""
     labels: dict[Route, str] = {"direct": "Direct", "proxy": "Through the proxy"}
     causes = [f"{label}: {faults[route]}." for route, label in labels.items() if route in faults]
     direct, proxied = faults.get("direct"), faults.get("proxy")
-    if direct and direct.trouble is Trouble.NO_NAME:
+    if direct and direct.trouble is FailureKind.NO_NAME:
         advice = "Check the host's spelling" + (", then the proxy." if proxied else ".")
     elif not proxied:
         advice = "Check the URL and that the site is up; a blocked site needs the proxy."
-    elif proxied.trouble is Trouble.CLOSED:
+    elif proxied.trouble is FailureKind.CLOSED:
         advice = aside or "If the site needs the proxy, start Clash Verge or correct proxyUrl."
     else:
         advice = "Unless the site itself is down, ask the user to switch node in Clash Verge."

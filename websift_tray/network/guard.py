@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from websift_tray.errors import RefusedAddressError
 from websift_tray.network import addresses
-from websift_tray.network.addresses import Reach, Target
+from websift_tray.network.addresses import AddressKind, Target
 from websift_tray.settings import SettingsStore
 from websift_tray.settings.values import split_address
 
@@ -55,16 +55,16 @@ class Guard:
     def check_address(self, target: Target, dialled: Target, *, mapped: bool = False) -> bool:
         """Raise unless `dialled` may be used for `target`. Returns whether it is private."""
         address = addresses.ip_literal(dialled.host)
-        reach = addresses.classify(address) if address else Reach.FORBIDDEN
-        if reach is Reach.FORBIDDEN:
+        reach = addresses.classify(address) if address else AddressKind.FORBIDDEN
+        if reach is AddressKind.FORBIDDEN:
             raise _forbidden(target)
         if self.is_own(dialled):
             raise RefusedAddressError(
                 f"{target} is refused: it is one of Websift Tray's own ports, which no page or "
                 "tool may open."
             )
-        fake_answer = reach is Reach.FAKE_IP and not addresses.ip_literal(target.host)
-        if mapped or fake_answer or reach is Reach.PUBLIC:
+        fake_answer = reach is AddressKind.FAKE_IP and not addresses.ip_literal(target.host)
+        if mapped or fake_answer or reach is AddressKind.PUBLIC:
             return False
         if self.is_open(target):
             return True

@@ -9,9 +9,9 @@ import time
 from typing import Literal, NamedTuple
 
 from websift_tray.network.addresses import Target
-from websift_tray.network.race import Fault, Trouble
+from websift_tray.network.race import FailureKind, RouteFailure
 from websift_tray.network.upstream import Upstream
-from websift_tray.network.wire import Opening, probe_opening
+from websift_tray.network.wire import ClientOpening, probe_opening
 from websift_tray.system.events import Event
 from websift_tray.system.processes import is_listening
 from websift_tray.system.tasks import Tasks
@@ -37,7 +37,7 @@ class ProxyHealth:
         self._failed: _Witness | None = None
         self._probe: asyncio.Task[None] | None = None
 
-    def worked(self, opening: Opening) -> None:
+    def worked(self, opening: ClientOpening) -> None:
         self._witness = _Witness(opening.target, opening.is_tls)
         self._set("usable")
         self._worked_at = time.monotonic()
@@ -45,7 +45,7 @@ class ProxyHealth:
     def closed(self) -> None:
         self._set("closed")
 
-    def failed(self, opening: Opening) -> None:
+    def failed(self, opening: ClientOpening) -> None:
         """The proxy took a connection for a call's own host and did not reach it."""
         self._failed = _Witness(opening.target, opening.is_tls)
         if self._witness in (None, self._failed):
@@ -53,7 +53,7 @@ class ProxyHealth:
         else:
             self._start_probe(self._witness)
 
-    async def forwards(self, pending: Opening) -> bool:
+    async def forwards(self, pending: ClientOpening) -> bool:
         """Whether the proxy reaches anything, asked while `pending` gets no answer."""
         witness = self._witness or _Witness(pending.target, pending.is_tls)
         await asyncio.shield(self._start_probe(witness))
@@ -90,9 +90,9 @@ class ProxyHealth:
         try:
             async with asyncio.timeout(PROBE_TIMEOUT_S):
                 (await self.upstream.connect(opening)).close()
-        except (Fault, TimeoutError) as error:
+        except (RouteFailure, TimeoutError) as error:
             self._failed = witness
-            if isinstance(error, Fault) and error.trouble is Trouble.CLOSED:
+            if isinstance(error, RouteFailure) and error.trouble is FailureKind.CLOSED:
                 self._set("closed")
             elif self._worked_at < started:  # Real traffic in the meantime outweighs a probe.
                 self._set("not-forwarding")

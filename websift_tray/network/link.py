@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from websift_tray.network import wire
 from websift_tray.network.addresses import Target
-from websift_tray.network.race import Fault
-from websift_tray.network.wire import Opening
+from websift_tray.network.race import RouteFailure
+from websift_tray.network.wire import ClientOpening
 
 CHUNK_BYTES = 64 * 1024
 MAX_HEAD_BYTES = 256 * 1024
@@ -22,15 +22,15 @@ def as_fault() -> Iterator[None]:
     try:
         yield
     except TimeoutError as error:
-        raise Fault("no answer in time") from error
+        raise RouteFailure("no answer in time") from error
     except ConnectionRefusedError as error:
-        raise Fault("the connection was refused") from error
+        raise RouteFailure("the connection was refused") from error
     except (ConnectionError, asyncio.IncompleteReadError) as error:
-        raise Fault("the connection was reset or closed without an answer") from error
+        raise RouteFailure("the connection was reset or closed without an answer") from error
     except asyncio.LimitOverrunError as error:
-        raise Fault("the answer is not HTTP, or its headers are too long") from error
+        raise RouteFailure("the answer is not HTTP, or its headers are too long") from error
     except OSError as error:
-        raise Fault(str(error.strerror or error)) from error
+        raise RouteFailure(str(error.strerror or error)) from error
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Link:
             self.close()
             raise
 
-    def send(self, opening: Opening) -> None:
+    def send(self, opening: ClientOpening) -> None:
         if not opening.request:
             self.writer.write(opening.hello)
         elif self.proxy_authorization is None:
@@ -69,7 +69,7 @@ class Link:
         else:
             self.writer.write(opening.request.for_proxy(self.proxy_authorization))
 
-    async def prove(self, opening: Opening) -> "Link":
+    async def prove(self, opening: ClientOpening) -> "Link":
         """Send an opening that is safe to repeat and wait for the site's first bytes.
 
         Any other opening is held back: the caller sends it on the one link that it keeps.
@@ -84,7 +84,9 @@ class Link:
                 async with asyncio.timeout(CONNECT_TIMEOUT_S):
                     self.answer = await self.reader.readexactly(1)
                 if self.answer != wire.TLS_HANDSHAKE:  # A block page, or an alert.
-                    raise Fault("the TLS handshake was refused or answered with something else")
+                    raise RouteFailure(
+                        "the TLS handshake was refused or answered with something else"
+                    )
         return self
 
     async def read_response_head(self) -> bytes:
@@ -93,8 +95,8 @@ class Link:
             head = await self.reader.readuntil(wire.HEAD_END)
             status = wire.status_of(head)
             if status is None:
-                raise Fault("the answer is not HTTP")
+                raise RouteFailure("the answer is not HTTP")
             if self.proxy_authorization is not None and wire.is_proxys_own_error(head):
-                raise Fault(f"the proxy answered HTTP {status}")
+                raise RouteFailure(f"the proxy answered HTTP {status}")
             if status >= 200:
                 return wire.closing_response(head)

@@ -12,10 +12,10 @@ from websift_tray.network.clash import Clash, ClashOutcome
 from websift_tray.network.connector import unreachable
 from websift_tray.network.guard import Guard
 from websift_tray.network.health import ProxyState
-from websift_tray.network.race import Fault
+from websift_tray.network.race import RouteFailure
 from websift_tray.network.relay import Relay
 from websift_tray.network.router import Router
-from websift_tray.network.routes import Lesson
+from websift_tray.network.routes import LearntRoute
 from websift_tray.network.visit import Visit
 from websift_tray.network.wire import probe_opening
 from websift_tray.settings import ProxyMode, SettingsStore
@@ -102,7 +102,12 @@ class Network:
         # Back on direct means that the proxy did not connect.
         proxied = visit.proxy_fault if visit.route == "direct" else None
         return unreachable(
-            host, {"direct": Fault(visit.retried_because), "proxy": proxied or Fault(cause)}, None
+            host,
+            {
+                "direct": RouteFailure(visit.retried_because),
+                "proxy": proxied or RouteFailure(cause),
+            },
+            None,
         )
 
     def finished(self, visit: Visit, seconds: float) -> None:
@@ -119,7 +124,7 @@ class Network:
         self.router.recent.forget(host)
         self.relay.retire(host)
 
-    async def test_route(self, url: str) -> Lesson:
+    async def test_route(self, url: str) -> LearntRoute:
         """Find the route to a host anew. Raises as a visit would."""
         with self.visit(url, named=True) as visit:
             self.forget_route(visit.target.host)
@@ -131,7 +136,9 @@ class Network:
                 raise self.explain(visit, "no answer in time") from None
             connection.link.close()
             self.router.used(visit.target, visit.ticket, connection)
-            return Lesson(visit.target.host, connection.route, connection.reason, time.monotonic())
+            return LearntRoute(
+                visit.target.host, connection.route, connection.reason, time.monotonic()
+            )
 
     async def proxy_state(self) -> ProxyState:
         health = self.router.health()

@@ -10,16 +10,16 @@ from enum import Enum
 from typing import Any, Generic, Protocol, TypeVar
 
 
-class Trouble(Enum):
+class FailureKind(Enum):
     CLOSED = "closed"  # Nothing listens on the proxy's port.
     NO_NAME = "no-name"  # The lookup failed.
     OTHER = "other"
 
 
-class Fault(Exception):
+class RouteFailure(Exception):
     """Why one way to a host did not work, as a clause such as "the connection was reset"."""
 
-    def __init__(self, cause: str, trouble: Trouble = Trouble.OTHER) -> None:
+    def __init__(self, cause: str, trouble: FailureKind = FailureKind.OTHER) -> None:
         super().__init__(cause)
         self.trouble = trouble
 
@@ -41,14 +41,14 @@ class Contender(Generic[Name, Prize]):
 
 
 @dataclass(frozen=True)
-class Finish(Generic[Name, Prize]):
-    faults: dict[Name, Fault]
+class RaceResult(Generic[Name, Prize]):
+    faults: dict[Name, RouteFailure]
     winner: tuple[Name, Prize] | None = None
 
 
 async def race(
     contenders: Sequence[Contender[Name, Prize]], head_start: float, patience: float = 0
-) -> Finish[Name, Prize]:
+) -> RaceResult[Name, Prize]:
     """Start each contender `head_start` after the last, or as soon as those before it are at fault.
 
     The race is lost when all are at fault; those that only seem dead get until `patience`.
@@ -56,7 +56,7 @@ async def race(
     waiting = deque(contenders)
     runs: dict[asyncio.Task[Prize], Name] = {}
     watches: dict[asyncio.Task[None], Name] = {}
-    faults: dict[Name, Fault] = {}
+    faults: dict[Name, RouteFailure] = {}
     give_up, next_start = time.monotonic() + patience, 0.0
     try:
         while True:
@@ -70,7 +70,7 @@ async def race(
                 next_start = now + head_start
                 continue
             if stalled and (not runs or now >= give_up):
-                return Finish(faults)
+                return RaceResult(faults)
             wake = next_start if waiting else give_up if stalled else math.inf
             tasks: list[asyncio.Task[Any]] = [*runs, *watches]
             timeout = None if wake == math.inf else wake - now
@@ -79,20 +79,20 @@ async def race(
                 name = watches.pop(watch)
                 try:
                     watch.result()
-                except Fault as fault:
+                except RouteFailure as fault:
                     faults.setdefault(name, fault)
             for run in [task for task in runs if task.done()]:
                 name = runs.pop(run)
                 try:
                     prize = run.result()
-                except Fault as fault:
+                except RouteFailure as fault:
                     faults[name] = fault
                     for watch in [task for task in watches if watches[task] == name]:
                         del watches[watch]
                         _abandon(watch)
                 else:
                     faults.pop(name, None)
-                    return Finish(faults, (name, prize))
+                    return RaceResult(faults, (name, prize))
     finally:
         for loser in (*runs, *watches):
             _abandon(loser)

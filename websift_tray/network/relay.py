@@ -10,9 +10,9 @@ from websift_tray.network.addresses import Target
 from websift_tray.network.connector import unreachable
 from websift_tray.network.guard import Guard
 from websift_tray.network.link import CHUNK_BYTES, MAX_HEAD_BYTES, as_fault
-from websift_tray.network.race import Fault
+from websift_tray.network.race import RouteFailure
 from websift_tray.network.router import Connection, Router
-from websift_tray.network.wire import Opening
+from websift_tray.network.wire import ClientOpening
 from websift_tray.system.tasks import Tasks, cancel_all
 
 OPENING_TIMEOUT_S = 60  # Chrome opens connections ahead of need.
@@ -75,7 +75,7 @@ class Relay:
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         # Every refusal is a closed socket: Chrome would show an error body as the site's page.
-        with suppress(Fault, WebsiftError), as_fault():
+        with suppress(RouteFailure, WebsiftError), as_fault():
             async with asyncio.timeout(OPENING_TIMEOUT_S):
                 try:
                     request = wire.parse_request(await reader.readuntil(wire.HEAD_END))
@@ -84,10 +84,10 @@ class Relay:
                     return
                 if not (ticket in self._router.visits if ticket else self.browser_in_use):
                     return
-                opening = Opening(request.target, request=request)
+                opening = ClientOpening(request.target, request=request)
                 if request.is_tunnel:
                     writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
-                    opening = Opening(request.target, hello=await _read_hello(reader))
+                    opening = ClientOpening(request.target, hello=await _read_hello(reader))
             connection = await self._router.connect(opening, ticket)
             self._tunnels[id(connection)] = opening.target
             try:
@@ -100,7 +100,7 @@ class Relay:
         self,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
-        opening: Opening,
+        opening: ClientOpening,
         ticket: str | None,
         connection: Connection,
     ) -> None:
@@ -140,7 +140,7 @@ class Relay:
         try:
             with as_fault():
                 connection.link.answer = await connection.link.read_response_head()
-        except Fault as fault:
+        except RouteFailure as fault:
             for visit in self._router.visits_for(target, ticket):
                 visit.fail(unreachable(str(target), {connection.route: fault}, None))
             raise

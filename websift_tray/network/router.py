@@ -12,11 +12,11 @@ from websift_tray.network.connector import Connector, Outcome, unreachable
 from websift_tray.network.guard import Guard, PrivateAddressError
 from websift_tray.network.health import ProxyHealth
 from websift_tray.network.link import Link
-from websift_tray.network.race import Fault, Trouble
-from websift_tray.network.routes import Plan, Route, RouteTable
+from websift_tray.network.race import FailureKind, RouteFailure
+from websift_tray.network.routes import Route, RoutePlan, RouteTable
 from websift_tray.network.upstream import Upstream, parse_upstream
 from websift_tray.network.visit import Visit
-from websift_tray.network.wire import Opening
+from websift_tray.network.wire import ClientOpening
 from websift_tray.settings import ProxyMode, SettingsStore
 from websift_tray.system.events import Event
 from websift_tray.system.language import N_
@@ -65,7 +65,7 @@ class Router:
             return [self.visits[ticket]] if ticket in self.visits else []
         return [v for v in self.visits.values() if v.in_browser and v.target == target]
 
-    def plan(self, target: Target, visit: Visit | None) -> Plan:
+    def plan(self, target: Target, visit: Visit | None) -> RoutePlan:
         plan = self._fixed_plan(target, visit)
         has_proxy = self.health(visit.upstream if visit else None) is not None
         return plan or routes.learning_plan(self.learnt.get(target.host), has_proxy=has_proxy)
@@ -79,7 +79,7 @@ class Router:
             addresses.mapped_address(target, settings.hosts),
         )
 
-    def _fixed_plan(self, target: Target, visit: Visit | None) -> Plan | None:
+    def _fixed_plan(self, target: Target, visit: Visit | None) -> RoutePlan | None:
         settings = self._settings.current
         mode = visit.mode if visit else None
         if not visit or visit.in_browser:
@@ -87,7 +87,7 @@ class Router:
         trusted = self._guard.is_trusted(target)
         return routes.fixed_plan(target, mode or settings.proxy_mode, settings, trusted=trusted)
 
-    async def connect(self, opening: Opening, ticket: str | None) -> Connection:
+    async def connect(self, opening: ClientOpening, ticket: str | None) -> Connection:
         """A failure is also told to the visits, since their clients see only a closed socket."""
         target = opening.target
         if ticket in self.visits:
@@ -102,7 +102,7 @@ class Router:
                 self.refused.emit(target)
             raise
 
-    async def _connect(self, opening: Opening, ticket: str | None) -> Connection:
+    async def _connect(self, opening: ClientOpening, ticket: str | None) -> Connection:
         target = opening.target
         self._guard.check_name(target)
         visit = next(iter(self.visits_for(target, ticket)), None)
@@ -121,7 +121,7 @@ class Router:
             aside = start.message
             if start.ok:
                 retried = await connector.run(("proxy",), plan.head_start)
-                faults: dict[Route, Fault] = {"direct": outcome.faults["direct"]}
+                faults: dict[Route, RouteFailure] = {"direct": outcome.faults["direct"]}
                 outcome = Outcome(faults | retried.faults, retried.winner)
         self._judge_proxy(health, opening, outcome, for_call=bool(visits))
         if (
@@ -162,15 +162,20 @@ class Router:
         return health.upstream if ours and health and health.upstream.is_local else None
 
     def _judge_proxy(
-        self, health: ProxyHealth | None, opening: Opening, outcome: Outcome, *, for_call: bool
+        self,
+        health: ProxyHealth | None,
+        opening: ClientOpening,
+        outcome: Outcome,
+        *,
+        for_call: bool,
     ) -> None:
         fault, direct = outcome.faults.get("proxy"), outcome.faults.get("direct")
-        no_such_name = direct is not None and direct.trouble is Trouble.NO_NAME
+        no_such_name = direct is not None and direct.trouble is FailureKind.NO_NAME
         if not health:
             return
         if outcome.winner and outcome.winner[0] == "proxy" and opening.safe_to_repeat:
             health.worked(opening)
-        elif fault and fault.trouble is Trouble.CLOSED:
+        elif fault and fault.trouble is FailureKind.CLOSED:
             health.closed()
         elif fault and for_call and not no_such_name:  # Clash itself rejects many adverts.
             health.failed(opening)
@@ -187,7 +192,7 @@ class Router:
     ) -> NetworkError:
         faults = dict(outcome.faults)
         if visit and visit.retried_because:
-            faults["direct"] = Fault(visit.retried_because)
+            faults["direct"] = RouteFailure(visit.retried_because)
         usual_port = target.port in (80, 443)
         return unreachable(target.host if usual_port else str(target), faults, aside)
 
@@ -196,10 +201,10 @@ def _only_clash_can_help(outcome: Outcome) -> bool:
     direct, proxied = outcome.faults.get("direct"), outcome.faults.get("proxy")
     if outcome.winner or not direct or not proxied:
         return False
-    return proxied.trouble is Trouble.CLOSED and direct.trouble is not Trouble.NO_NAME
+    return proxied.trouble is FailureKind.CLOSED and direct.trouble is not FailureKind.NO_NAME
 
 
-def _reason(plan: Plan, route: Route, outcome: Outcome, *, private: bool) -> str:
+def _reason(plan: RoutePlan, route: Route, outcome: Outcome, *, private: bool) -> str:
     if private:
         return N_("it is a private host")
     if route == plan.routes[0]:

@@ -21,7 +21,7 @@ MAX_HOSTS = 1000
 
 
 @dataclass(frozen=True)
-class Plan:
+class RoutePlan:
     routes: tuple[Route, ...]  # In the order to try them.
     reason: str
     head_start: float = math.inf  # Infinite: the second is tried only when the first has failed.
@@ -29,7 +29,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LearntRoute:
     host: str
     route: Route
     reason: str
@@ -38,36 +38,36 @@ class Lesson:
 
 def fixed_plan(
     target: Target, mode: ProxyMode, settings: Settings, *, trusted: bool
-) -> Plan | None:
+) -> RoutePlan | None:
     """The plan that a rule dictates, or None where `auto` has to find out."""
     host = target.host
     overridden = N_("the call or search engine chose it") if mode != settings.proxy_mode else ""
     if mode == "never":
-        return Plan(("direct",), overridden or N_("the mode is never"))
+        return RoutePlan(("direct",), overridden or N_("the mode is never"))
     if (trusted or addresses.looks_private(host)) and not addresses.mapped_address(
         target, settings.hosts
     ):
-        return Plan(("direct",), N_("it is a private host"))
+        return RoutePlan(("direct",), N_("it is a private host"))
     if mode == "always":
-        return Plan(("proxy",), overridden or N_("the mode is always"))
+        return RoutePlan(("proxy",), overridden or N_("the mode is always"))
     direct = within(host, split_sites(settings.direct_sites)) or ""
     proxied = within(host, split_sites(settings.proxy_sites)) or ""
     if direct and len(direct) >= len(proxied):
-        return Plan(("direct",), N_("it is in directSites"))
+        return RoutePlan(("direct",), N_("it is in directSites"))
     if proxied:
-        return Plan(("proxy", "direct"), N_("it is in proxySites"))
+        return RoutePlan(("proxy", "direct"), N_("it is in proxySites"))
     return None
 
 
-def learning_plan(lesson: Lesson | None, *, has_proxy: bool) -> Plan:
+def learning_plan(lesson: LearntRoute | None, *, has_proxy: bool) -> RoutePlan:
     if not has_proxy:
-        return Plan(("direct",), N_("no proxy is set"))
+        return RoutePlan(("direct",), N_("no proxy is set"))
     if lesson is None:
         reason = N_("direct answered first")
-        return Plan(("direct", "proxy"), reason, UNKNOWN_HEAD_START_S, learns=True)
+        return RoutePlan(("direct", "proxy"), reason, UNKNOWN_HEAD_START_S, learns=True)
     if lesson.route == "direct":
-        return Plan(("direct", "proxy"), lesson.reason, LEARNT_HEAD_START_S, learns=True)
-    return Plan(("proxy", "direct"), lesson.reason, learns=True)
+        return RoutePlan(("direct", "proxy"), lesson.reason, LEARNT_HEAD_START_S, learns=True)
+    return RoutePlan(("proxy", "direct"), lesson.reason, learns=True)
 
 
 class RouteTable:
@@ -78,17 +78,17 @@ class RouteTable:
     ) -> None:
         self._ttl_s = ttl_s
         self._clock = clock
-        self._lessons: OrderedDict[str, Lesson] = OrderedDict()
+        self._lessons: OrderedDict[str, LearntRoute] = OrderedDict()
 
-    def get(self, host: str) -> Lesson | None:
+    def get(self, host: str) -> LearntRoute | None:
         lesson = self._lessons.get(host)
         return lesson if lesson and self._clock() - lesson.at < self._ttl_s() else None
 
-    def newest_first(self) -> list[Lesson]:
+    def newest_first(self) -> list[LearntRoute]:
         return [lesson for host in reversed(self._lessons) if (lesson := self.get(host))]
 
     def put(self, host: str, route: Route, reason: str) -> None:
-        self._lessons[host] = Lesson(host, route, reason, self._clock())
+        self._lessons[host] = LearntRoute(host, route, reason, self._clock())
         self._lessons.move_to_end(host)
         if len(self._lessons) > MAX_HOSTS:
             self._lessons.popitem(last=False)

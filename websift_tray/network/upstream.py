@@ -10,9 +10,9 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from websift_tray.network import addresses, wire
 from websift_tray.network.addresses import Target
 from websift_tray.network.link import CONNECT_TIMEOUT_S, Link
-from websift_tray.network.race import Fault, Trouble
+from websift_tray.network.race import FailureKind, RouteFailure
 from websift_tray.network.trust import tls_context
-from websift_tray.network.wire import Opening
+from websift_tray.network.wire import ClientOpening
 from websift_tray.settings.values import host_name
 
 _USUAL_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
@@ -40,11 +40,11 @@ class Upstream:
         """Whether its port takes a connection. Nothing is sent."""
         try:
             (await self._dial()).close()
-        except Fault:
+        except RouteFailure:
             return False
         return True
 
-    async def connect(self, opening: Opening) -> Link:
+    async def connect(self, opening: ClientOpening) -> Link:
         link = await self._dial()
         with link.closed_on_failure():
             async with asyncio.timeout(CONNECT_TIMEOUT_S):
@@ -65,8 +65,10 @@ class Upstream:
             address = Target("127.0.0.1", address.port)
         try:
             return await Link.dial(address, _LOCAL_TIMEOUT_S if self.is_local else 3)
-        except Fault as fault:
-            raise Fault(f"the proxy's port at {self} is closed", Trouble.CLOSED) from fault
+        except RouteFailure as fault:
+            raise RouteFailure(
+                f"the proxy's port at {self} is closed", FailureKind.CLOSED
+            ) from fault
 
     def _authorization(self) -> bytes:
         if not self.user:
@@ -82,9 +84,11 @@ class Upstream:
         )
         status = wire.status_of(await link.reader.readuntil(wire.HEAD_END))
         if status in (401, 407):
-            raise Fault(_LOGIN_REFUSED)
+            raise RouteFailure(_LOGIN_REFUSED)
         if status != 200:
-            raise Fault(f"the proxy answered HTTP {status}" if status else "it is no HTTP proxy")
+            raise RouteFailure(
+                f"the proxy answered HTTP {status}" if status else "it is no HTTP proxy"
+            )
 
     async def _ask_socks(self, link: Link, target: Target) -> None:
         def counted(data: bytes) -> bytes:
@@ -94,12 +98,12 @@ class Upstream:
         write(b"\x05" + counted(b"\x00\x02" if self.user else b"\x00"))
         version, method = await read(2)
         if version != 5:
-            raise Fault("it is no SOCKS5 proxy")
+            raise RouteFailure("it is no SOCKS5 proxy")
         if method == 2:
             write(b"\x01" + counted(self.user) + counted(self.password))
             method = (await read(2))[1]
         if method:
-            raise Fault(_LOGIN_REFUSED)
+            raise RouteFailure(_LOGIN_REFUSED)
         if literal := addresses.ip_literal(target.host):
             destination = (b"\x01" if literal.version == 4 else b"\x04") + literal.packed
         else:
@@ -107,7 +111,9 @@ class Upstream:
         write(b"\x05\x01\x00" + destination + target.port.to_bytes(2))
         _, reply, _, kind, first = await read(5)
         if reply:
-            raise Fault(f"the proxy answered: {_SOCKS_REPLIES.get(reply, 'general failure')}")
+            raise RouteFailure(
+                f"the proxy answered: {_SOCKS_REPLIES.get(reply, 'general failure')}"
+            )
         await read({1: 3, 4: 15}.get(kind, first) + 2)  # The rest of the bound address.
 
 

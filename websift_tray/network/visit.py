@@ -1,4 +1,4 @@
-"""One call's journey to one URL, as the relay sees it."""
+"""One call's connections for one URL, as the relay sees it."""
 
 import asyncio
 import secrets
@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from websift_tray.errors import WebsiftError
 from websift_tray.network.addresses import Target, target_of
-from websift_tray.network.race import Fault
+from websift_tray.network.race import RouteFailure
 from websift_tray.network.routes import Route
 from websift_tray.settings import ProxyMode
 
@@ -38,7 +38,7 @@ class Visit:
         self.private = False  # It reached a private address.
         self.note: str | None = None  # Something about the route that the caller should hear.
         self.retried_because: str | None = None  # Why direct was given up for the proxy.
-        self.proxy_fault: Fault | None = None  # Why the proxy was given up for direct.
+        self.proxy_fault: RouteFailure | None = None  # Why the proxy was given up for direct.
         self.interrupted = False  # A change of settings closed one of its tunnels.
         self.failed = asyncio.Event()
         self._failure: WebsiftError | None = None

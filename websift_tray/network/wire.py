@@ -31,7 +31,7 @@ def _closing_head(first_line: bytes, fields: list[bytes], extra: bytes = b"") ->
 
 
 @dataclass(frozen=True)
-class Request:
+class ProxyRequest:
     """What a client asks of the relay: a tunnel, or one plain HTTP exchange."""
 
     method: bytes
@@ -67,7 +67,7 @@ class Request:
         return _closing_head(line, self.fields, authorization)
 
 
-def parse_request(head: bytes) -> Request:
+def parse_request(head: bytes) -> ProxyRequest:
     """Raises ValueError for anything but a well-formed proxy request."""
     first_line, *fields = head.removesuffix(HEAD_END).split(b"\r\n")
     line = _REQUEST_LINE.fullmatch(first_line)
@@ -76,12 +76,12 @@ def parse_request(head: bytes) -> Request:
     method, address = line.groups()
     if method == b"CONNECT":
         host, port = split_address(address.decode("ascii"))
-        return Request(method, make_target(host, port or 0), b"", fields)
+        return ProxyRequest(method, make_target(host, port or 0), b"", fields)
     url = re.fullmatch(rb"(http://[^/?#]+)(.*)", address)
     if not url:
         raise ValueError("not a proxy request")
     path = url[2] if url[2].startswith(b"/") else b"/" + url[2]
-    return Request(method, target_of(url[1].decode("ascii")), path, fields)
+    return ProxyRequest(method, target_of(url[1].decode("ascii")), path, fields)
 
 
 def status_of(head: bytes) -> int | None:
@@ -103,12 +103,12 @@ def is_proxys_own_error(head: bytes) -> bool:
 
 
 @dataclass(frozen=True)
-class Opening:
+class ClientOpening:
     """The first thing that a client sends, held back until there is a route for it."""
 
     target: Target
     hello: bytes = b""  # The start of a tunnel.
-    request: Request | None = None  # Or a plain HTTP request.
+    request: ProxyRequest | None = None  # Or a plain HTTP request.
 
     @property
     def is_tls(self) -> bool:
@@ -119,15 +119,15 @@ class Opening:
         return self.request.safe_to_repeat if self.request else self.is_tls
 
 
-def probe_opening(target: Target, *, tls: bool) -> Opening:
+def probe_opening(target: Target, *, tls: bool) -> ClientOpening:
     """An opening that draws an answer from a live host and asks nothing of it."""
     if not tls:
         host = b"Host: " + str(target).removesuffix(":80").encode()
-        return Opening(target, request=Request(b"HEAD", target, b"/", [host]))
+        return ClientOpening(target, request=ProxyRequest(b"HEAD", target, b"/", [host]))
     outgoing = ssl.MemoryBIO()
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         context.wrap_bio(ssl.MemoryBIO(), outgoing, server_hostname=target.host).do_handshake()
     except ssl.SSLWantReadError:
-        return Opening(target, hello=outgoing.read())
+        return ClientOpening(target, hello=outgoing.read())
     raise AssertionError("a handshake cannot finish without a reply")

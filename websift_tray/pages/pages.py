@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.login.service import Logins
-from websift_tray.browser.login.sites import Site
-from websift_tray.browser.page.files import MAX_BODY_BYTES, File
+from websift_tray.browser.login.sites import SignedInSite
+from websift_tray.browser.page.files import MAX_BODY_BYTES, FileReply
 from websift_tray.browser.page.navigation import status_error
 from websift_tray.browser.page.reading import render
 from websift_tray.errors import (
@@ -95,7 +95,7 @@ class Pages:
                 page.status,
             )
 
-    async def parse_file(self, file: File) -> jobs.Parsed:
+    async def parse_file(self, file: FileReply) -> jobs.Parsed:
         if file.body is None:
             why = f"over {MAX_BODY_BYTES // 2**20} MB" if file.readable else "of no readable kind"
             raise UnreadableError(f"This is a file download, {file}, {why}. It was not saved.")
@@ -184,7 +184,7 @@ class Pages:
         facts = seen.route, seen.status, kind, len(body), seen.private, seen.consent_dismissed
         return Page(seen.url, parsed, "browser", *facts, notes=tuple(seen.notes))
 
-    def _login_changed(self, site: Site) -> None:
+    def _login_changed(self, site: SignedInSite) -> None:
         self._login_changes += 1  # What is on its way now must not be cached either.
         self.cache.drop_hosts(site.covers)
 

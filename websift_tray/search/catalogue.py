@@ -21,7 +21,7 @@ from websift_tray.search.engines.so360 import SO360
 from websift_tray.search.engines.sogou import SOGOU
 from websift_tray.search.engines.yahoo import YAHOO
 from websift_tray.search.model import Engine
-from websift_tray.search.parsing.api import Api
+from websift_tray.search.parsing.api import CatalogueEntry
 from websift_tray.system.paths import resource_text
 
 FILE_NAME = "engines.toml"
@@ -53,7 +53,7 @@ def read_entries(tables: dict[str, Any]) -> tuple[dict[str, Engine], dict[str, s
             faults[engine_id] = "an id is made of small letters, digits and hyphens"
             continue
         try:
-            engines[engine_id] = Api.model_validate(entry).engine(engine_id)
+            engines[engine_id] = CatalogueEntry.model_validate(entry).engine(engine_id)
         except ValidationError as error:
             # Not the error's own text, which quotes the entry and any key that was put in it.
             fault = error.errors()[0]
@@ -66,7 +66,9 @@ def read_entries(tables: dict[str, Any]) -> tuple[dict[str, Engine], dict[str, s
 @cache
 def shipped_engines() -> dict[str, Engine]:
     tables = tomllib.loads(resource_text(FILE_NAME))
-    listed = {name: Api.model_validate(entry).engine(name) for name, entry in tables.items()}
+    listed = {
+        name: CatalogueEntry.model_validate(entry).engine(name) for name, entry in tables.items()
+    }
     return {engine.id: engine for engine in WITH_PARSERS} | listed
 
 

@@ -27,7 +27,7 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Answer:
+class EngineAnswer:
     outcome: Outcome
     hits: tuple[Hit, ...] = ()
     detail: str = ""  # The cause, for any outcome but results; else a remark.
@@ -39,20 +39,20 @@ class Answer:
     cached: bool = False
 
 
-EMPTY = Answer("empty", detail="it says that nothing matches")
-CAPTCHA = Answer("blocked", detail="it asks for a captcha", block="captcha")
-NEEDS_SCRIPT = Answer("blocked", detail="its page needs JavaScript", block="script")
-UNRECOGNISED = Answer("unrecognised", detail="its reply has a layout that is not known")
+EMPTY = EngineAnswer("empty", detail="it says that nothing matches")
+CAPTCHA = EngineAnswer("blocked", detail="it asks for a captcha", block="captcha")
+NEEDS_SCRIPT = EngineAnswer("blocked", detail="its page needs JavaScript", block="script")
+UNRECOGNISED = EngineAnswer("unrecognised", detail="its reply has a layout that is not known")
 
 
 @dataclass(frozen=True)
-class Request:
+class EngineRequest:
     url: str = field(repr=False)  # Any of these three may hold an API key.
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     body: bytes | None = field(default=None, repr=False)  # With a body it is a POST.
     cookies: Mapping[str, str] = field(default_factory=dict)
 
-    def at(self, base_url: str) -> "Request":
+    def at(self, base_url: str) -> "EngineRequest":
         """The same request for another scheme, host and port, below any path of `base_url`."""
         if not base_url:
             return self
@@ -94,8 +94,8 @@ class Engine:
 
     id: str
     name: str
-    request: Callable[[Query, str], Request]  # From the query and the API key.
-    parse: Callable[[Reply, Query], Answer]
+    request: Callable[[Query, str], EngineRequest]  # From the query and the API key.
+    parse: Callable[[Reply, Query], EngineAnswer]
     operator: str  # Engines with the same operator share a pace, and a rest after a block.
     index: str  # Engines with the same index do not confirm each other.
     evidence: Evidence = "reply"

@@ -12,7 +12,7 @@ from websift_tray.search.model import Engine
 from websift_tray.search.parsing.links import host_of
 from websift_tray.search.query import Query, guess_type, language_of, make_query
 from websift_tray.search.ranking.merge import ALIAS_WEIGHT
-from websift_tray.search.request import Wish
+from websift_tray.search.request import SearchRequest
 from websift_tray.settings import ProxyMode, Settings
 from websift_tray.settings.search_table import LANGUAGE_TAG, EngineOptions
 from websift_tray.settings.values import split_sites, within
@@ -24,7 +24,7 @@ OPEN_IN_CHINA = ("bing", "baidu", "360", "sogou")
 
 
 @dataclass(frozen=True)
-class Way:
+class EngineAccess:
     """How an engine is reached. A block holds for one way: another has another address."""
 
     base_url: str = ""
@@ -33,10 +33,10 @@ class Way:
 
 
 @dataclass(frozen=True)
-class Ask:
+class EngineQuery:
     engine: Engine
     query: Query
-    way: Way
+    access: EngineAccess
     weight: float
     # An extra is another wording for an engine that has a main ask too.
     role: Literal["main", "specialist", "extra"] = "main"
@@ -53,12 +53,14 @@ def weight_of(engine: Engine, settings: Settings) -> float:
     return engine.weight if chosen is None else chosen
 
 
-def way_to(engine: Engine, settings: Settings, call_mode: ProxyMode | None = None) -> Way:
+def access_to(
+    engine: Engine, settings: Settings, call_mode: ProxyMode | None = None
+) -> EngineAccess:
     """The narrowest choice wins: the call's, the engine's, that for search, then the app's."""
     options = options_of(engine, settings)
     upstream = settings.search_proxy_url or None
     if "://" in options.proxy:
-        return Way(options.base_url, call_mode or "always", options.proxy)
+        return EngineAccess(options.base_url, call_mode or "always", options.proxy)
     mode = settings.proxy_mode
     if call_mode not in (None, "auto") or options.proxy:
         mode = cast(ProxyMode, options.proxy if call_mode in (None, "auto") else call_mode)
@@ -68,7 +70,7 @@ def way_to(engine: Engine, settings: Settings, call_mode: ProxyMode | None = Non
         mode = "always"
     elif call_mode:
         mode = call_mode
-    return Way(options.base_url, mode, None if mode == "never" else upstream)
+    return EngineAccess(options.base_url, mode, None if mode == "never" else upstream)
 
 
 def named_engines(names: Sequence[str], known: Mapping[str, Engine]) -> list[Engine]:
@@ -101,29 +103,35 @@ def specialists(query: Query, settings: Settings, known: Mapping[str, Engine]) -
     return [e for e in fitting if not e.languages or query.lang in e.languages]
 
 
-def asks_for(
+def queries_for(
     engine: Engine, query: Query, settings: Settings, call_mode: ProxyMode | None = None
-) -> list[Ask]:
+) -> list[EngineQuery]:
     """One ask, or one for each site when the engine cannot take several."""
     query = replace(query, region=options_of(engine, settings).region or query.region)
     queries = [query]
     if engine.one_site and len(query.sites) > 1:
         queries = [replace(query, sites=(site,)) for site in query.sites[:MAX_SITES_ASKED_APART]]
-    way, weight = way_to(engine, settings, call_mode), weight_of(engine, settings) or engine.weight
-    return [Ask(engine, q, way, weight, "extra" if at else "main") for at, q in enumerate(queries)]
+    access, weight = (
+        access_to(engine, settings, call_mode),
+        weight_of(engine, settings) or engine.weight,
+    )
+    return [
+        EngineQuery(engine, q, access, weight, "extra" if at else "main")
+        for at, q in enumerate(queries)
+    ]
 
 
-def query_for(wish: Wish, settings: Settings) -> Query:
-    query = make_query(wish.query, wish.aliases, wish.sites, wish.exclude_sites)
-    language = (wish.language or settings.search_language).strip()
+def query_for(request: SearchRequest, settings: Settings) -> Query:
+    query = make_query(request.query, request.aliases, request.sites, request.exclude_sites)
+    language = (request.language or settings.search_language).strip()
     if language.lower() in ("auto", "all"):
         language = query.language
     elif not re.fullmatch(LANGUAGE_TAG, language):
         raise UsageError(f"lang must be a language tag such as en or zh-CN, not {language[:40]!r}.")
     return replace(
         query,
-        type=guess_type(query.text) if wish.type == "guess" else wish.type,
-        time_range=wish.time_range,
+        type=guess_type(query.text) if request.type == "guess" else request.type,
+        time_range=request.time_range,
         language="zh-CN" if language.lower() == "zh" else language.replace("_", "-"),
         region=settings.search_region,
         safe=settings.safe_search,
@@ -132,44 +140,56 @@ def query_for(wish: Wish, settings: Settings) -> Query:
 
 
 def turns_for(
-    wish: Wish,
+    request: SearchRequest,
     query: Query,
     settings: Settings,
     known: Mapping[str, Engine],
-    is_ready: Callable[[Ask], bool],
-) -> list[list[Ask]]:
+    is_ready: Callable[[EngineQuery], bool],
+) -> list[list[EngineQuery]]:
     """The asks of each engine, in the order of preference. `is_ready` says who can take extras."""
-    chosen = named_engines(wish.engines, known) or enabled_engines(settings, known)
-    fitting = [] if wish.engines else specialists(query, settings, known)
+    chosen = named_engines(request.engines, known) or enabled_engines(settings, known)
+    fitting = [] if request.engines else specialists(query, settings, known)
     if not chosen and not fitting:
         raise UsageError("No search engine is enabled. The user can add bing to searchEngines.")
     in_shops = replace(query, sites=query.sites or SHOPS.get(query.lang, SHOPS[""]))
     turns = []
     for engine in dict.fromkeys([*fitting, *chosen]):
-        asked = in_shops if wish.type == "shopping" and engine.whole_web else query
-        main, *others = asks_for(engine, asked, settings, wish.proxy)
+        asked = in_shops if request.type == "shopping" and engine.whole_web else query
+        main, *others = queries_for(engine, asked, settings, request.proxy)
         main = replace(main, role="specialist") if engine in fitting else main
-        turns.append([replace(main, insisting=bool(wish.engines)), *others])
-    if not wish.engines and any(engine.id in OPEN_IN_CHINA for engine in chosen):
-        turns = [[replace(ask, optional=ask.way.mode == "auto") for ask in asks] for asks in turns]
+        turns.append([replace(main, insisting=bool(request.engines)), *others])
+    if not request.engines and any(engine.id in OPEN_IN_CHINA for engine in chosen):
+        turns = [
+            [
+                replace(engine_query, optional=engine_query.access.mode == "auto")
+                for engine_query in engine_queries
+            ]
+            for engine_queries in turns
+        ]
     # Other wordings go to the first engines only: each one more spends an engine's patience.
-    takers = [asks for asks in turns if asks[0].engine.whole_web and is_ready(asks[0])]
+    takers = [
+        engine_queries
+        for engine_queries in turns
+        if engine_queries[0].engine.whole_web and is_ready(engine_queries[0])
+    ]
     takers = takers[:ENGINES_FOR_EXTRAS] or turns[:1]
     for place, alias in enumerate(query.aliases):
-        asks = takers[place % len(takers)]
-        asks.append(reworded(asks[0], alias))
-    if query.type == "shopping" != wish.type and not query.sites:  # A guess confines nothing.
-        ask = asks_for(takers[0][0].engine, in_shops, settings, wish.proxy)[0]
-        takers[0].append(replace(ask, role="extra"))
+        engine_queries = takers[place % len(takers)]
+        engine_queries.append(reworded(engine_queries[0], alias))
+    if query.type == "shopping" != request.type and not query.sites:  # A guess confines nothing.
+        engine_query = queries_for(takers[0][0].engine, in_shops, settings, request.proxy)[0]
+        takers[0].append(replace(engine_query, role="extra"))
     return turns
 
 
-def reworded(ask: Ask, alias: str) -> Ask:
-    query = ask.query
+def reworded(engine_query: EngineQuery, alias: str) -> EngineQuery:
+    query = engine_query.query
     automatic = query.language == language_of(query.text)
     language = language_of(alias) if automatic else query.language
     query = replace(query, text=alias, aliases=(query.text,), language=language)
-    return replace(ask, query=query, weight=ask.weight * ALIAS_WEIGHT, role="extra")
+    return replace(
+        engine_query, query=query, weight=engine_query.weight * ALIAS_WEIGHT, role="extra"
+    )
 
 
 def _is_better_direct(engine: Engine, settings: Settings) -> bool:

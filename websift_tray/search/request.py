@@ -10,7 +10,7 @@ TimeRange = Literal["day", "week", "month", "year"]
 
 
 @dataclass(frozen=True)
-class Wish:
+class SearchRequest:
     query: str
     limit: int = 8
     per_site: int | None = 2

@@ -92,7 +92,7 @@ class _Peer:
         finally:
             await self._tasks.close()
 
-    def _accept(self, request: rpc.Request) -> None:
+    def _accept(self, request: rpc.RpcRequest) -> None:
         if request.method == "notifications/cancelled":
             wanted = request.params.get("requestId")
             if rpc.is_id(wanted) and wanted in self._by_id:
@@ -108,7 +108,7 @@ class _Peer:
         else:
             self._by_id[request.id] = self._tasks.spawn(self._answer(request))
 
-    async def _answer(self, request: rpc.Request) -> None:
+    async def _answer(self, request: rpc.RpcRequest) -> None:
         try:
             method = self._methods[request.method]
             result = await method(self._services, request.params, self._caller(request.params))

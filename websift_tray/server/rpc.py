@@ -23,7 +23,7 @@ class RpcError(Exception):
 
 
 @dataclass(frozen=True)
-class Request:
+class RpcRequest:
     method: str
     params: dict[str, Any]
     id: Id  # None for a notification.
@@ -33,7 +33,7 @@ def is_id(value: object) -> bool:
     return type(value) in (str, int) or (isinstance(value, float) and math.isfinite(value))
 
 
-def parse_request(frame: str | bytes) -> Request:
+def parse_request(frame: str | bytes) -> RpcRequest:
     if isinstance(frame, bytes):
         raise RpcError(INVALID_REQUEST, "Send JSON in text frames, not binary ones.")
     try:
@@ -53,7 +53,7 @@ def parse_request(frame: str | bytes) -> Request:
         )
     if params not in (None, []) and not isinstance(params, dict):
         raise RpcError(INVALID_PARAMS, "params must be an object.", request_id)
-    return Request(method, params or {}, request_id)
+    return RpcRequest(method, params or {}, request_id)
 
 
 def encode(message: dict[str, Any]) -> bytes:

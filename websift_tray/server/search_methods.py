@@ -11,7 +11,7 @@ from websift_tray.errors import PageError, UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.pages import jobs
 from websift_tray.pages.page import PageRequest
-from websift_tray.search.request import Wish
+from websift_tray.search.request import SearchRequest
 from websift_tray.server.method import Method
 from websift_tray.text.options import ReadOptions
 from websift_tray.text.urls import anchor_of
@@ -60,7 +60,9 @@ async def _search(services: Services, params: Json, call: Call) -> Json:
     _require_web(services, call)
     allowed_s = max(1, args.timeout_ms / 1000 - _TIDYING_S)
     timeout_s = min(services.settings.current.search_timeout_ms / 1000, allowed_s)
-    findings = await services.search.find(Wish(args.query, args.limit, timeout_s=timeout_s))
+    findings = await services.search.find(
+        SearchRequest(args.query, args.limit, timeout_s=timeout_s)
+    )
     if failure := findings.failure:
         raise WebsiftError(failure)
     sources = [{"url": r.url, "title": r.title, "snippet": r.snippet} for r in findings.results]

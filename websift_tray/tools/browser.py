@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from websift_tray.browser.page import capture, reading
-from websift_tray.browser.page.files import File
-from websift_tray.browser.page.navigation import Journey, journey, status_error
+from websift_tray.browser.page.files import FileReply
+from websift_tray.browser.page.navigation import Navigation, navigating, status_error
 from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.steps.actions import run_steps
 from websift_tray.browser.steps.parsing import Step, parse_steps
@@ -71,42 +71,48 @@ async def _answer(
         mode=args.proxy, owner=call.conversation or "", heading_for=None if named else url
     ) as space:
         is_new = space.is_blank or space.tab.shows_error
-        with journey(space, services.network, settings, named or url, named=True) as trip:
+        with navigating(space, services.network, settings, named or url, named=True) as navigation:
             wait_s = None if args.wait_ms is None else args.wait_ms / 1000
-            trip.visit.follow(url)
-            trip.tab.file = None
+            navigation.visit.follow(url)
+            navigation.tab.file = None
             if is_new:
-                await trip.open(url, wait_s=wait_s)
+                await navigation.open(url, wait_s=wait_s)
             else:
-                await trip.settle(wait_s=wait_s)
+                await navigation.settle(wait_s=wait_s)
             space.named_url = named or url
-            outcome = await _operate(services, trip, args, steps, out)
-            outcome.notes[:0] = [_REOPENED] * (is_new and named is not None) + trip.take_notes()
-            route = trip.route()
+            outcome = await _operate(services, navigation, args, steps, out)
+            outcome.notes[:0] = [_REOPENED] * (
+                is_new and named is not None
+            ) + navigation.take_notes()
+            route = navigation.route()
     mode = args.proxy or settings.proxy_mode
     return _result(outcome, args, len(steps), route, mode, time.monotonic() - started)
 
 
 async def _operate(
-    services: Services, trip: Journey, args: BrowserArguments, steps: list[Step], out: Path | None
+    services: Services,
+    navigation: Navigation,
+    args: BrowserArguments,
+    steps: list[Step],
+    out: Path | None,
 ) -> _Outcome:
     action = args.action if args.action in ACTIONS else "text"
-    if trip.tab.file and (steps or action != "text"):
+    if navigation.tab.file and (steps or action != "text"):
         raise PageError(
-            f'This is a file, {trip.tab.file}, not a page. Use action "text" or web_read.'
+            f'This is a file, {navigation.tab.file}, not a page. Use action "text" or web_read.'
         )
-    done = await run_steps(trip, steps)
-    file = trip.tab.file
-    if done and not done[-1]["ok"] and trip.tab.shows_error:
+    done = await run_steps(navigation, steps)
+    file = navigation.tab.file
+    if done and not done[-1]["ok"] and navigation.tab.shows_error:
         problem = "No page came. Without url, the next call goes back to this one."
-        outcome = _Outcome(trip.space.url, problem=problem)
+        outcome = _Outcome(navigation.space.url, problem=problem)
     elif file and (not steps or (file.body and action == "text")):
         outcome = await _read_file(services, file, args)
     else:
         if file:
-            trip.tab.note(f"A download of {file} was not saved.")
-        await tidy(trip, unfold=action == "text")
-        outcome = await _look(services, trip, action, args, out)
+            navigation.tab.note(f"A download of {file} was not saved.")
+        await tidy(navigation, unfold=action == "text")
+        outcome = await _look(services, navigation, action, args, out)
     outcome.fields["actions"] = done
     if args.js and action != "eval":
         outcome.notes.append('js was not run: that takes action "eval".')
@@ -116,11 +122,15 @@ async def _operate(
 
 
 async def _look(
-    services: Services, trip: Journey, action: str, args: BrowserArguments, out: Path | None
+    services: Services,
+    navigation: Navigation,
+    action: str,
+    args: BrowserArguments,
+    out: Path | None,
 ) -> _Outcome:
-    page = await reading.read(trip, "text")
+    page = await reading.read(navigation, "text")
     outcome = _Outcome(page.url, page.title, page.ready, page.content)
-    status, host = trip.tab.status or 200, urlsplit(page.url).hostname or ""
+    status, host = navigation.tab.status or 200, urlsplit(page.url).hostname or ""
     outcome.fields["status"] = status
     wall = walls.find_wall(page.title, page.content, password_field=page.password_field)
     trouble = str(status_error(host, status)) if status >= 400 else ""
@@ -132,20 +142,24 @@ async def _look(
         return outcome
     outcome.notes += filter(None, [trouble])
     if action == "eval":
-        value = outcome.fields["value"] = await capture.evaluate(trip, args.js or "document.title")
+        value = outcome.fields["value"] = await capture.evaluate(
+            navigation, args.js or "document.title"
+        )
         outcome.text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     elif action == "screenshot":
-        picture = await capture.screenshot(trip, full_page=args.full_page)
+        picture = await capture.screenshot(navigation, full_page=args.full_page)
         path = await asyncio.to_thread(shots.save, picture, out, services.output_folder)
         outcome.fields["screenshot"], outcome.text = str(path), ""
     elif action == "html":
-        outcome.text = (await reading.read(trip, "html")).content
+        outcome.text = (await reading.read(navigation, "html")).content
     elif action == "elements":
-        outcome.text = await reading.list_elements(trip) or "Nothing here can be clicked or filled."
+        outcome.text = (
+            await reading.list_elements(navigation) or "Nothing here can be clicked or filled."
+        )
     elif not page.content:
         outcome.problem = 'The page shows no text. Try action "screenshot", or wait_ms.'
     elif args.query:
-        body = (await reading.read(trip, "markup")).content.encode(errors="replace")
+        body = (await reading.read(navigation, "markup")).content.encode(errors="replace")
         parsed = await services.worker.run(jobs.parse_page, body, RENDERED_TYPE, page.url)
         await _digest(services, parsed, args, outcome)
     elif walls.says_it_is_cut(page.content.splitlines()):
@@ -153,7 +167,7 @@ async def _look(
     return outcome
 
 
-async def _read_file(services: Services, file: File, args: BrowserArguments) -> _Outcome:
+async def _read_file(services: Services, file: FileReply, args: BrowserArguments) -> _Outcome:
     parsed = await services.pages.parse_file(file)
     outcome = _Outcome(file.url, parsed.title, notes=[f"This is a file, {file}; it was not saved."])
     if args.query:
@@ -172,8 +186,8 @@ async def _digest(
     budget = args.max_chars if "max_chars" in args.model_fields_set else None
     options = passages.digest_options(services.settings.current, budget)
     source = passages.Source(outcome.url, Page(outcome.url, parsed, "browser", ""))
-    harvest = passages.Harvest([source])
-    (digest,) = await passages.digest_sources(services, harvest, args.query, options)
+    fetched = passages.FetchedPages([source])
+    (digest,) = await passages.digest_sources(services, fetched, args.query, options)
     outcome.text = digest.text or outcome.text
     outcome.notes += [*parsed.notes, *["It hardly matches the query."] * (not digest.relevant)]
     outcome.fields |= {

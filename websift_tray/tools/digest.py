@@ -12,7 +12,7 @@ from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.pages.page import PageRequest
-from websift_tray.search.request import Wish
+from websift_tray.search.request import SearchRequest
 from websift_tray.settings import ProxyMode
 from websift_tray.tools import passages
 from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
@@ -69,12 +69,12 @@ async def run(services: Services, args: DigestArguments, call: Call) -> ToolResu
             f"{len(urls)} URLs were given and the limit is {MAX_URLS}. Split the call."
         )
     requests = [PageRequest(url, True, args.allow_browser, args.fresh, args.proxy) for url in urls]
-    harvest = await passages.fetch_all(services, requests)
+    fetched = await passages.fetch_all(services, requests)
     options = passages.digest_options(
         services.settings.current, args.budget_chars, strict=args.strict
     )
-    digests = await passages.digest_sources(services, harvest, args.query, options)
-    return passages.report(harvest, digests)
+    digests = await passages.digest_sources(services, fetched, args.query, options)
+    return passages.report(fetched, digests)
 
 
 async def _search(services: Services, args: DigestArguments, call: Call) -> ToolResult:
@@ -82,7 +82,7 @@ async def _search(services: Services, args: DigestArguments, call: Call) -> Tool
 
     if not args.query.strip():
         raise UsageError("Give urls to read, or a query to search for.")
-    wish = Wish(
+    request = SearchRequest(
         args.query,
         digest_search.CANDIDATES if args.links_only else 2 * args.max_pages + 6,
         sites=args.sites,
@@ -90,7 +90,7 @@ async def _search(services: Services, args: DigestArguments, call: Call) -> Tool
         proxy=args.proxy,
         fresh=args.fresh,
     )
-    findings = await services.search.find(wish, progress_to(call))
+    findings = await services.search.find(request, progress_to(call))
     if args.links_only or not findings.results:
         return digest_search.list_links(findings, "Links only")
     settings = services.settings.current
@@ -100,7 +100,7 @@ async def _search(services: Services, args: DigestArguments, call: Call) -> Tool
 
 
 def _failure(message: str) -> ToolResult:
-    empty = passages.report(passages.Harvest(), [])
+    empty = passages.report(passages.FetchedPages(), [])
     return ToolResult(message, empty.data | {"error": message}, is_error=True)
 
 

@@ -17,7 +17,7 @@ from websift_tray.system.tasks import cancel_all
 from websift_tray.text.options import DigestOptions
 from websift_tray.text.sentences import clip
 from websift_tray.tools import passages, search_text
-from websift_tray.tools.passages import Harvest, Skipped, Source
+from websift_tray.tools.passages import FetchedPages, Skipped, Source
 
 CANDIDATES = 6  # The links that are offered in place of a digest.
 SPARE_PAGES = 6  # How many more than were asked for may be tried.
@@ -31,11 +31,11 @@ async def read_best(
     services: Services, findings: Findings, like: PageRequest, wanted: int, options: DigestOptions
 ) -> ToolResult:
     """`like` says how each page is to be fetched."""
-    harvest = await _Picking(services, findings, like, wanted, options).run()
-    tried = {source.asked for source in harvest.sources}
-    harvest.candidates = _candidates([r for r in findings.results if r.url not in tried])
-    digests = await passages.digest_sources(services, harvest, findings.query.text, options)
-    result = passages.report(harvest, digests)
+    fetched = await _Picking(services, findings, like, wanted, options).run()
+    tried = {source.asked for source in fetched.sources}
+    fetched.candidates = _candidates([r for r in findings.results if r.url not in tried])
+    digests = await passages.digest_sources(services, fetched, findings.query.text, options)
+    result = passages.report(fetched, digests)
     if not result.is_error:
         text = "\n".join([result.text, *findings.notes])
         return ToolResult(text, result.data | _search_fields(findings))
@@ -47,7 +47,7 @@ async def read_best(
 
 def list_links(findings: Findings, heading: str) -> ToolResult:
     results = findings.results[:CANDIDATES]
-    empty = passages.report(Harvest(candidates=_candidates(results)), [])
+    empty = passages.report(FetchedPages(candidates=_candidates(results)), [])
     data = empty.data | _search_fields(findings)
     if failure := findings.failure:
         return ToolResult(f"[web_digest] {failure}", data | {"error": failure}, is_error=True)
@@ -87,9 +87,9 @@ class _Picking:
         self._waiting = list(findings.results)
         self._tries_left = wanted + SPARE_PAGES
         self._flying: dict[asyncio.Task[Source], tuple[Result, float]] = {}  # With its start.
-        self._harvest = Harvest()
+        self._harvest = FetchedPages()
 
-    async def run(self) -> Harvest:
+    async def run(self) -> FetchedPages:
         started, sources = time.monotonic(), self._harvest.sources
         try:
             while len(sources) < self._wanted:
@@ -145,7 +145,7 @@ class _Picking:
     async def _objection(self, source: Source) -> str:
         if self._repeats_site(source.page.url, []):
             return "It leads to a site that has already given a page."
-        trial = Harvest([*self._harvest.sources, source])
+        trial = FetchedPages([*self._harvest.sources, source])
         *_, digest = await passages.digest_sources(
             self._services, trial, self._query.text, self._options
         )

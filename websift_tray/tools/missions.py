@@ -12,7 +12,7 @@ from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
-from websift_tray.missions.requests import MAX_MATCHES, Caller, Plan
+from websift_tray.missions.requests import MAX_MATCHES, Caller, StartRequest
 from websift_tray.tools.base import A, Arguments, Call, Lowered, Tool, clamped
 
 if TYPE_CHECKING:
@@ -144,7 +144,9 @@ TOOLS: list[Tool[Any]] = [
         "Starts research with a fetch budget. Its pages are stored in the project, to search and "
         "cite in any conversation. Other mission tools default to this conversation's mission.",
         StartArguments,
-        lambda missions, caller, a: missions.start(caller, Plan(**a.model_dump(exclude={"cwd"}))),
+        lambda missions, caller, a: missions.start(
+            caller, StartRequest(**a.model_dump(exclude={"cwd"}))
+        ),
         concurrent=False,
         uses_web=True,
     ),

@@ -33,13 +33,13 @@ class Skipped(NamedTuple):
 
 
 @dataclass
-class Harvest:
+class FetchedPages:
     sources: list[Source] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     candidates: list[Json] = field(default_factory=list)  # Each with title and url.
 
 
-async def fetch_all(services: Services, requests: Sequence[PageRequest]) -> Harvest:
+async def fetch_all(services: Services, requests: Sequence[PageRequest]) -> FetchedPages:
     """In parallel. One page's failure costs only that page."""
 
     async def fetch(request: PageRequest) -> Source | Skipped:
@@ -51,7 +51,7 @@ async def fetch_all(services: Services, requests: Sequence[PageRequest]) -> Harv
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(fetch(request)) for request in requests]
     outcomes = [task.result() for task in tasks]
-    return Harvest(
+    return FetchedPages(
         [outcome for outcome in outcomes if isinstance(outcome, Source)],
         [outcome for outcome in outcomes if isinstance(outcome, Skipped)],
     )
@@ -72,26 +72,26 @@ def digest_options(
     return DigestOptions(budget, settings.budget_chars, tiers, strict, settings.fact_exempt, gate)
 
 
-def digest_job(harvest: Harvest) -> tuple[list[bytes], list[str | None]]:
-    blobs = [source.page.parsed.blob for source in harvest.sources]
-    return blobs, [anchor_of(source.asked) for source in harvest.sources]
+def digest_job(fetched: FetchedPages) -> tuple[list[bytes], list[str | None]]:
+    blobs = [source.page.parsed.blob for source in fetched.sources]
+    return blobs, [anchor_of(source.asked) for source in fetched.sources]
 
 
 async def digest_sources(
-    services: Services, harvest: Harvest, query: str, options: DigestOptions
+    services: Services, fetched: FetchedPages, query: str, options: DigestOptions
 ) -> list[PageDigest]:
-    if not harvest.sources:
+    if not fetched.sources:
         return []
-    blobs, anchors = digest_job(harvest)
+    blobs, anchors = digest_job(fetched)
     return await services.worker.run(jobs.digest_pages, blobs, query, options, anchors)
 
 
-def report(harvest: Harvest, digests: Sequence[PageDigest]) -> ToolResult:
+def report(fetched: FetchedPages, digests: Sequence[PageDigest]) -> ToolResult:
     """An error unless some page gave a passage."""
     shown: list[tuple[Page, PageDigest]] = []
-    skipped = list(harvest.skipped)
+    skipped = list(fetched.skipped)
     for digest in digests:
-        source = harvest.sources[digest.index]
+        source = fetched.sources[digest.index]
         if digest.duplicate_of is not None:
             skipped.append(Skipped(source.asked, "A duplicate of an earlier page."))
         elif digest.text:
@@ -105,7 +105,7 @@ def report(harvest: Harvest, digests: Sequence[PageDigest]) -> ToolResult:
     data = {
         "pages": [_page_fields(page, digest) for page, digest in shown],
         "skipped": [entry._asdict() for entry in skipped],
-        "candidates": harvest.candidates,
+        "candidates": fetched.candidates,
         "chars_in": chars_in,
         "chars_out": chars_out,
         "tokens_in": tokens_in,

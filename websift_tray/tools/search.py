@@ -13,7 +13,7 @@ from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.search import local_proxy
-from websift_tray.search.request import QueryType, TimeRange, Wish
+from websift_tray.search.request import QueryType, SearchRequest, TimeRange
 from websift_tray.settings import ProxyMode
 from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
 
@@ -114,7 +114,7 @@ def progress_to(call: Call) -> Callable[["Progress"], None]:
 async def _find(services: Services, args: FindArguments, call: Call) -> ToolResult:
     from websift_tray.tools import search_text
 
-    wish = Wish(
+    request = SearchRequest(
         args.query,
         args.limit,
         aliases=args.aliases,
@@ -123,13 +123,13 @@ async def _find(services: Services, args: FindArguments, call: Call) -> ToolResu
         engines=_named(args.engine),
         proxy=args.proxy,
     )
-    return _result(await services.search.find(wish, progress_to(call)), search_text.find_text)
+    return _result(await services.search.find(request, progress_to(call)), search_text.find_text)
 
 
 async def _meta(services: Services, args: MetaArguments, call: Call) -> ToolResult:
     from websift_tray.tools import search_text
 
-    wish = Wish(
+    request = SearchRequest(
         args.query,
         args.count,
         per_site=None,
@@ -142,7 +142,7 @@ async def _meta(services: Services, args: MetaArguments, call: Call) -> ToolResu
         timeout_s=args.wait_s or None,
         drop_unrelated=False,
     )
-    return _result(await services.search.find(wish, progress_to(call)), search_text.meta_text)
+    return _result(await services.search.find(request, progress_to(call)), search_text.meta_text)
 
 
 async def _status(services: Services, args: Arguments, call: Call) -> ToolResult:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from websift_tray.browser.login.service import LoginRequest
-from websift_tray.browser.login.sites import Site
+from websift_tray.browser.login.sites import SignedInSite
 from websift_tray.core.services import Services
 from websift_tray.errors import WebsiftError
 from websift_tray.network import clash
@@ -42,7 +42,7 @@ class Commands:
         if url := url or await dialogs.ask_text(_, _("The address of the site:")):
             await self._services.logins.sign_in(LoginRequest(web_url(url)))
 
-    async def forget(self, site: Site) -> None:
+    async def forget(self, site: SignedInSite) -> None:
         _ = self._words
         question = _("Remove the cookies, stored data and cached pages of {site}?")
         if await dialogs.confirm(_, question.format(site=", ".join(site.domains)), _("Forget")):

@@ -5,13 +5,13 @@ import time
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout
 
-from websift_tray.browser.login.service import Question
+from websift_tray.browser.login.service import LoginQuestion
 from websift_tray.ui.dialogs import outcome_of, plain_label
 from websift_tray.ui.words import Words, clock
 
 
 class LoginDialog(QDialog):
-    def __init__(self, _: Words, question: Question) -> None:
+    def __init__(self, _: Words, question: LoginQuestion) -> None:
         super().__init__()
         self._words = _
         self._question = question
@@ -71,5 +71,5 @@ class LoginPrompter:
     def __init__(self, words: Words) -> None:
         self._words = words
 
-    async def confirm_login(self, question: Question) -> bool:
+    async def confirm_login(self, question: LoginQuestion) -> bool:
         return bool(await outcome_of(LoginDialog(self._words, question)))

@@ -19,7 +19,7 @@ def has_left(baseline: str | None, url: str) -> bool:
 
 
 @dataclass
-class Streak:
+class SignedInStreak:
     needed: int
     count: int = 0
 

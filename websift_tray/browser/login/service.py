@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.login import rules
-from websift_tray.browser.login.sites import SignedInSites, Site
+from websift_tray.browser.login.sites import SignedInSite, SignedInSites
 from websift_tray.browser.login.window import LoginWindow
 from websift_tray.errors import BrowserError, SettingsFileError
 from websift_tray.network.addresses import Target, target_of
@@ -38,15 +38,15 @@ class LoginRequest:
 
 
 @dataclass(frozen=True)
-class Question:
+class LoginQuestion:
     site: str
     conversation: str | None
     deadline: float  # On the monotonic clock.
     private_hosts: Callable[[], list[Target]]  # Those that confirming would trust.
 
 
-class Prompter(Protocol):
-    async def confirm_login(self, question: Question) -> bool:
+class LoginPrompter(Protocol):
+    async def confirm_login(self, question: LoginQuestion) -> bool:
         """Ask until the person answers. Cancelling it withdraws the question."""
 
 
@@ -71,7 +71,9 @@ class Logins:
         self._turn = asyncio.Lock()
         self._offered: set[str] = set()
         self.sites = SignedInSites(settings.home / "logins.json")
-        self.prompter: Prompter | None = None  # Without one, the question is a bar in the page.
+        self.prompter: LoginPrompter | None = (
+            None  # Without one, the question is a bar in the page.
+        )
         self.wall_met: Event[[str]] = Event()  # With the URL; once for each site.
 
     def report_wall(self, url: str) -> None:
@@ -103,7 +105,7 @@ class Logins:
                 instance.close_tab(tab.id)
         return result
 
-    async def forget(self, site: Site) -> None:
+    async def forget(self, site: SignedInSite) -> None:
         """Remove its cookies and its storage; the cached pages follow the list of sites."""
         async with self._chrome.workspace() as space:
             send = space.tab.session.send
@@ -124,7 +126,7 @@ class Logins:
         started = time.monotonic()
         deadline = started + (request.timeout_s or self._settings.current.login_timeout_s)
         site = target_of(request.url).host
-        question = Question(site, request.conversation, deadline, lambda: window.private_hosts)
+        question = LoginQuestion(site, request.conversation, deadline, lambda: window.private_hosts)
         result = LoginResult(request.url, cookies_from=len(await window.cookie_domains()))
         ways = [asyncio.ensure_future(self._watch(window, request, question, result))]
         if self.prompter:
@@ -148,11 +150,15 @@ class Logins:
             result.trusted = self._trust(window.private_hosts)
         return result
 
-    async def _ask(self, prompter: Prompter, question: Question) -> str | None:
+    async def _ask(self, prompter: LoginPrompter, question: LoginQuestion) -> str | None:
         return "confirmed" if await prompter.confirm_login(question) else None
 
     async def _watch(
-        self, window: LoginWindow, request: LoginRequest, question: Question, result: LoginResult
+        self,
+        window: LoginWindow,
+        request: LoginRequest,
+        question: LoginQuestion,
+        result: LoginResult,
     ) -> str | None:
         """How the sign-in was confirmed; None if it was cancelled."""
         settings = self._settings.current
@@ -161,7 +167,7 @@ class Logins:
         except BrowserError:
             if not window.closed:
                 raise
-        streak = rules.Streak(settings.login_streak)
+        streak = rules.SignedInStreak(settings.login_streak)
         via = "wait_js" if request.wait_js else "wait_until" if request.wait_until else "url"
         opened_at = next_poll = time.monotonic()
         baseline, form_seen = None, False
@@ -191,7 +197,7 @@ class Logins:
             await asyncio.sleep(_TICK_S)
         return None
 
-    def _bar(self, question: Question) -> dict[str, str] | None:
+    def _bar(self, question: LoginQuestion) -> dict[str, str] | None:
         if self.prompter:
             return None
         _ = translator(self._settings.current.language)

@@ -14,7 +14,7 @@ from websift_tray.system.files import read_json, write_json
 log = logging.getLogger(__name__)
 
 
-class Site(BaseModel):
+class SignedInSite(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True, defer_build=True)
 
     name: str
@@ -29,10 +29,12 @@ class Site(BaseModel):
 class SignedInSites:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._sites: dict[str, Site] = {}
-        self.changed: Event[[Site]] = Event()  # One was added or removed.
+        self._sites: dict[str, SignedInSite] = {}
+        self.changed: Event[[SignedInSite]] = Event()  # One was added or removed.
         try:
-            self._sites = {s.name: s for s in map(Site.model_validate, read_json(path)["sites"])}
+            self._sites = {
+                s.name: s for s in map(SignedInSite.model_validate, read_json(path)["sites"])
+            }
         except FileNotFoundError:
             pass
         except (OSError, ValueError, KeyError, TypeError) as error:
@@ -40,14 +42,14 @@ class SignedInSites:
             log.warning("%s cannot be read and is kept as %s: %s", path, kept.name, error)
             path.replace(kept)
 
-    def all(self) -> list[Site]:
+    def all(self) -> list[SignedInSite]:
         return sorted(self._sites.values(), key=lambda site: site.name)
 
-    def covering(self, host: str) -> Site | None:
+    def covering(self, host: str) -> SignedInSite | None:
         return next((site for site in self._sites.values() if site.covers(host)), None)
 
     def add(self, name: str, domains: set[str], origins: set[str]) -> None:
-        known = self._sites.get(name) or Site(name=name, domains=())
+        known = self._sites.get(name) or SignedInSite(name=name, domains=())
         site = known.model_copy(
             update={
                 "domains": tuple(sorted({*known.domains, *domains})),
@@ -58,11 +60,11 @@ class SignedInSites:
         self._sites[name] = site
         self._save(site)
 
-    def remove(self, site: Site) -> None:
+    def remove(self, site: SignedInSite) -> None:
         self._sites.pop(site.name, None)
         self._save(site)
 
-    def _save(self, changed: Site) -> None:
+    def _save(self, changed: SignedInSite) -> None:
         self.changed.emit(changed)
         stored = {"version": 1, "sites": [site.model_dump(mode="json") for site in self.all()]}
         try:

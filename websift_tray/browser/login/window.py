@@ -6,7 +6,7 @@ from typing import Any
 
 from websift_tray.browser.page.frame import thrown
 from websift_tray.browser.page.tab import Tab
-from websift_tray.browser.process.instance import Instance
+from websift_tray.browser.process.instance import BrowserInstance
 from websift_tray.errors import BrowserError, UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.network.addresses import Target, target_of
@@ -19,7 +19,9 @@ _LOOK_TIMEOUT_S = 2  # A dialog that waits for the person blocks the page.
 
 
 class LoginWindow:
-    def __init__(self, instance: Instance, network: Network, mode: ProxyMode, tab: Tab) -> None:
+    def __init__(
+        self, instance: BrowserInstance, network: Network, mode: ProxyMode, tab: Tab
+    ) -> None:
         self._instance = instance
         self._network = network
         self._mode = mode

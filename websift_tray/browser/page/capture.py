@@ -6,7 +6,7 @@ import math
 from contextlib import suppress
 
 from websift_tray.browser.page.frame import thrown
-from websift_tray.browser.page.navigation import Journey
+from websift_tray.browser.page.navigation import Navigation
 from websift_tray.browser.page.settling import stop_script
 from websift_tray.browser.process.cdp import CommandError, SilenceError
 from websift_tray.errors import BrowserError, PageError
@@ -18,9 +18,9 @@ _MAX_SHOT_WIDTH = 2560
 _SHOT_TIMEOUT_S = 15
 
 
-async def evaluate(trip: Journey, source: str) -> object:
+async def evaluate(navigation: Navigation, source: str) -> object:
     """The value as JSON has it; if that is too long, as cut text. Promises are awaited."""
-    session = trip.tab.session
+    session = navigation.tab.session
     options = {"awaitPromise": True, "userGesture": True, "objectGroup": "eval"}
     try:
         reply = await session.send("Runtime.evaluate", {"expression": source} | options)
@@ -38,9 +38,9 @@ async def evaluate(trip: Journey, source: str) -> object:
             with suppress(ValueError, KeyError, RecursionError):
                 return json.loads(reply["result"]["value"])
     except SilenceError:
-        await stop_script(trip.tab)
+        await stop_script(navigation.tab)
         raise PageError(
-            f"js did not finish within {trip.settings.cdp_timeout_ms / 1000:.0f} s and was "
+            f"js did not finish within {navigation.settings.cdp_timeout_ms / 1000:.0f} s and was "
             "stopped. Look for an endless loop, or a promise that never settles."
         ) from None
     finally:
@@ -56,15 +56,15 @@ def _needs_a_function(error: str) -> bool:
     return error.startswith("SyntaxError") and any(sign in error for sign in signs)
 
 
-async def screenshot(trip: Journey, *, full_page: bool) -> bytes:
-    tab = trip.tab
+async def screenshot(navigation: Navigation, *, full_page: bool) -> bytes:
+    tab = navigation.tab
     if not full_page:
-        return await _draw(trip, {})
+        return await _draw(navigation, {})
     size = (await tab.session.send("Page.getLayoutMetrics"))["cssContentSize"]
     width, height = min(math.ceil(size["width"]), _MAX_SHOT_WIDTH), math.ceil(size["height"])
     if height <= MAX_SHOT_HEIGHT:
         clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
-        return await _draw(trip, {"captureBeyondViewport": True, "clip": clip})
+        return await _draw(navigation, {"captureBeyondViewport": True, "clip": clip})
     tab.note(
         f"The picture is cut to the top {MAX_SHOT_HEIGHT} of {height} pixels. For the rest, "
         "scroll and set full_page false."
@@ -74,20 +74,20 @@ async def screenshot(trip: Journey, *, full_page: bool) -> bytes:
     try:
         await tab.session.send("Emulation.setDeviceMetricsOverride", tall)
         await tab.frame.run("scroll", "top")
-        return await _draw(trip, {})
+        return await _draw(navigation, {})
     finally:
         tab.session.post("Emulation.clearDeviceMetricsOverride")
 
 
-async def _draw(trip: Journey, options: dict[str, object]) -> bytes:
-    session = trip.tab.session
+async def _draw(navigation: Navigation, options: dict[str, object]) -> bytes:
+    session = navigation.tab.session
     try:
         # A minimised window, or a tab behind another, is sure to draw only while it is filmed.
         await session.send("Page.startScreencast", {"maxWidth": 16, "maxHeight": 16})
         shot = await session.send("Page.captureScreenshot", options, _SHOT_TIMEOUT_S)
     except (SilenceError, CommandError) as error:
         minimised = " Its window may be minimised: turn quiet or visible off."
-        advice = minimised if trip.space.instance.setup.visible else ""
+        advice = minimised if navigation.space.instance.setup.visible else ""
         raise BrowserError(f"The page could not be drawn. {error}{advice}") from None
     finally:
         session.post("Page.stopScreencast")

@@ -14,7 +14,7 @@ _READABLE_SUFFIXES = (".pdf", ".txt", ".md", ".json", ".xml", ".html")
 
 
 @dataclass
-class File:
+class FileReply:
     url: str
     name: str
     content_type: str
@@ -34,7 +34,7 @@ class File:
         return by_type or self.name.lower().endswith(_READABLE_SUFFIXES)
 
 
-def as_file(paused: Json, *, only_html_is_a_page: bool) -> File | None:
+def as_file(paused: Json, *, only_html_is_a_page: bool) -> FileReply | None:
     """The file in an intercepted reply; None for what the tab should show."""
     if paused.get("responseStatusCode") != 200:
         return None
@@ -49,7 +49,9 @@ def as_file(paused: Json, *, only_html_is_a_page: bool) -> File | None:
         return None
     url = paused["request"]["url"]
     name = unquote(headers.get_filename() or urlsplit(url).path.rpartition("/")[2])
-    return File(url, name[:120], headers.get("content-type", ""), headers.get("content-length", ""))
+    return FileReply(
+        url, name[:120], headers.get("content-type", ""), headers.get("content-length", "")
+    )
 
 
 async def read_body(session: Session, request_id: str) -> bytes | None:

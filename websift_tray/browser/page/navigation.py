@@ -29,7 +29,7 @@ _MEANINGS = {
 }
 
 
-class Journey:
+class Navigation:
     """One call's use of a workspace on the network, from opening a URL to its last click."""
 
     def __init__(
@@ -127,7 +127,7 @@ class Journey:
 
 
 @contextmanager
-def journey(
+def navigating(
     space: Workspace,
     network: Network,
     settings: Settings,
@@ -136,7 +136,7 @@ def journey(
     named: bool,
     upstream: str | None = None,
     check_hop: HopCheck | None = None,
-) -> Iterator[Journey]:
+) -> Iterator[Navigation]:
     """`named` is for a URL that the caller gave: it may be private for as long as the tab lives."""
     with network.visit(
         url, mode=space.mode, upstream=upstream, named=named, in_browser=True
@@ -151,7 +151,7 @@ def journey(
             space.holds.enter_context(network.guard.naming(visit.target))
         space.tab.on_hop = hop
         try:
-            yield Journey(space, network, visit, settings)
+            yield Navigation(space, network, visit, settings)
         finally:
             space.tab.on_hop = None
 

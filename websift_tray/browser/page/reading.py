@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from websift_tray.browser.chrome import Chrome
-from websift_tray.browser.page.files import File
+from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.frame import MAX_FRAME_DEPTH, Frame
-from websift_tray.browser.page.navigation import HopCheck, Journey, journey
+from websift_tray.browser.page.navigation import HopCheck, Navigation, navigating
 from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.process.cdp import CommandError
 from websift_tray.errors import BrowserError
@@ -23,7 +23,7 @@ _FRAME_TIMEOUT_S = 3
 
 
 @dataclass(frozen=True)
-class Content:
+class PageContent:
     url: str
     title: str
     ready: str
@@ -32,10 +32,10 @@ class Content:
 
 
 @dataclass(frozen=True)
-class Rendering:
+class RenderedPage:
     url: str
     html: str  # Without scripts, and with what is hidden marked inline. Empty for a file.
-    file: File | None
+    file: FileReply | None
     status: int
     route: str
     private: bool
@@ -57,61 +57,68 @@ async def render(
     form: Form = "markup",
     check_hop: HopCheck | None = None,
     consent_labels: Sequence[str] | None = None,
-) -> Rendering:
+) -> RenderedPage:
     """Load one URL in a tab of its own, and close that again."""
     async with chrome.workspace(mode=mode, visible=visible) as space:
-        with journey(
+        with navigating(
             space, network, settings, url, named=named, upstream=upstream, check_hop=check_hop
-        ) as trip:
+        ) as navigation:
             tab, html, consent = space.tab, "", False
             tab.only_html_is_a_page = True
-            await trip.open(url, fresh=fresh)
+            await navigation.open(url, fresh=fresh)
             if tab.file:
                 url = tab.file.url
             else:
-                consent = await tidy(trip, consent_labels)
-                page = await read(trip, form)
+                consent = await tidy(navigation, consent_labels)
+                page = await read(navigation, form)
                 url, html = page.url, page.content
-            status, private = tab.status or 200, trip.visit.private
-            return Rendering(
-                url, html, tab.file, status, trip.route(), private, trip.take_notes(), consent
+            status, private = tab.status or 200, navigation.visit.private
+            return RenderedPage(
+                url,
+                html,
+                tab.file,
+                status,
+                navigation.route(),
+                private,
+                navigation.take_notes(),
+                consent,
             )
 
 
-async def read(trip: Journey, form: Form) -> Content:
+async def read(navigation: Navigation, form: Form) -> PageContent:
     with suppress(CommandError):
-        return await _read(trip, trip.tab.frame, form)
-    await trip.settle()  # The page moved on just as it was being read.
-    return await _read(trip, trip.tab.frame, form)
+        return await _read(navigation, navigation.tab.frame, form)
+    await navigation.settle()  # The page moved on just as it was being read.
+    return await _read(navigation, navigation.tab.frame, form)
 
 
-async def _read(trip: Journey, frame: Frame, form: Form) -> Content:
+async def _read(navigation: Navigation, frame: Frame, form: Form) -> PageContent:
     marker = secrets.token_hex(8)
-    timeout = _FRAME_TIMEOUT_S if frame.parent else trip.settings.cdp_timeout_ms / 1000
+    timeout = _FRAME_TIMEOUT_S if frame.parent else navigation.settings.cdp_timeout_ms / 1000
     seen = await frame.run("content", form, marker, MAX_CONTENT_CHARS, timeout=timeout)
     content, password = seen["content"], seen["password"]
     if seen["cut"]:
-        trip.tab.note(f"Only the page's first {MAX_CONTENT_CHARS:,} characters were read.")
+        navigation.tab.note(f"Only the page's first {MAX_CONTENT_CHARS:,} characters were read.")
     for index, source in enumerate(seen["frames"] if form != "nothing" else ()):
         inner = None
         with suppress(BrowserError):
             if frame.depth < MAX_FRAME_DEPTH and len(content) < MAX_CONTENT_CHARS:
-                inner = await _read(trip, await frame.child(index), form)
+                inner = await _read(navigation, await frame.child(index), form)
         if not inner or inner.url.startswith("chrome-error:"):
-            trip.tab.note(f"A frame could not be read: {source or 'it has no URL'}")
+            navigation.tab.note(f"A frame could not be read: {source or 'it has no URL'}")
             inner = None
         content = content.replace(f"{marker}{index}{marker}", inner.content if inner else "")
         password |= bool(inner and inner.password_field)
     if form == "text":
         content = re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, content.split("\n")))).strip()
-    return Content(seen["url"], seen["title"], seen["ready"], content, password)
+    return PageContent(seen["url"], seen["title"], seen["ready"], content, password)
 
 
-async def list_elements(trip: Journey) -> str:
+async def list_elements(navigation: Navigation) -> str:
     lines: list[str] = []
-    async for frame in trip.tab.frame.family():
+    async for frame in navigation.tab.frame.family():
         with suppress(CommandError):
-            found = await frame.run("elements", trip.space.next_reference)
-            trip.space.next_reference = found["nextNumber"]
+            found = await frame.run("elements", navigation.space.next_reference)
+            navigation.space.next_reference = found["nextNumber"]
             lines += found["lines"]
     return "\n".join(lines)

@@ -22,7 +22,7 @@ _FIRST_PAUSE_S = 0.017  # One frame, in which a page that is at work shows it.
 _LOADING_PAUSE_S = 0.4
 
 
-class Probe(NamedTuple):
+class PageProbe(NamedTuple):
     """What probe.js sees."""
 
     url: str
@@ -35,7 +35,7 @@ class Probe(NamedTuple):
 
 
 @dataclass
-class Patience:
+class SettlePolicy:
     """Decides from a series of probes when to stop waiting. Pure."""
 
     ceiling: float  # For a page that has content.
@@ -44,7 +44,7 @@ class Patience:
     _phase: object = None
     _phase_at: float = 0
 
-    def is_over(self, probe: Probe, *, requests: bool, now: float) -> bool:
+    def is_over(self, probe: PageProbe, *, requests: bool, now: float) -> bool:
         changed = probe.shape != self._shape
         if changed:
             self._shape, self._changed_at = probe.shape, now
@@ -72,30 +72,30 @@ class Patience:
         return not working or waited >= limit
 
 
-async def settle(tab: Tab, *, ceiling: float, deadline: float) -> Probe | None:
+async def settle(tab: Tab, *, ceiling: float, deadline: float) -> PageProbe | None:
     """The last look at the page; None if it never came to one. Follows the page's own redirects."""
-    patience, probe, pause, stopped = Patience(ceiling), None, _FIRST_PAUSE_S, 0
+    policy, probe, pause, stopped = SettlePolicy(ceiling), None, _FIRST_PAUSE_S, 0
     while time.monotonic() < deadline:
         if tab.navigation or tab.parsing:  # A look now would only slow the page down.
             await _pause(tab, _LOADING_PAUSE_S)
         if tab.navigation:  # Commands would be held back until the new page arrives.
-            patience, pause = Patience(ceiling), _FIRST_PAUSE_S
+            policy, pause = SettlePolicy(ceiling), _FIRST_PAUSE_S
             continue
         try:
             seen = await tab.frame.run(
                 "probe", tab.timer_signal, ENOUGH_CHARS, timeout=BUSY_SCRIPT_S
             )
         except CommandError:  # The page was replaced under the probe.
-            patience = Patience(ceiling)
+            policy = SettlePolicy(ceiling)
         except SilenceError:
             if not tab.navigation:
                 stopped += 1
                 await stop_script(tab, give_up=stopped > _MAX_STOPPED_SCRIPTS)
         else:
-            probe = Probe(**seen)
+            probe = PageProbe(**seen)
             if probe.url.startswith("chrome-error:"):
                 break
-            over = patience.is_over(probe, requests=bool(tab.requests), now=time.monotonic())
+            over = policy.is_over(probe, requests=bool(tab.requests), now=time.monotonic())
             if over and not tab.navigation:
                 break
         await asyncio.sleep(_FIRST_PAUSE_S)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from websift_tray.browser.page import files
-from websift_tray.browser.page.files import File
+from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.process.cdp import Connection, Session
 from websift_tray.errors import BrowserError, WebsiftError
@@ -31,7 +31,7 @@ class Tab:
         self.status: int | None = None
         self.net_error: str | None = None  # Why the last navigation failed.
         self.shows_error = False  # The browser's own error page has taken the page's place.
-        self.file: File | None = None  # What the last navigation led to instead of a page.
+        self.file: FileReply | None = None  # What the last navigation led to instead of a page.
         self.refusal: WebsiftError | None = None  # What `on_hop` raised.
         self.on_hop: Callable[[str], None] | None = None  # Hears each page's URL before it is sent.
         self.only_html_is_a_page = False
@@ -109,7 +109,7 @@ class Tab:
             return False
         return not self.pinned
 
-    async def _take_file(self, file: File, request_id: str) -> None:
+    async def _take_file(self, file: FileReply, request_id: str) -> None:
         with suppress(BrowserError):
             if file.readable:
                 file.body = await files.read_body(self.session, request_id)

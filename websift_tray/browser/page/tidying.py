@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from websift_tray.browser.page.frame import Frame
-from websift_tray.browser.page.navigation import Journey
+from websift_tray.browser.page.navigation import Navigation
 from websift_tray.errors import BrowserError
 
 # In order of preference: refusing comes before accepting.
@@ -26,21 +26,21 @@ UNFOLD_LABELS = tuple(
 
 
 async def tidy(
-    trip: Journey, consent_labels: Sequence[str] | None = None, *, unfold: bool = True
+    navigation: Navigation, consent_labels: Sequence[str] | None = None, *, unfold: bool = True
 ) -> bool:
     """Whether there was a cookie banner."""
-    tab = trip.tab
+    tab = navigation.tab
     labels = CONSENT_LABELS if consent_labels is None else list(consent_labels)
     frames = [frame async for frame in tab.frame.family()]
     consent = await _press(frames, "consent", labels)
     if consent:
         tab.note(f'A cookie banner was dismissed with "{consent[:40]}".')
-        await trip.settle()  # A consent wall may reload the page, or lead on to it.
+        await navigation.settle()  # A consent wall may reload the page, or lead on to it.
     tab.pinned = True
     try:
         if unfold and (label := await _press([tab.frame], "unfold", UNFOLD_LABELS)):
             tab.note(f'"{label[:40]}" was pressed to unfold the article.')
-            await trip.settle()
+            await navigation.settle()
     finally:
         tab.pinned = False
     return bool(consent)

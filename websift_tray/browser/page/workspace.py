@@ -4,7 +4,7 @@ from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
 from websift_tray.browser.page.tab import Tab
-from websift_tray.browser.process.instance import Instance
+from websift_tray.browser.process.instance import BrowserInstance
 from websift_tray.errors import BrowserError
 from websift_tray.network.routes import Route
 from websift_tray.settings import ProxyMode
@@ -14,7 +14,7 @@ _CLEAR_TIMEOUT_S = 0.5
 
 
 class Workspace:
-    def __init__(self, instance: Instance, tab: Tab, mode: ProxyMode | None) -> None:
+    def __init__(self, instance: BrowserInstance, tab: Tab, mode: ProxyMode | None) -> None:
         self.instance = instance
         self.mode = mode  # The override under which it was last used.
         self.is_blank = True  # It shows nothing that a call has asked for.

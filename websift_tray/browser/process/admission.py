@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 
 
-class Gate:
+class AdmissionQueue:
     """Admits callers in order of arrival: those with equal terms together, up to a limit."""
 
     def __init__(self, limit: int) -> None:

@@ -40,7 +40,7 @@ _COMMON = (
 
 
 @dataclass(frozen=True)
-class Setup:
+class LaunchOptions:
     """All that takes a new browser process to change."""
 
     program: str  # Empty finds one.
@@ -50,7 +50,9 @@ class Setup:
     visible: bool
 
 
-def launch_flags(setup: Setup, relay_port: int, user_agent: str, *, as_root: bool) -> list[str]:
+def launch_flags(
+    setup: LaunchOptions, relay_port: int, user_agent: str, *, as_root: bool
+) -> list[str]:
     flags = [
         f"--user-data-dir={setup.profile}",
         f"--remote-debugging-port={setup.port}",

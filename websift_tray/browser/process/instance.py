@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.cdp import GONE
-from websift_tray.browser.process.flags import Setup
-from websift_tray.browser.process.launcher import Launched
+from websift_tray.browser.process.flags import LaunchOptions
+from websift_tray.browser.process.launcher import LaunchedBrowser
 from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
 from websift_tray.system.paths import resource_text
@@ -20,8 +20,8 @@ _PREFERENCES_MARK = "websift-preferences-set"
 log = logging.getLogger(__name__)
 
 
-class Instance:
-    def __init__(self, setup: Setup, launched: Launched) -> None:
+class BrowserInstance:
+    def __init__(self, setup: LaunchOptions, launched: LaunchedBrowser) -> None:
         self.setup = setup
         self._child, self.connection, self.port = launched
         self.pid = self._child.pid

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from websift_tray.browser.process import identity, profile
 from websift_tray.browser.process.cdp import Connection
-from websift_tray.browser.process.flags import Setup, launch_flags
+from websift_tray.browser.process.flags import LaunchOptions, launch_flags
 from websift_tray.errors import BrowserError
 from websift_tray.settings import SettingsStore
 from websift_tray.system import processes
@@ -26,7 +26,7 @@ _LISTENING = re.compile(r"DevTools listening on (ws://\S+)\s")
 _LOG_PREFIX = re.compile(r"^\[[^\]]*\] *")
 
 
-class Launched(NamedTuple):
+class LaunchedBrowser(NamedTuple):
     child: Child
     connection: Connection
     port: int
@@ -85,7 +85,7 @@ class Launcher:
             if self._log.stat().st_size > MAX_LOG_BYTES:
                 os.truncate(self._log, 0)
 
-    async def launch(self, setup: Setup, relay_port: int) -> Launched:
+    async def launch(self, setup: LaunchOptions, relay_port: int) -> LaunchedBrowser:
         if setup.visible and not processes.has_display():
             raise BrowserError(
                 "A visible browser needs a display, and there is none. Start Websift Tray on the "
@@ -103,7 +103,7 @@ class Launcher:
         await launched.child.end()
         return await self._start(program, setup, relay_port)
 
-    async def _start(self, program: Path, setup: Setup, relay_port: int) -> Launched:
+    async def _start(self, program: Path, setup: LaunchOptions, relay_port: int) -> LaunchedBrowser:
         await asyncio.to_thread(profile.prepare, setup.profile)
         flags = launch_flags(setup, relay_port, self.user_agent, as_root=processes.is_root())
         try:
@@ -128,9 +128,9 @@ class Launcher:
                 await connection.close()
             await child.end()
             raise
-        return Launched(child, connection, urlsplit(url).port or 0)
+        return LaunchedBrowser(child, connection, urlsplit(url).port or 0)
 
-    async def _await_port(self, child: Child, program: Path, setup: Setup) -> str:
+    async def _await_port(self, child: Child, program: Path, setup: LaunchOptions) -> str:
         deadline = time.monotonic() + START_TIMEOUT_S
         while True:
             code = child.popen.poll()

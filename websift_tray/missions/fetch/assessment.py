@@ -32,7 +32,7 @@ _NOTICES = {
 
 
 @dataclass(frozen=True)
-class Receipt:
+class PageAssessment:
     quality: Quality
     signals: list[str]
     content: str
@@ -41,7 +41,7 @@ class Receipt:
     may_be_consent_wall: bool
 
 
-def appraise(page: Page, config: Config) -> Receipt:
+def assess(page: Page, config: Config) -> PageAssessment:
     document = unseal(page.parsed.blob)
     whole = _text(document)
     content = whole.encode(errors="replace")[: config.max_bytes].decode(errors="ignore")
@@ -67,10 +67,10 @@ def appraise(page: Page, config: Config) -> Receipt:
     if len(content) < len(whole) or CUT_SHORT_NOTE in page.parsed.notes:
         signals.append("truncated")
     if page.fault or not whole:
-        return Receipt("blocked", signals, "", [], [], False)
+        return PageAssessment("blocked", signals, "", [], [], False)
     suspect = bool(banner or (is_thin and _ABOUT_CONSENT.search(document.all_text())))
     ends, links = chunk_ends(content, config.chunk_chars), _links(document, content)
-    return Receipt("thin" if is_thin else "full", signals, content, ends, links, suspect)
+    return PageAssessment("thin" if is_thin else "full", signals, content, ends, links, suspect)
 
 
 def _text(document: Document) -> str:

@@ -28,8 +28,15 @@ from websift_tray.missions.config import consent_labels
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.fetch import fences
 from websift_tray.missions.fetch.allowlist import load_allowlist
-from websift_tray.missions.fetch.assessment import appraise
-from websift_tray.missions.fetch.recording import Delivery, Haul, Order, Permit, descent, enter
+from websift_tray.missions.fetch.assessment import assess
+from websift_tray.missions.fetch.recording import (
+    ApprovedFetch,
+    FetchOutcome,
+    FetchRequest,
+    StoredFetch,
+    descent,
+    enter,
+)
 from websift_tray.missions.store.ids import host_of
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.network.network import Network
@@ -64,63 +71,67 @@ class Fetcher:
         self._traffic: WeakValueDictionary[Path, _Traffic] = WeakValueDictionary()
         self._cookies: dict[Path, CookieJar] = {}  # By project.
 
-    async def fetch(self, order: Order) -> Delivery:
-        traffic = self._traffic.setdefault(order.store.root / order.mission_id, _Traffic())
+    async def fetch(self, request: FetchRequest) -> StoredFetch:
+        traffic = self._traffic.setdefault(request.store.root / request.mission_id, _Traffic())
         while True:
             async with traffic.turn:
                 others = dict(traffic.under_way)
-                verdict = await asyncio.to_thread(self._admit, order, list(others))
-                if isinstance(verdict, Delivery):
+                verdict = await asyncio.to_thread(self._admit, request, list(others))
+                if isinstance(verdict, StoredFetch):
                     return verdict
                 if verdict:
-                    traffic.under_way[order.key] = asyncio.Event()
+                    traffic.under_way[request.key] = asyncio.Event()
                     break
-            await others.get(order.key, next(iter(others.values()))).wait()
+            await others.get(request.key, next(iter(others.values()))).wait()
         try:
-            return await self._carry_out(order, verdict)
+            return await self._carry_out(request, verdict)
         finally:
-            traffic.under_way.pop(order.key).set()
+            traffic.under_way.pop(request.key).set()
 
-    def _admit(self, order: Order, under_way: list[str]) -> Delivery | Permit | None:
+    def _admit(
+        self, request: FetchRequest, under_way: list[str]
+    ) -> StoredFetch | ApprovedFetch | None:
         """None when the answer depends on how a fetch under way will end."""
-        store, config = order.store, order.config
-        mission = store.load(order.mission_id)
+        store, config = request.store, request.config
+        mission = store.load(request.mission_id)
         fences.check_active(mission)
-        if order.key in under_way:
+        if request.key in under_way:
             return None
-        row = mission.page_at(order.key)
-        is_hit = row and not order.force and not self._is_outdated(row, order.url)
+        row = mission.page_at(request.key)
+        is_hit = row and not request.force and not self._is_outdated(row, request.url)
         if row and is_hit and not config.cache_hit_counts_as_budget:
-            return Delivery(mission, row, True)
+            return StoredFetch(mission, row, True)
         allowlist, depth, parent = None, 0, None
         if not is_hit:
             if config.allowlist == "on":
                 allowlist = load_allowlist(store.root)
-                allowlist.check(order.url)
-            depth, parent = (row.depth, row.parent_artifact_id) if row else descent(order, mission)
+                allowlist.check(request.url)
+            depth, parent = (
+                (row.depth, row.parent_artifact_id) if row else descent(request, mission)
+            )
             fences.check_depth(mission, depth)
-            fences.check_breadth(mission, order.host)
-            if not order.force:
-                fences.check_cooldown(mission, config, order.host, self._login(order.url))
+            fences.check_breadth(mission, request.host)
+            if not request.force:
+                fences.check_cooldown(mission, config, request.host, self._login(request.url))
         fences.check_budget(mission)
         try:
             fences.check_budget(mission, under_way)
             if not is_hit:
-                fences.check_breadth(mission, order.host, map(host_of, under_way))
+                fences.check_breadth(mission, request.host, map(host_of, under_way))
         except MissionError:
             return None
         if row and is_hit:
-            with store.editing(order.mission_id) as mission:
+            with store.editing(request.mission_id) as mission:
                 mission.budget.spent += 1
-            return Delivery(mission, row, True)
-        labels = consent_labels(store.root, order.host) if config.consent_max_attempts else []
-        return Permit(depth, parent, allowlist, labels, row is not None)
+            return StoredFetch(mission, row, True)
+        labels = consent_labels(store.root, request.host) if config.consent_max_attempts else []
+        return ApprovedFetch(depth, parent, allowlist, labels, row is not None)
 
-    async def _carry_out(self, order: Order, permit: Permit) -> Delivery:
-        timeout_s = order.config.fetch_timeout_ms / 1000
+    async def _carry_out(self, request: FetchRequest, approved: ApprovedFetch) -> StoredFetch:
+        timeout_s = request.config.fetch_timeout_ms / 1000
         try:
             async with asyncio.timeout(timeout_s):
-                haul = await self._haul(order, permit)
+                outcome = await self._download(request, approved)
         except MissionError:
             raise
         except RefusedAddressError as error:
@@ -128,44 +139,46 @@ class Fetcher:
         except (WebsiftError, TimeoutError) as error:
             if await self._is_proxy_outage(error):
                 raise MissionError("fetch_failed", f"{error} Nothing was charged.") from None
-            mission = await _to_the_end(self._charge, order, isinstance(error, PageError))
-            late = f"{order.host} gave no page within {timeout_s:g} s. Try another source."
+            mission = await _to_the_end(self._charge, request, isinstance(error, PageError))
+            late = f"{request.host} gave no page within {timeout_s:g} s. Try another source."
             code = "spawn_failed" if isinstance(error, BrowserError) else "fetch_failed"
             raise MissionError(
                 code, f"{str(error) or late} Fetches left: {mission.budget.remaining}."
             ) from None
-        return await _to_the_end(enter, order, permit, haul)
+        return await _to_the_end(enter, request, approved, outcome)
 
-    async def _haul(self, order: Order, permit: Permit) -> Haul:
-        config, login = order.config, self._login(order.url)
-        request = PageRequest(
-            order.url,
+    async def _download(self, request: FetchRequest, approved: ApprovedFetch) -> FetchOutcome:
+        config, login = request.config, self._login(request.url)
+        page_request = PageRequest(
+            request.url,
             named=True,
             # The shared cache knows neither a page's redirects nor the labels it was read with.
-            fresh=permit.is_repeat or permit.allowlist is not None or permit.labels is not None,
-            check_hop=permit.allowlist.check if permit.allowlist else None,
-            consent_labels=permit.labels,
-            cookies=await self._jar(order.store.root) if config.persist_sessions else None,
+            fresh=approved.is_repeat
+            or approved.allowlist is not None
+            or approved.labels is not None,
+            check_hop=approved.allowlist.check if approved.allowlist else None,
+            consent_labels=approved.labels,
+            cookies=await self._jar(request.store.root) if config.persist_sessions else None,
             even_blocked=True,
         )
-        page = await self._page(replace(request, fresh=request.fresh or order.force))
-        receipt = await self._worker.run(appraise, page, config)
+        page = await self._page(replace(page_request, fresh=page_request.fresh or request.force))
+        assessment = await self._worker.run(assess, page, config)
         attempts = int(page.tier == "browser")
         attempted = page.consent_dismissed
-        while receipt.may_be_consent_wall and attempts < config.consent_max_attempts:
+        while assessment.may_be_consent_wall and attempts < config.consent_max_attempts:
             if attempts and not page.consent_dismissed:
                 break  # No button had one of the labels, and it will be no different now.
             attempts, attempted = attempts + 1, True
             try:
-                page = await self._pages.get(replace(request, fresh=True, skip_http=True))
+                page = await self._pages.get(replace(page_request, fresh=True, skip_http=True))
             except MissionError:
                 raise
             except WebsiftError:
                 break
-            receipt = await self._worker.run(appraise, page, config)
-        attempted = attempted or (receipt.may_be_consent_wall and attempts > 0)
-        improved = attempted and receipt.quality == "full"
-        return Haul(page, receipt, attempted, improved, login or self._login(page.url))
+            assessment = await self._worker.run(assess, page, config)
+        attempted = attempted or (assessment.may_be_consent_wall and attempts > 0)
+        improved = attempted and assessment.quality == "full"
+        return FetchOutcome(page, assessment, attempted, improved, login or self._login(page.url))
 
     async def _page(self, request: PageRequest) -> Page:
         try:
@@ -191,11 +204,11 @@ class Fetcher:
             return True
         return health.state != "usable" or await health.check(may_connect=False) != "usable"
 
-    def _charge(self, order: Order, is_lasting: bool) -> Manifest:
-        with order.store.editing(order.mission_id) as mission:
+    def _charge(self, request: FetchRequest, is_lasting: bool) -> Manifest:
+        with request.store.editing(request.mission_id) as mission:
             mission.budget.spent += 1
             if is_lasting:
-                fences.note_failure(mission, order.host, self._login(order.url))
+                fences.note_failure(mission, request.host, self._login(request.url))
         return mission
 
     def _login(self, url: str) -> str | None:

@@ -9,7 +9,7 @@ from websift_tray.missions.config import Config
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.fetch import fences
 from websift_tray.missions.fetch.allowlist import Allowlist
-from websift_tray.missions.fetch.assessment import Receipt
+from websift_tray.missions.fetch.assessment import PageAssessment
 from websift_tray.missions.store import artifacts
 from websift_tray.missions.store.ids import host_of, new_id, now, url_key
 from websift_tray.missions.store.manifest import Fetched, Manifest
@@ -20,7 +20,7 @@ _PLAIN = re.compile(r"(?<!%)(?<!%\w)[A-Za-z0-9]+")  # What no spelling of a URL 
 
 
 @dataclass(frozen=True)
-class Order:
+class FetchRequest:
     store: Store
     config: Config
     mission_id: str
@@ -37,14 +37,14 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Delivery:
+class StoredFetch:
     mission: Manifest
     row: Fetched
     cached: bool
 
 
 @dataclass(frozen=True)
-class Permit:
+class ApprovedFetch:
     depth: int
     parent: str | None
     allowlist: Allowlist | None
@@ -53,92 +53,97 @@ class Permit:
 
 
 @dataclass(frozen=True)
-class Haul:
+class FetchOutcome:
     page: Page
-    receipt: Receipt
+    assessment: PageAssessment
     consent_attempted: bool
     consent_improved: bool
     login: str | None
 
 
-def descent(order: Order, mission: Manifest) -> tuple[int, str | None]:
+def descent(request: FetchRequest, mission: Manifest) -> tuple[int, str | None]:
     """A URL's depth, and the shallowest stored page that links to it."""
-    if order.key in map(url_key, mission.seeds):
+    if request.key in map(url_key, mission.seeds):
         return 0, None
     # Making a key of every link would be slow, and a link to the page must hold these letters.
-    clue = max(_PLAIN.findall(order.key.partition("://")[2].partition("/")[2]), key=len, default="")
-    pages = order.store.folder(order.mission_id) / "pages"
+    clue = max(
+        _PLAIN.findall(request.key.partition("://")[2].partition("/")[2]), key=len, default=""
+    )
+    pages = request.store.folder(request.mission_id) / "pages"
     for row in sorted(mission.fetched, key=lambda row: row.depth):
         links = artifacts.links_of(pages / row.artifact_id)
-        if any(clue in link.url and url_key(link.url) == order.key for link in links):
+        if any(clue in link.url and url_key(link.url) == request.key for link in links):
             return row.depth + 1, row.artifact_id
     return 0, None
 
 
-def enter(order: Order, permit: Permit, haul: Haul) -> Delivery:
-    store, quality = order.store, haul.receipt.quality
+def enter(request: FetchRequest, approved: ApprovedFetch, outcome: FetchOutcome) -> StoredFetch:
+    store, quality = request.store, outcome.assessment.quality
     new_folder = None
     try:
-        with store.editing(order.mission_id) as mission:
+        with store.editing(request.mission_id) as mission:
             mission.budget.spent += 1
-            if order.force:
-                fences.lift_cooldown(mission, order.host)
+            if request.force:
+                fences.lift_cooldown(mission, request.host)
             if quality == "blocked":
-                fences.note_failure(mission, order.host, haul.login)
+                fences.note_failure(mission, request.host, outcome.login)
             elif quality == "full":
-                fences.note_full_page(mission, order.config, order.host)
-            row = mission.page_at(order.key)
+                fences.note_full_page(mission, request.config, request.host)
+            row = mission.page_at(request.key)
             if quality == "full":  # Walls are not merged: many pages lead to one sign-in form.
-                row = row or mission.page_at(url_key(haul.page.url))
+                row = row or mission.page_at(url_key(outcome.page.url))
             would_lose = row is not None and row.quality == "full" and quality == "blocked"
             if not row:
-                row = Fetched(artifact_id=new_id("p"), url=order.url, depth=permit.depth)
-                row.parent_artifact_id = permit.parent
+                row = Fetched(artifact_id=new_id("p"), url=request.url, depth=approved.depth)
+                row.parent_artifact_id = approved.parent
                 mission.fetched.append(row)
-                new_folder = store.folder(order.mission_id) / "pages" / row.artifact_id
+                new_folder = store.folder(request.mission_id) / "pages" / row.artifact_id
             if not would_lose:
-                _update(row, order, haul)
-                folder = artifacts.page_folder(store.folder(order.mission_id), row.artifact_id)
-                artifacts.save(folder, _record(order, row, haul))
+                _update(row, request, outcome)
+                folder = artifacts.page_folder(store.folder(request.mission_id), row.artifact_id)
+                artifacts.save(folder, _record(request, row, outcome))
     except MissionError:
         if new_folder:
             shutil.rmtree(new_folder, ignore_errors=True)
         raise
     if would_lose:
         raise MissionError(
-            "fetch_failed", f"{haul.page.fault} The earlier copy is kept as {row.artifact_id}."
+            "fetch_failed", f"{outcome.page.fault} The earlier copy is kept as {row.artifact_id}."
         )
-    return Delivery(mission, row, False)
+    return StoredFetch(mission, row, False)
 
 
-def _update(row: Fetched, order: Order, haul: Haul) -> None:
-    row.normalized_url = url_key(haul.page.url)
-    row.requested_keys = list(dict.fromkeys([*row.requested_keys, order.key]))
-    row.quality, row.login = haul.receipt.quality, haul.login
-    row.fetched_at = now(haul.page.age_s)
-    row.consent_attempted, row.consent_improved = haul.consent_attempted, haul.consent_improved
+def _update(row: Fetched, request: FetchRequest, outcome: FetchOutcome) -> None:
+    row.normalized_url = url_key(outcome.page.url)
+    row.requested_keys = list(dict.fromkeys([*row.requested_keys, request.key]))
+    row.quality, row.login = outcome.assessment.quality, outcome.login
+    row.fetched_at = now(outcome.page.age_s)
+    row.consent_attempted, row.consent_improved = (
+        outcome.consent_attempted,
+        outcome.consent_improved,
+    )
 
 
-def _record(order: Order, row: Fetched, haul: Haul) -> Json:
-    page, receipt = haul.page, haul.receipt
+def _record(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> Json:
+    page, assessment = outcome.page, outcome.assessment
     return {
         "url": row.url,
         "finalUrl": page.url,
         "status": page.status,
         "contentType": page.content_type,
         "title": page.parsed.title,
-        "content": receipt.content,
-        "chunkEnds": receipt.chunk_ends,
-        "links": [link._asdict() for link in receipt.links],
+        "content": assessment.content,
+        "chunkEnds": assessment.chunk_ends,
+        "links": [link._asdict() for link in assessment.links],
         "byteLength": page.byte_length,
         "fetchedAt": row.fetched_at,
-        "quality": receipt.quality,
-        "qualitySignals": receipt.signals,
+        "quality": assessment.quality,
+        "qualitySignals": assessment.signals,
         "fault": page.fault,
         "consentAttempted": row.consent_attempted,
         "consentImproved": row.consent_improved,
         "artifact_id": row.artifact_id,
-        "mission_id": order.mission_id,
+        "mission_id": request.mission_id,
         "normalized_url": row.normalized_url,
         "stored_at": now(),
         "depth": row.depth,

@@ -31,7 +31,7 @@ _TITLE_SHARE = 0.3
 _Place = tuple[int, int]  # A page among those searched, and a chunk or link of it.
 
 
-class Shelved(NamedTuple):
+class StoredPage(NamedTuple):
     """A stored page, as little as the worker needs to be told of it."""
 
     mission_folder: str
@@ -42,7 +42,7 @@ class Shelved(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Found:
+class FindResult:
     matches: list[Json]
     links: list[Json]
     damaged: list[str]
@@ -58,7 +58,7 @@ def prepare(mission_folder: str, artifact_id: str) -> None:
     _indexes().of(mission_folder, artifact_id)
 
 
-def find(pages: Sequence[Shelved], query: str, limit: int, config: Config) -> Found:
+def find(pages: Sequence[StoredPage], query: str, limit: int, config: Config) -> FindResult:
     indexes, faults = {}, []
     for number, page in enumerate(pages):
         try:
@@ -69,7 +69,7 @@ def find(pages: Sequence[Shelved], query: str, limit: int, config: Config) -> Fo
     rough = search.survey(indexes)
     chunks = (place for place in rough if place[1] < FIRST_LINK)
     links = (place for place in rough if place[1] >= FIRST_LINK)
-    return Found(
+    return FindResult(
         search.best_chunks(heapq.nlargest(SHORTLIST + limit, chunks, rough.__getitem__))[:limit],
         search.best_links(heapq.nlargest(LINK_SHORTLIST * 20, links, rough.__getitem__)),
         faults,
@@ -77,7 +77,7 @@ def find(pages: Sequence[Shelved], query: str, limit: int, config: Config) -> Fo
 
 
 class _Search:
-    def __init__(self, pages: Sequence[Shelved], query: str, config: Config) -> None:
+    def __init__(self, pages: Sequence[StoredPage], query: str, config: Config) -> None:
         self._pages = pages
         self._window = config.snippet_window
         self._matcher = Matcher(query)

@@ -29,7 +29,7 @@ INDEX_ROWS = 50
 
 
 @dataclass(frozen=True)
-class Survey:
+class StoreListing:
     missions: list[Manifest]  # Newest first. Shared with a cache: not to be changed.
     damaged: dict[str, MissionError]  # By mission id.
 
@@ -71,7 +71,7 @@ class Store:
         except OSError as error:
             raise damaged(path, error.strerror) from None
 
-    def survey(self) -> Survey:
+    def survey(self) -> StoreListing:
         missions, faults = [], {}
         for folder in self.root.glob("m-*"):
             try:
@@ -79,7 +79,7 @@ class Store:
                     missions.append(self.load(folder.name))
             except MissionError as error:
                 faults[folder.name] = error
-        return Survey(sorted(missions, key=lambda m: m.created_at, reverse=True), faults)
+        return StoreListing(sorted(missions, key=lambda m: m.created_at, reverse=True), faults)
 
     def choose(self, mission_id: str | None, *conversations: str | None) -> Manifest:
         """The mission named; else a conversation's own; else the newest active one."""
@@ -154,7 +154,7 @@ class Store:
             shutil.rmtree(folder.rename(self.root / f".{folder.name}.gone"), ignore_errors=True)
             self.refresh_index()
 
-    def refresh_index(self) -> Survey:
+    def refresh_index(self) -> StoreListing:
         with self._lock:
             survey, before = self.survey(), self._index()
             known = {row["mission_id"]: row for row in before}

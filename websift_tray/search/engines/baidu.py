@@ -2,8 +2,8 @@
 
 import time
 
-from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import DAYS, Query
 
 # Most cards lead to Baidu's own services; news, its encyclopedia and other sites are worth keeping.
@@ -11,7 +11,7 @@ _WORTHWHILE = (
     ".result or @tpl='www_index' or @tpl='se_com_default' or @tpl='news-normal'"
     " or contains(@mu, '//baike.baidu.com/')"
 )
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(
         Layout(
             f"//*[@id='content_left']//div[{_WORTHWHILE}] | //body/div[@tpl][{_WORTHWHILE}]",
@@ -42,11 +42,11 @@ def page(query: Query) -> str:
     )
 
 
-def request(query: Query, key: str) -> Request:
-    return Request(page(query))
+def request(query: Query, key: str) -> EngineRequest:
+    return EngineRequest(page(query))
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     return read_page(reply, SITE)
 
 

@@ -6,19 +6,19 @@ from dataclasses import replace
 from websift_tray.search.model import (
     EMPTY,
     UNRECOGNISED,
-    Answer,
     Engine,
+    EngineAnswer,
+    EngineRequest,
     Hit,
     Reply,
-    Request,
     with_params,
 )
 from websift_tray.search.parsing import links
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.parsing.records import read_xml, text_at, values_at
 from websift_tray.search.query import Query
 
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(
         Layout(
             "//li[.b_algo] | //div[.b_algo]",
@@ -47,15 +47,15 @@ def page(query: Query) -> str:
     )
 
 
-def request(query: Query, key: str) -> Request:
-    return Request(page(query))
+def request(query: Query, key: str) -> EngineRequest:
+    return EngineRequest(page(query))
 
 
-def feed_request(query: Query, key: str) -> Request:
-    return Request(f"{page(query)}&format=rss")
+def feed_request(query: Query, key: str) -> EngineRequest:
+    return EngineRequest(f"{page(query)}&format=rss")
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     if "<rss" not in reply.body[:500]:
         return read_page(reply, SITE)
     try:
@@ -68,7 +68,7 @@ def parse(reply: Reply, query: Query) -> Answer:
         for item in values_at(feed, "channel.item")
         if (url := links.destination(text_at(item, "link"), ""))
     ]
-    return Answer("results", tuple(hits), "from its RSS feed") if hits else EMPTY
+    return EngineAnswer("results", tuple(hits), "from its RSS feed") if hits else EMPTY
 
 
 _PAGE = Engine(

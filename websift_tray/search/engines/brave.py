@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(
         Layout(
             "//div[@data-type='web']",
@@ -31,12 +31,12 @@ def page(query: Query) -> str:
     )
 
 
-def request(query: Query, key: str) -> Request:
+def request(query: Query, key: str) -> EngineRequest:
     choices = {"safesearch": query.safe, "country": query.region or "all"}
-    return Request(page(query), cookies=choices | {"useLocation": "0", "summarizer": "0"})
+    return EngineRequest(page(query), cookies=choices | {"useLocation": "0", "summarizer": "0"})
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     return read_page(reply, SITE)
 
 

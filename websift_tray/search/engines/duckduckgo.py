@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from urllib.parse import urlencode
 
-from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(
         Layout(
             "//div[.web-result or .result]",
@@ -49,19 +49,19 @@ def page(query: Query) -> str:
     return with_params("https://duckduckgo.com/", **_fields(query), ia="web")
 
 
-def request(query: Query, key: str) -> Request:
+def request(query: Query, key: str) -> EngineRequest:
     headers = {
         "Content-Type": "application/x-www-form-urlencoded",
         "Referer": "https://html.duckduckgo.com/",
         "Sec-Fetch-Site": "same-origin",
     }
     form = urlencode(_fields(query) | {"b": ""})
-    return Request("https://html.duckduckgo.com/html/", headers, form.encode())
+    return EngineRequest("https://html.duckduckgo.com/html/", headers, form.encode())
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     if reply.status == 200 and not reply.body.strip():
-        return Answer("blocked", detail="it sent an empty page", block="refused")
+        return EngineAnswer("blocked", detail="it sent an empty page", block="refused")
     return read_page(reply, SITE)
 
 

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from websift_tray.search.model import Answer, Engine, Hit, Reply, Request, with_params
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Hit, Reply, with_params
 from websift_tray.search.parsing import links
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
 _TITLED = "a[@href][.//h3]"
@@ -15,7 +15,7 @@ _SNIPPET = (
     "ancestor::div[count(.//a//h3) = 1]//*[.VwiC3b]",
     "ancestor::div[count(.//a//h3) = 1]//*[@data-sncf or .IsZvec or .s3v9rd]",
 )
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(
         Layout(f"//*[@id='rso']//{_TITLED}", link=(".",), snippet=_SNIPPET),
         Layout(f"//*[@id='search' or @id='main']//{_TITLED}", link=(".",), snippet=_SNIPPET),
@@ -41,11 +41,11 @@ def page(query: Query) -> str:
     )
 
 
-def request(query: Query, key: str) -> Request:
-    return Request(page(query))
+def request(query: Query, key: str) -> EngineRequest:
+    return EngineRequest(page(query))
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     answer = read_page(reply, SITE)
     if not any(hit.wrapped for hit in answer.hits):
         return answer

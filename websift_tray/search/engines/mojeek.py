@@ -2,11 +2,11 @@
 
 from datetime import date, timedelta
 
-from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import DAYS, Query
 
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(Layout("//ul[.results-standard]/li", snippet=(".//p[.s]",)),),
     captcha="//title[normalize-space()='Captcha'] | //altcha-widget",
     empty="//p[starts-with(normalize-space(), 'No pages found matching')]",
@@ -23,12 +23,12 @@ def page(query: Query) -> str:
     )
 
 
-def request(query: Query, key: str) -> Request:
+def request(query: Query, key: str) -> EngineRequest:
     region = {"arc": query.region} if query.region else {}
-    return Request(page(query), cookies={"lb": query.lang} | region)
+    return EngineRequest(page(query), cookies={"lb": query.lang} | region)
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     return read_page(reply, SITE)
 
 

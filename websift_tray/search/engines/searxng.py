@@ -1,12 +1,12 @@
 """The user's own SearXNG or searx, at the `baseUrl` that they give."""
 
-from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
-from websift_tray.search.parsing.api import Fields, read_records
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.api import ResultFields, read_records
 from websift_tray.search.parsing.records import read_json, texts_at
 from websift_tray.search.query import Query
 from websift_tray.search.request import QueryType
 
-_FIELDS = Fields(
+_FIELDS = ResultFields(
     items="results", title="{title}", url="{url}", snippet="{content}", date="{publishedDate}"
 )
 _CATEGORIES: dict[QueryType, str] = {
@@ -18,8 +18,8 @@ _CATEGORIES: dict[QueryType, str] = {
 }
 
 
-def request(query: Query, key: str) -> Request:
-    return Request(
+def request(query: Query, key: str) -> EngineRequest:
+    return EngineRequest(
         with_params(
             "http://searxng.invalid/search",
             q=query.with_filters,
@@ -32,16 +32,16 @@ def request(query: Query, key: str) -> Request:
     )
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     if reply.status == 403:
         advice = "it refuses JSON: add json to search.formats in its settings.yml"
         # No rest: it is the user's own server, and they will try again once it is mended.
-        return Answer("blocked", detail=advice, block="refused", retry_after_s=0)
+        return EngineAnswer("blocked", detail=advice, block="refused", retry_after_s=0)
     answer = read_records(reply, _FIELDS, {})
     if answer.outcome == "empty" and (
         down := texts_at(read_json(reply.body), "unresponsive_engines.*.0")
     ):
-        return Answer("failed", detail=f"its own engines did not answer ({', '.join(down)})")
+        return EngineAnswer("failed", detail=f"its own engines did not answer ({', '.join(down)})")
     return answer
 
 

@@ -1,10 +1,10 @@
 """360 Search (so.com)."""
 
-from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(
         Layout(
             "//li[.res-list][not(div[.g-mohe])]",
@@ -24,11 +24,11 @@ def page(query: Query) -> str:
     return with_params("https://www.so.com/s", q=query.with_filters, ie="utf-8", adv_t=age)
 
 
-def request(query: Query, key: str) -> Request:
-    return Request(page(query))
+def request(query: Query, key: str) -> EngineRequest:
+    return EngineRequest(page(query))
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     return read_page(reply, SITE)
 
 

@@ -1,11 +1,11 @@
 """Sogou."""
 
-from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import DAYS, Query
 
 _HOME = "@href='http://www.sogou.com'"  # Where cards without a destination point.
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(
         Layout(
             "//div[.vrwrap or .rb]",
@@ -32,11 +32,11 @@ def page(query: Query) -> str:
     )
 
 
-def request(query: Query, key: str) -> Request:
-    return Request(page(query))
+def request(query: Query, key: str) -> EngineRequest:
+    return EngineRequest(page(query))
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     return read_page(reply, SITE)
 
 

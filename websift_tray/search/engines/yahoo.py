@@ -1,10 +1,10 @@
 """Yahoo, which shows Bing's index."""
 
-from websift_tray.search.model import Answer, Engine, Reply, Request, with_params
-from websift_tray.search.parsing.markup import Layout, Site, read_page
+from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
-SITE = Site(
+SITE = EngineMarkup(
     layouts=(
         Layout(
             "//div[.algo-sr or .algo]",
@@ -29,11 +29,11 @@ def page(query: Query) -> str:
     )
 
 
-def request(query: Query, key: str) -> Request:
-    return Request(page(query))
+def request(query: Query, key: str) -> EngineRequest:
+    return EngineRequest(page(query))
 
 
-def parse(reply: Reply, query: Query) -> Answer:
+def parse(reply: Reply, query: Query) -> EngineAnswer:
     return read_page(reply, SITE)
 
 

@@ -14,12 +14,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, m
 from websift_tray.search.model import (
     EMPTY,
     UNRECOGNISED,
-    Answer,
     Engine,
+    EngineAnswer,
+    EngineRequest,
     Evidence,
     Hit,
     Reply,
-    Request,
 )
 from websift_tray.search.parsing import links
 from websift_tray.search.parsing.dates import read_date
@@ -92,7 +92,7 @@ class Join(_Entry):
     on: str
 
 
-class Fields(_Entry):
+class ResultFields(_Entry):
     format: Literal["json", "xml"] = "json"
     items: str = ""  # Empty for a list at the root.
     empty_if: str | None = None  # For an API that leaves the list out: a path that it still has.
@@ -113,14 +113,14 @@ class Fields(_Entry):
         return self
 
 
-class Api(_Entry):
+class CatalogueEntry(_Entry):
     name: str = ""
     url: str = Field(pattern=r"^https?://[^/?#]+")
     params: dict[str, str | int] = {}  # One with an empty slot is left out; so too in the others.
     headers: dict[str, str] = {}
     body: dict[str, JsonValue] | None = None  # Sent as JSON, by POST.
     time: dict[TimeRange, str] = {}  # What `{time}` is for each range.
-    results: Fields
+    results: ResultFields
     key_env: str = ""
     types: tuple[QueryType, ...] = ()
     languages: tuple[str, ...] = ()
@@ -165,7 +165,7 @@ class Api(_Entry):
             key_env=self.key_env,
         )
 
-    def request(self, query: Query, key: str) -> Request:
+    def request(self, query: Query, key: str) -> EngineRequest:
         values = _variables(query, key, self.time)
         url = _SLOT.sub(lambda slot: quote(_as_text(values[slot[1]]), safe=""), self.url)
         if params := {k: _as_text(v) for k, v in _fill(self.params, values).items()}:
@@ -175,11 +175,11 @@ class Api(_Entry):
             for name, value in _fill(self.headers, values).items()
         }
         if self.body is None:
-            return Request(url, headers)
+            return EngineRequest(url, headers)
         body = json.dumps(_fill(self.body, values)).encode()
-        return Request(url, {"Content-Type": "application/json"} | headers, body)
+        return EngineRequest(url, {"Content-Type": "application/json"} | headers, body)
 
-    def parse(self, reply: Reply, query: Query) -> Answer:
+    def parse(self, reply: Reply, query: Query) -> EngineAnswer:
         return read_records(reply, self.results, {"$lang": query.lang})
 
     def _slots(self) -> set[str]:
@@ -187,7 +187,7 @@ class Api(_Entry):
         return set(re.findall(r"\{(\w+)\}", sent))
 
 
-def read_records(reply: Reply, fields: Fields, extra: Mapping[str, str]) -> Answer:
+def read_records(reply: Reply, fields: ResultFields, extra: Mapping[str, str]) -> EngineAnswer:
     if re.match(r"\s*<(?:!doctype html|html|head|script)", reply.body, re.IGNORECASE):
         return read_gate(reply)
     try:
@@ -200,16 +200,18 @@ def read_records(reply: Reply, fields: Fields, extra: Mapping[str, str]) -> Answ
         others = {text_at(other, "id"): other for other in values_at(tree, fields.join.items)}
         items = [item | {"joined": others.get(text_at(item, fields.join.on))} for item in items]
     if hits := tuple(filter(None, (_hit(item | dict(extra), fields, reply) for item in items))):
-        return Answer("results", hits)
+        return EngineAnswer("results", hits)
     if items:
         return UNRECOGNISED
     if _says_empty(tree, fields):
         return EMPTY
     complaint = next(filter(None, (text_at(tree, path) for path in _ERROR_PATHS)), "")
-    return Answer("failed", detail=f"it said: {complaint[:200]}") if complaint else UNRECOGNISED
+    return (
+        EngineAnswer("failed", detail=f"it said: {complaint[:200]}") if complaint else UNRECOGNISED
+    )
 
 
-def _says_empty(tree: Any, fields: Fields) -> bool:
+def _says_empty(tree: Any, fields: ResultFields) -> bool:
     if isinstance(tree, dict) and tree.get("error"):
         return False
     if has_path(tree, fields.items):
@@ -219,7 +221,7 @@ def _says_empty(tree: Any, fields: Fields) -> bool:
     return has_path(tree, fields.empty_if) if fields.empty_if else tree == {}
 
 
-def _hit(item: dict[str, Any], fields: Fields, reply: Reply) -> Hit | None:
+def _hit(item: dict[str, Any], fields: ResultFields, reply: Reply) -> Hit | None:
     title, url = _render(fields.title, item), links.destination(_render(fields.url, item), "")
     if not title or not url:
         return None

@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 
 from w3lib.encoding import html_to_unicode
 
-from websift_tray.search.model import CAPTCHA, Answer, Engine, Hit, RawReply, Reply
+from websift_tray.search.model import CAPTCHA, Engine, EngineAnswer, Hit, RawReply, Reply
 from websift_tray.search.parsing.links import same_page_key
 from websift_tray.search.parsing.scrub import scrub
 from websift_tray.search.query import Query
@@ -18,7 +18,7 @@ MAX_TITLE_CHARS = 300
 MAX_SNIPPET_CHARS = 400
 
 
-def judge(engine: Engine, query: Query, raw: RawReply, with_sample: bool = False) -> Answer:
+def judge(engine: Engine, query: Query, raw: RawReply, with_sample: bool = False) -> EngineAnswer:
     """An off-topic answer keeps its hits, to show what came instead."""
     if engine.is_wall(raw.headers.get("location", "")) or engine.is_wall(raw.url):
         return CAPTCHA
@@ -35,11 +35,13 @@ def judge(engine: Engine, query: Query, raw: RawReply, with_sample: bool = False
     tidy = tuple(map(_tidy, list(distinct.values())[: query.count]))
     hits, objection = weigh(tidy, query, cuts_queries=engine.index == "bing")
     if objection and engine.whole_web:  # A specialist matches text that it does not show.
-        return Answer("off-topic", tuple(hits), f"{objection}, such as {clip(hits[0].title, 50)!r}")
+        return EngineAnswer(
+            "off-topic", tuple(hits), f"{objection}, such as {clip(hits[0].title, 50)!r}"
+        )
     return replace(answer, hits=tuple(hits))
 
 
-def _with_status(answer: Answer, reply: Reply, engine: Engine) -> Answer:
+def _with_status(answer: EngineAnswer, reply: Reply, engine: Engine) -> EngineAnswer:
     """What the page says counts first, since blocks come with any status."""
     status, wait = reply.status, _retry_after(reply)
     if answer.outcome == "blocked":
@@ -48,12 +50,14 @@ def _with_status(answer: Answer, reply: Reply, engine: Engine) -> Answer:
         return answer
     said = f"; {answer.detail}" if answer.outcome == "failed" else ""
     if engine.needs_key and status in (401, 402, 403, 422):
-        return Answer("failed", detail=f"HTTP {status}: check its API key and its credit{said}")
+        return EngineAnswer(
+            "failed", detail=f"HTTP {status}: check its API key and its credit{said}"
+        )
     if status in (202, 401, 403, 412, 418, 429, 451) or wait is not None:
         cause = "too many requests" if status == 429 else "it refused the request"
         detail = f"{cause} (HTTP {status}){said}"
-        return Answer("blocked", detail=detail, block="refused", retry_after_s=wait)
-    return Answer("failed", detail=f"it answered HTTP {status}{said}")
+        return EngineAnswer("blocked", detail=detail, block="refused", retry_after_s=wait)
+    return EngineAnswer("failed", detail=f"it answered HTTP {status}{said}")
 
 
 def _retry_after(reply: Reply) -> float | None:

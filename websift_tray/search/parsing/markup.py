@@ -12,7 +12,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from websift_tray.search.model import CAPTCHA, EMPTY, NEEDS_SCRIPT, UNRECOGNISED, Answer, Hit, Reply
+from websift_tray.search.model import (
+    CAPTCHA,
+    EMPTY,
+    NEEDS_SCRIPT,
+    UNRECOGNISED,
+    EngineAnswer,
+    Hit,
+    Reply,
+)
 from websift_tray.search.parsing import links
 from websift_tray.search.parsing.dates import read_date, split_date
 
@@ -46,7 +54,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Site:
+class EngineMarkup:
     """An engine's layouts, newest first, and the elements that mark its other pages."""
 
     layouts: tuple[Layout, ...]
@@ -55,14 +63,14 @@ class Site:
     empty: str = NOTHING
 
 
-def read_page(reply: Reply, site: Site) -> Answer:
+def read_page(reply: Reply, site: EngineMarkup) -> EngineAnswer:
     """Results come first: good pages mention captchas, and carry hidden no-result notices."""
     page = parse_html(reply.body)
     for element in select(page, site.clutter):
         element.clear(keep_tail=True)
     for layout in site.layouts:
         if hits := tuple(_hits(select(page, layout.blocks), layout, reply)):
-            return Answer("results", hits)
+            return EngineAnswer("results", hits)
     if select(page, site.captcha):
         return CAPTCHA
     if select(page, site.empty):
@@ -72,19 +80,23 @@ def read_page(reply: Reply, site: Site) -> Answer:
     hits = tuple(_hits(blocks_around(headings), Layout(""), reply))
     elsewhere = [h for h in hits if h.wrapped or links.site_of(h.url) != links.site_of(reply.url)]
     if len(elsewhere) >= 3:
-        return Answer("results", tuple(elsewhere), BY_STRUCTURE)
+        return EngineAnswer("results", tuple(elsewhere), BY_STRUCTURE)
     return read_gate(reply)
 
 
-def read_gate(reply: Reply) -> Answer:
+def read_gate(reply: Reply) -> EngineAnswer:
     """What a page without results is, by the signs that all sites share."""
     page = parse_html(reply.body)
     if select(page, _ANY_CAPTCHA):
         return CAPTCHA
     shown = "".join(select(page, "//body//text()[not(ancestor::noscript)]")).split()
-    asks = any("javascript" in text_of(note).lower() for note in select(page, "//noscript"))
+    engine_queries = any(
+        "javascript" in text_of(note).lower() for note in select(page, "//noscript")
+    )
     redirects = select(page, "//noscript//meta[@http-equiv]")
-    if ((asks or redirects) and len(shown) < 150) or (not shown and "<script" in reply.body):
+    if ((engine_queries or redirects) and len(shown) < 150) or (
+        not shown and "<script" in reply.body
+    ):
         return NEEDS_SCRIPT
     return UNRECOGNISED
 

@@ -26,7 +26,7 @@ class Ranking:
 
 
 @dataclass(frozen=True)
-class Rules:
+class MergeRules:
     limit: int
     per_site: int | None = None
     blocked: tuple[str, ...] = ()
@@ -59,7 +59,7 @@ class _Vote:
     worth: float
 
 
-def merge(rankings: Sequence[Ranking], query: Query, rules: Rules, today: date) -> Merged:
+def merge(rankings: Sequence[Ranking], query: Query, rules: MergeRules, today: date) -> Merged:
     pages = _votes_by_page(rankings)
     if len(rankings) > 1:  # An engine alone knows its order better than its snippets tell.
         pages.sort(key=lambda votes: -_score(votes, query, today))
@@ -137,7 +137,7 @@ def _is_unrelated(votes: list[_Vote]) -> bool:
     return not vouched and all(vote.engine.whole_web and not vote.hit.relevance for vote in votes)
 
 
-def _objection(result: Result, query: Query, rules: Rules, today: date) -> str | None:
+def _objection(result: Result, query: Query, rules: MergeRules, today: date) -> str | None:
     """Engines ignore filters now and then, so each is applied again here."""
     age = (today - result.published).days if result.published else 0
     if query.time_range and age > DAYS[query.time_range] + 1:

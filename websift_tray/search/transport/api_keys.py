@@ -17,7 +17,7 @@ from websift_tray.system.files import read_json, write_json
 
 
 @dataclass(frozen=True)
-class Keys:
+class ApiKeys:
     home: Path
 
     @property

@@ -18,8 +18,8 @@ from websift_tray.errors import NetworkError, PageError
 from websift_tray.network.network import Network
 from websift_tray.network.trust import tls_context
 from websift_tray.network.visit import Visit
-from websift_tray.search.model import Engine, RawReply, Request
-from websift_tray.search.plan import Ask, Way
+from websift_tray.search.model import Engine, EngineRequest, RawReply
+from websift_tray.search.plan import EngineAccess, EngineQuery
 from websift_tray.system.paths import narrow_path
 
 MAX_BYTES = 5_000_000
@@ -37,22 +37,24 @@ class _BrokenError(Exception):
         self.like_blocking = like_blocking
 
 
-class Courier:
+class EngineClient:
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._jars: dict[tuple[str, Way], CookieJar] = {}  # Some engines answer only with theirs.
+        self._jars: dict[
+            tuple[str, EngineAccess], CookieJar
+        ] = {}  # Some engines answer only with theirs.
 
     async def send(
-        self, ask: Ask, request: Request, *, follow: bool = True
+        self, engine_query: EngineQuery, request: EngineRequest, *, follow: bool = True
     ) -> tuple[RawReply, str | None]:
         """The reply and its route. A redirect to the engine's robot wall is not followed."""
-        engine, way = ask.engine, ask.way
-        jar = self._jars.setdefault((engine.operator, way), CookieJar())
-        named = bool(way.base_url) or engine.private
+        engine, access = engine_query.engine, engine_query.access
+        jar = self._jars.setdefault((engine.operator, access), CookieJar())
+        named = bool(access.base_url) or engine.private
         with self._network.visit(
-            request.url, mode=way.mode, upstream=way.upstream, named=named
+            request.url, mode=access.mode, upstream=access.upstream, named=named
         ) as visit:
-            visit.optional = ask.optional
+            visit.optional = engine_query.optional
             for _ in range(MAX_REDIRECTS + 1):
                 reply = await self._exchange(engine, request, visit, jar)
                 location = reply.headers.get("location", "") if reply.status in _REDIRECTS else ""
@@ -63,7 +65,7 @@ class Courier:
         raise PageError("it redirects without end")
 
     async def _exchange(
-        self, engine: Engine, request: Request, visit: Visit, jar: CookieJar
+        self, engine: Engine, request: EngineRequest, visit: Visit, jar: CookieJar
     ) -> RawReply:
         client = _as_browser if engine.as_browser else _as_app
         while True:
@@ -76,7 +78,9 @@ class Courier:
                     raise self._network.explain(visit, str(error)) from None
 
 
-def _redirected(engine: Engine, request: Request, status: int, location: str) -> Request:
+def _redirected(
+    engine: Engine, request: EngineRequest, status: int, location: str
+) -> EngineRequest:
     try:
         url = urljoin(request.url, location)
         old, new = urlsplit(request.url), urlsplit(url)
@@ -92,10 +96,10 @@ def _redirected(engine: Engine, request: Request, status: int, location: str) ->
         request = replace(request, headers={})
     if status in (307, 308) or request.body is None:
         return replace(request, url=url)
-    return Request(url, cookies=request.cookies)
+    return EngineRequest(url, cookies=request.cookies)
 
 
-async def _as_browser(request: Request, proxy_url: str, jar: CookieJar) -> RawReply:
+async def _as_browser(request: EngineRequest, proxy_url: str, jar: CookieJar) -> RawReply:
     if "curl_cffi" not in sys.modules:
         await asyncio.to_thread(importlib.import_module, "curl_cffi")
     from curl_cffi import AsyncSession, CurlECode, CurlError, CurlOpt, Response
@@ -143,7 +147,7 @@ async def _as_browser(request: Request, proxy_url: str, jar: CookieJar) -> RawRe
     return RawReply(request.url, bytes(body), response.status_code, headers)
 
 
-async def _as_app(request: Request, proxy_url: str, jar: CookieJar) -> RawReply:
+async def _as_app(request: EngineRequest, proxy_url: str, jar: CookieJar) -> RawReply:
     import httpx
 
     context = await asyncio.to_thread(tls_context)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from websift_tray.search.model import Answer
+from websift_tray.search.model import EngineAnswer
 
 REFUSAL_REST_S = 180
 CAPTCHA_REST_S = 600  # Each further block in a row doubles a rest...
@@ -15,7 +15,7 @@ SCRIPT_MEMORY_S = 3600
 
 
 @dataclass
-class Health:
+class EngineHealth:
     """Of one operator, reached one way. Times are those of a monotonic clock."""
 
     rest_until: float = -math.inf
@@ -37,7 +37,7 @@ class Health:
         """A caller may insist on an engine that was unreachable, never on one that refused."""
         return 0.0 if insisting and not self.blocks else max(0.0, self.rest_until - now)
 
-    def record(self, answer: Answer, now: float) -> None:
+    def record(self, answer: EngineAnswer, now: float) -> None:
         if answer.outcome == "skipped" or self.rest_left(now, insisting=True):
             return  # A reply that was on its way when a block came neither lifts nor doubles it.
         self.working = answer.outcome == "results"

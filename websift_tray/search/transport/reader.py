@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.page import reading
-from websift_tray.browser.page.navigation import journey
+from websift_tray.browser.page.navigation import navigating
 from websift_tray.network.network import Network
-from websift_tray.search.model import Answer, RawReply, Request
+from websift_tray.search.model import EngineAnswer, EngineRequest, RawReply
 from websift_tray.search.parsing import in_worker
-from websift_tray.search.plan import Ask
+from websift_tray.search.plan import EngineQuery
 from websift_tray.settings import Settings
 from websift_tray.system.tasks import Tasks
 from websift_tray.worker.pool import Worker
@@ -19,7 +19,7 @@ POLL_S = 0.3
 _UTF8 = {"content-type": "text/html; charset=utf-8"}
 
 
-class Reader:
+class ReplyReader:
     def __init__(self, worker: Worker, chrome: Chrome, network: Network, tasks: Tasks) -> None:
         self._worker = worker
         self._chrome = chrome
@@ -34,29 +34,38 @@ class Reader:
             self._worker.warm()
             self._tasks.spawn(self._load_parsers())
 
-    async def read(self, ask: Ask, reply: RawReply, with_sample: bool) -> Answer:
+    async def read(
+        self, engine_query: EngineQuery, reply: RawReply, with_sample: bool
+    ) -> EngineAnswer:
         async with self._turn:
             return await self._worker.run(
-                in_worker.judge, ask.engine, ask.query, reply, with_sample
+                in_worker.judge, engine_query.engine, engine_query.query, reply, with_sample
             )
 
-    async def render(self, ask: Ask, settings: Settings, with_sample: bool) -> Answer:
+    async def render(
+        self, engine_query: EngineQuery, settings: Settings, with_sample: bool
+    ) -> EngineAnswer:
         """Open the engine's page, and read it until it shows what it is."""
-        engine, way = ask.engine, ask.way
+        engine, access = engine_query.engine, engine_query.access
         assert engine.page
-        url = Request(engine.page(ask.query)).at(way.base_url).url
+        url = EngineRequest(engine.page(engine_query.query)).at(access.base_url).url
         visible = engine.id == "google-web" and settings.google_window
-        async with self._chrome.workspace(mode=way.mode, visible=visible) as space:
-            with journey(
-                space, self._network, settings, url, named=bool(way.base_url), upstream=way.upstream
-            ) as trip:
+        async with self._chrome.workspace(mode=access.mode, visible=visible) as space:
+            with navigating(
+                space,
+                self._network,
+                settings,
+                url,
+                named=bool(access.base_url),
+                upstream=access.upstream,
+            ) as navigation:
                 until = time.monotonic() + settings.search_browser_wait_ms / 1000
-                await trip.open(url, wait_s=0)
+                await navigation.open(url, wait_s=0)
                 while True:
-                    page = await reading.read(trip, "html")
+                    page = await reading.read(navigation, "html")
                     body = page.content.encode(errors="replace")
-                    reply = RawReply(page.url, body, trip.tab.status or 200, _UTF8)
-                    answer = await self.read(ask, reply, with_sample)
+                    reply = RawReply(page.url, body, navigation.tab.status or 200, _UTF8)
+                    answer = await self.read(engine_query, reply, with_sample)
                     unfinished = answer.outcome == "unrecognised" or answer.block == "script"
                     if not unfinished or time.monotonic() > until:
                         break
@@ -64,7 +73,7 @@ class Reader:
                 if answer.block == "script":  # Scripts did run, so this is a refusal.
                     detail = "its check did not let the browser through"
                     answer = replace(answer, block="refused", detail=detail)
-                return replace(answer, route=trip.route())
+                return replace(answer, route=navigation.route())
 
     async def _load_parsers(self) -> None:
         async with self._turn:

@@ -8,24 +8,31 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import quote, urljoin, urlsplit
 
 from websift_tray.errors import WebsiftError
-from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Answer, Engine, RawReply, Request
+from websift_tray.search.model import (
+    CAPTCHA,
+    NEEDS_SCRIPT,
+    Engine,
+    EngineAnswer,
+    EngineRequest,
+    RawReply,
+)
 from websift_tray.search.parsing import links
-from websift_tray.search.plan import Ask, Way
+from websift_tray.search.plan import EngineAccess, EngineQuery
 from websift_tray.search.query import Query
-from websift_tray.search.transport.api_keys import Keys
-from websift_tray.search.transport.client import Courier
-from websift_tray.search.transport.health import Health, span
-from websift_tray.search.transport.reader import Reader
+from websift_tray.search.transport.api_keys import ApiKeys
+from websift_tray.search.transport.client import EngineClient
+from websift_tray.search.transport.health import EngineHealth, span
+from websift_tray.search.transport.reader import ReplyReader
 from websift_tray.settings import Settings
 
 CACHED_ANSWERS = 200
 CACHED_LINKS = 500
 SHORTEST_KEY = 8
-NOT_WAITED_FOR = Answer("skipped", detail="not waited for, as the others had answered")
+NOT_WAITED_FOR = EngineAnswer("skipped", detail="not waited for, as the others had answered")
 
 
 @dataclass(frozen=True)
-class Occasion:
+class SearchContext:
     """What all the asks of one search share."""
 
     settings: Settings
@@ -35,34 +42,36 @@ class Occasion:
     over: asyncio.Event = field(default_factory=asyncio.Event)  # Its answer has been given.
 
 
-class Asker:
-    def __init__(self, courier: Courier, reader: Reader, keys: Keys) -> None:
-        self._courier = courier
+class EngineScheduler:
+    def __init__(self, client: EngineClient, reader: ReplyReader, keys: ApiKeys) -> None:
+        self._client = client
         self._reader = reader
         self._keys = keys
-        self._health: dict[tuple[str, Way], Health] = defaultdict(Health)
-        self._answers: OrderedDict[tuple[Engine, Query, Way], tuple[float, Answer]] = OrderedDict()
+        self._health: dict[tuple[str, EngineAccess], EngineHealth] = defaultdict(EngineHealth)
+        self._answers: OrderedDict[
+            tuple[Engine, Query, EngineAccess], tuple[float, EngineAnswer]
+        ] = OrderedDict()
         self._links: OrderedDict[str, str] = OrderedDict()
-        self.latest: dict[str, Answer] = {}  # By engine id, without the hits.
+        self.latest: dict[str, EngineAnswer] = {}  # By engine id, without the hits.
         self.cache_hits = 0
 
     @property
     def cache_size(self) -> int:
         return len(self._answers)
 
-    def health(self, engine: Engine, way: Way) -> Health:
-        return self._health[engine.operator, way]
+    def health(self, engine: Engine, access: EngineAccess) -> EngineHealth:
+        return self._health[engine.operator, access]
 
     def forget(self, engine: Engine) -> None:
         """After a new key, what the old one met with no longer holds."""
         self.latest.pop(engine.id, None)
-        for operator, way in list(self._health):
+        for operator, access in list(self._health):
             if operator == engine.operator:
-                del self._health[operator, way]
+                del self._health[operator, access]
 
-    def lack(self, engine: Engine, way: Way, settings: Settings) -> str:
+    def lack(self, engine: Engine, access: EngineAccess, settings: Settings) -> str:
         """What the user has to supply before it can be asked."""
-        if engine.needs_base_url and not way.base_url:
+        if engine.needs_base_url and not access.base_url:
             return f"it needs its address in engineOptions.{engine.id}.baseUrl"
         if engine.browser_only and not settings.search_with_browser:
             return "it needs the browser, and searchWithBrowser is off"
@@ -73,22 +82,22 @@ class Asker:
             return str(error)
         return ""
 
-    async def ask(self, ask: Ask, occasion: Occasion) -> Answer:
+    async def ask(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:
         """Ends by the deadline, and turns every expected failure into an outcome."""
-        if lack := self.lack(ask.engine, ask.way, occasion.settings):
-            return Answer("skipped", detail=lack)
-        key = (ask.engine, ask.query, ask.way)
+        if lack := self.lack(engine_query.engine, engine_query.access, context.settings):
+            return EngineAnswer("skipped", detail=lack)
+        key = (engine_query.engine, engine_query.query, engine_query.access)
         kept_at, answer = self._answers.get(key, (0.0, None))
-        young = time.monotonic() - kept_at < occasion.settings.cache_ttl_min * 60
-        if answer and young and not occasion.fresh:
+        young = time.monotonic() - kept_at < context.settings.cache_ttl_min * 60
+        if answer and young and not context.fresh:
             self.cache_hits += 1
             return replace(answer, cached=True)
-        answer = await self._ask_once(ask, occasion)
-        if feed := self._feed_to_try(ask, answer, occasion.settings):
-            second = await self._ask_once(replace(ask, engine=feed), occasion)
+        answer = await self._ask_once(engine_query, context)
+        if feed := self._feed_to_try(engine_query, answer, context.settings):
+            second = await self._ask_once(replace(engine_query, engine=feed), context)
             answer = second if second.outcome == "results" else answer
         if answer.outcome != "skipped":
-            self.latest[ask.engine.id] = replace(answer, hits=(), sample="")
+            self.latest[engine_query.engine.id] = replace(answer, hits=(), sample="")
         if answer.outcome == "results":  # "Nothing matches" is at times a refusal in disguise.
             self._answers.pop(key, None)
             self._answers[key] = time.monotonic(), answer
@@ -96,23 +105,23 @@ class Asker:
                 self._answers.popitem(last=False)
         return answer
 
-    async def unwrap(self, ask: Ask, url: str) -> str | None:
+    async def unwrap(self, engine_query: EngineQuery, url: str) -> str | None:
         """Where an opaque link leads, by asking its engine. The destination is not loaded."""
-        health = self.health(ask.engine, ask.way)
+        health = self.health(engine_query.engine, engine_query.access)
         if url in self._links or health.rest_left(time.monotonic(), insisting=True):
             return self._links.get(url)
-        request = Request(url)
-        if urlsplit(url).netloc != urlsplit(ask.way.base_url).netloc:
-            request = request.at(ask.way.base_url)
+        request = EngineRequest(url)
+        if urlsplit(url).netloc != urlsplit(engine_query.access.base_url).netloc:
+            request = request.at(engine_query.access.base_url)
         try:
-            reply, _ = await self._courier.send(ask, request, follow=False)
+            reply, _ = await self._client.send(engine_query, request, follow=False)
             target = reply.headers.get("location") or links.redirect_in(
                 reply.body.decode("latin-1")
             )
             target = target and urljoin(url, target)
         except (WebsiftError, ValueError):
             return None
-        if reply.status == 429 or (target and ask.engine.is_wall(target)):
+        if reply.status == 429 or (target and engine_query.engine.is_wall(target)):
             health.record(CAPTCHA, time.monotonic())
             return None
         real = target and links.destination(target, url)
@@ -123,77 +132,93 @@ class Asker:
             self._links.popitem(last=False)
         return real
 
-    def _feed_to_try(self, ask: Ask, answer: Answer, settings: Settings) -> Engine | None:
-        feed = ask.engine.feed
+    def _feed_to_try(
+        self, engine_query: EngineQuery, answer: EngineAnswer, settings: Settings
+    ) -> Engine | None:
+        feed = engine_query.engine.feed
         if not feed or not settings.bing_rss or answer.outcome == "results":
             return None
         if answer.outcome == "skipped":  # While the page rests, only a feed that works is used.
-            resting = self.health(ask.engine, ask.way).rest_left(time.monotonic())
-            return feed if resting and self.health(feed, ask.way).working else None
+            resting = self.health(engine_query.engine, engine_query.access).rest_left(
+                time.monotonic()
+            )
+            return feed if resting and self.health(feed, engine_query.access).working else None
         # The feed is on the same host: it is as unreachable, and as much told to slow down.
         return None if answer.outcome == "failed" or answer.block == "refused" else feed
 
-    async def _ask_once(self, ask: Ask, occasion: Occasion) -> Answer:
-        health = self.health(ask.engine, ask.way)
-        if refusal := await self._wait_for_turn(ask, health, occasion):
+    async def _ask_once(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:
+        health = self.health(engine_query.engine, engine_query.access)
+        if refusal := await self._wait_for_turn(engine_query, health, context):
             return refusal
         self._reader.warm_up()
         started = time.monotonic()
         try:
-            async with asyncio.timeout(occasion.deadline - started):
-                answer = await self._fetch(ask, health, occasion)
+            async with asyncio.timeout(context.deadline - started):
+                answer = await self._fetch(engine_query, health, context)
         except TimeoutError:
-            answer = Answer("failed", detail=f"no answer in {span(occasion.deadline - started)}")
-            if ask.engine.page and health.needs_script_until > started:
+            answer = EngineAnswer(
+                "failed", detail=f"no answer in {span(context.deadline - started)}"
+            )
+            if engine_query.engine.page and health.needs_script_until > started:
                 detail = f"{NEEDS_SCRIPT.detail}, and the browser got {answer.detail}"
                 answer = replace(NEEDS_SCRIPT, detail=detail)
         except WebsiftError as error:
-            answer = Answer("failed", detail=str(error).rstrip("."))
+            answer = EngineAnswer("failed", detail=str(error).rstrip("."))
         health.record(answer, time.monotonic())
         return replace(answer, seconds=time.monotonic() - started)
 
-    async def _wait_for_turn(self, ask: Ask, health: Health, occasion: Occasion) -> Answer | None:
-        engine = ask.engine
-        while not occasion.over.is_set():
+    async def _wait_for_turn(
+        self, engine_query: EngineQuery, health: EngineHealth, context: SearchContext
+    ) -> EngineAnswer | None:
+        engine = engine_query.engine
+        while not context.over.is_set():
             now = time.monotonic()
-            if rest := health.rest_left(now, insisting=ask.insisting):
-                return Answer("skipped", detail=f"resting for {span(rest)}: {health.rest_cause}")
+            if rest := health.rest_left(now, insisting=engine_query.insisting):
+                return EngineAnswer(
+                    "skipped", detail=f"resting for {span(rest)}: {health.rest_cause}"
+                )
             wait = health.wait_for_turn(now, engine.interval_s, engine.burst)
-            if now >= occasion.deadline:
-                return Answer("skipped", detail="the search's time ran out first")
-            if now + wait >= occasion.deadline:
-                return Answer("skipped", detail=f"asked too often; its turn is in {span(wait)}")
+            if now >= context.deadline:
+                return EngineAnswer("skipped", detail="the search's time ran out first")
+            if now + wait >= context.deadline:
+                return EngineAnswer(
+                    "skipped", detail=f"asked too often; its turn is in {span(wait)}"
+                )
             if not wait:
                 health.take_turn(now, engine.interval_s)
                 return None
             with suppress(TimeoutError):
-                await asyncio.wait_for(occasion.over.wait(), wait)
+                await asyncio.wait_for(context.over.wait(), wait)
         return NOT_WAITED_FOR
 
-    async def _fetch(self, ask: Ask, health: Health, occasion: Occasion) -> Answer:
-        engine, now = ask.engine, time.monotonic()
-        may_render = engine.page is not None and occasion.settings.search_with_browser
+    async def _fetch(
+        self, engine_query: EngineQuery, health: EngineHealth, context: SearchContext
+    ) -> EngineAnswer:
+        engine, now = engine_query.engine, time.monotonic()
+        may_render = engine.page is not None and context.settings.search_with_browser
         if not (engine.browser_only or (may_render and health.needs_script_until > now)):
-            answer = await self._over_http(ask, occasion)
+            answer = await self._over_http(engine_query, context)
             # Chrome is for a page that needs scripts, never for an engine that has refused us.
-            if answer.block != "script" or not may_render or occasion.over.is_set():
+            if answer.block != "script" or not may_render or context.over.is_set():
                 return answer
             health.record(answer, now)
             try:
-                return await self._reader.render(ask, occasion.settings, occasion.with_sample)
+                return await self._reader.render(
+                    engine_query, context.settings, context.with_sample
+                )
             except WebsiftError as error:
                 return replace(answer, detail=f"{answer.detail}, and the browser failed: {error}")
-        return await self._reader.render(ask, occasion.settings, occasion.with_sample)
+        return await self._reader.render(engine_query, context.settings, context.with_sample)
 
-    async def _over_http(self, ask: Ask, occasion: Occasion) -> Answer:
-        engine, query = ask.engine, ask.query
+    async def _over_http(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:
+        engine, query = engine_query.engine, engine_query.query
         key = await asyncio.to_thread(self._keys.read, engine) if engine.needs_key else ""
-        request = engine.request(query, key).at(ask.way.base_url)
+        request = engine.request(query, key).at(engine_query.access.base_url)
         if engine.as_browser:
             language = {"Accept-Language": f"{query.language},{query.lang};q=0.9,en;q=0.8"}
             request = replace(request, headers=language | dict(request.headers))
-        reply, route = await self._courier.send(ask, request)
-        answer = await self._reader.read(ask, _without(key, reply), occasion.with_sample)
+        reply, route = await self._client.send(engine_query, request)
+        answer = await self._reader.read(engine_query, _without(key, reply), context.with_sample)
         return replace(answer, route=route)
 
 
