@@ -120,7 +120,7 @@ def fetched(store: Store, config: Config, url: str, stored: StoredFetch) -> Json
         "budget": mission.budget.report(),
         "visited_count": len(mission.fetched),
         "next_step_hint": _warning(entry, page) or "Use mission_find or mission_read on it.",
-        "sample_links": [link._asdict() for link in page.links[: config.sample_links]],
+        "sample_links": [link.as_json() for link in page.links[: config.sample_links]],
     }
     if not mission.budget.remaining:
         result |= {"budget_exhausted": True, "wrap_up_hint": WRAP_UP}

@@ -3,11 +3,12 @@
 import pickle
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from websift_tray.pages import walls
 from websift_tray.text.document import Document, Signals
 from websift_tray.text.options import DigestOptions, PageDigest, Reading, ReadOptions
+from websift_tray.text.page_facts import PageFacts
 
 CUT_SHORT_NOTE = "The article seems cut short: the rest is behind a sign-in or a button."
 _ENDING_BLOCKS = 4
@@ -23,6 +24,7 @@ class Parsed:
     wall: walls.Wall | None
     folded: bool  # A button in it may reveal more.
     notes: tuple[str, ...]
+    facts: PageFacts = field(default_factory=PageFacts)
 
 
 def unseal(blob: bytes) -> Document:
@@ -48,8 +50,17 @@ def parse_page(body: bytes, content_type: str, url: str) -> Parsed:
         if folded or walls.says_it_is_cut(ending):
             notes.append(CUT_SHORT_NOTE)
     blob = zlib.compress(pickle.dumps(document), 1)
-    sizes = len(main), len(everything)
-    return Parsed(blob, document.title, *sizes, document.signals, wall, folded, tuple(notes))
+    return Parsed(
+        blob,
+        document.title,
+        main_chars=len(main),
+        all_chars=len(everything),
+        signals=document.signals,
+        wall=wall,
+        folded=folded,
+        notes=tuple(notes),
+        facts=PageFacts.of(document),
+    )
 
 
 def digest_pages(

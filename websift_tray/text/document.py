@@ -1,5 +1,6 @@
 """The one model that every format becomes, and that digests and reading consume."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -19,15 +20,30 @@ class Block:
     main: bool = True
     furniture: bool = False  # Surely a menu, advert or notice, where `not main` is only likely.
     level: int = 0  # A heading's or bookmark's rank, or a list item's depth, from 1.
-    marker: str = ""  # A list item's bullet or number; a code block's language; ">" for a quote.
+    marker: str = ""  # A list item's bullet or number; else a listing's language; ">" for a quote.
     label: str = ""  # The term or outer list item that this block explains.
     table: int = 0  # Shared by the rows of one table.
     columns: str = ""  # The row of column headings, which has itself here.
+    list_id: int = 0  # Shared by all blocks, of any kind, within one outermost list.
+    item: int = 0  # Which item of that list holds it, from 1.
+    quote: int = 0  # How many quotations it stands in.
+    comment: bool = False  # Part of a reply under an article, and so not main text.
+
+    @property
+    def number(self) -> str:
+        """Such as "2.", if this block opens an item of a numbered list, whatever its kind."""
+        return self.marker if self.marker[-1:] in (".", ")") else ""
 
 
 class Link(NamedTuple):
     url: str
     text: str
+    nofollow: bool = False  # The link, or its whole page, asks robots not to follow it.
+    block: int = -1  # The index of the block that holds it, if one does.
+
+    def as_json(self) -> dict[str, str]:
+        """As missions store it and results show it."""
+        return {"url": self.url, "text": self.text}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +66,22 @@ class Document:
     notes: list[str] = field(default_factory=list)  # Statements for the reader, such as a cut.
     signals: Signals = Signals()
     anchors: dict[str, int] = field(default_factory=dict)  # A URL fragment's first block.
+    published: str | None = None  # An ISO date, as is `updated`.
+    updated: str | None = None
+    author: str | None = None
+    next_url: str | None = None  # Where a text that is split into pages goes on.
 
     def main_text(self) -> str:
         return "\n".join(block.text for block in self.blocks if block.main)
 
     def all_text(self) -> str:
         return "\n".join(block.text for block in self.blocks)
+
+
+def row_text(cells: Iterable[str]) -> str:
+    """A table row's text. Empty cells keep their places."""
+    escaped = (cell.replace(CELL_SEPARATOR, ESCAPED_SEPARATOR) for cell in cells)
+    return CELL_SEPARATOR.join(escaped).strip()
 
 
 def assign_paths(blocks: list[Block]) -> None:

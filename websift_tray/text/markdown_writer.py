@@ -22,24 +22,30 @@ def write_blocks(blocks: Sequence[Block]) -> Iterator[str]:
         if block.kind == "row" and previous is not None:
             tight = tight and (previous.table, previous.columns) == (block.table, block.columns)
         gap = "" if previous is None else "\n" if tight else "\n\n"
-        yield gap + _markdown(block, opens=not tight)
+        text = _markdown(block, opens=not tight)
+        if depth := block.quote or block.marker == ">":
+            text = "\n".join(("> " * depth + line).rstrip() for line in text.split("\n"))
+            if previous is not None and previous.quote and not tight:
+                gap = "\n>\n"
+        yield gap + text
         previous = block
 
 
 def _markdown(block: Block, opens: bool) -> str:
-    text = block.text
+    text, number = block.text, block.number
     if block.kind == "heading":
-        return f"{'#' * min(block.level, 6)} {text}"
+        return " ".join(filter(None, ("#" * min(block.level, 6), number, text)))
     if block.kind == "term":
-        return f"**{text}**"
+        return f"{number} **{text}**".lstrip()
     if block.kind == "item":
         return f"{'  ' * (block.level - 1)}{block.marker} {text}"
     if block.kind == "code":
         fence = fence_for(text)
-        return f"{fence}{block.marker}\n{text}\n{fence}"
+        opening = f"{number}\n{fence}" if number else fence + block.marker
+        return f"{opening}\n{text}\n{fence}"
     if block.kind == "row":
-        return _table_start(block) if opens else f"| {text} |"
-    return f"> {text}" if block.marker == ">" else text
+        return f"{number}\n" * bool(number) + _table_start(block) if opens else f"| {text} |"
+    return text
 
 
 def _table_start(row: Block) -> str:

@@ -42,6 +42,7 @@ async def run(services: Services, args: ReadArguments, call: Call) -> ToolResult
 def report(page: Page, reading: Reading, offset: int) -> ToolResult:
     origin = origin_words(page)
     lines = [f"[web_read] {page.parsed.title}", page.url + (f" ({origin})" if origin else "")]
+    lines += filter(None, [page.parsed.facts.line()])
     lines += [*page.all_notes, UNTRUSTED, "---", reading.text]
     if reading.next_offset is not None:
         lines.append(
@@ -51,6 +52,7 @@ def report(page: Page, reading: Reading, offset: int) -> ToolResult:
     data = {
         "url": page.url,
         "title": page.parsed.title,
+        **page.parsed.facts.fields(),
         "text": reading.text,
         "total_chars": reading.total_chars,
         "next_offset": reading.next_offset,

@@ -134,7 +134,7 @@ def _record(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> Json:
         "title": page.parsed.title,
         "content": assessment.content,
         "chunkEnds": assessment.chunk_ends,
-        "links": [link._asdict() for link in assessment.links],
+        "links": [link.as_json() for link in assessment.links],
         "byteLength": page.byte_length,
         "fetchedAt": row.fetched_at,
         "quality": assessment.quality,

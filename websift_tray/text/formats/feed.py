@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from websift_tray.text.document import Block, Document, assign_paths
+from websift_tray.text.document import Block, Document, Link, assign_paths
 from websift_tray.text.formats.plain import parse_plain
-from websift_tray.text.html.page import visible_blocks
+from websift_tray.text.html.page import read_fragment
+from websift_tray.text.links import collect_links
 from websift_tray.text.sentences import clean_line, clip
-from websift_tray.text.urls import absolute_links
 
 Element = etree._Element
 
@@ -39,14 +39,14 @@ def _feed(root: Element, url: str) -> Document:
     links = []
     for entry in root.iter("{*}item", "{*}entry"):
         title, link = _text(entry, "title") or "(untitled)", _link(entry)
+        links.append(Link(link, title, block=len(blocks)))
         blocks.append(Block("heading", clip(title, 200), level=2))
         date = _text(entry, "pubDate", "published", "updated", "date")
         if facts := " · ".join(filter(None, (date, _text(entry, "creator", "author"), link))):
             blocks.append(Block("paragraph", facts))
         blocks += _content(entry, "encoded", "content", "description", "summary")
-        links.append((link, title))
     title = clip(_text(channel, "title"), 200)
-    return Document(url, title, "feed", blocks, absolute_links(url, links))
+    return Document(url, title, "feed", blocks, collect_links(url, links))
 
 
 def _name(element: Element) -> str:
@@ -75,7 +75,7 @@ def _content(parent: Element, *names: str) -> list[Block]:
     if element is None:
         return []
     markup = etree.tostring(element, encoding="unicode") if len(element) else element.text or ""
-    blocks = visible_blocks(markup)
+    blocks, _ = read_fragment(markup)
     for block in blocks:
         if block.kind == "heading":
             block.level = min(block.level + 2, 6)  # Below the entry's own.

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from websift_tray.text.document import Block, Document, assign_paths
+from websift_tray.text.document import Block, Document, Link, assign_paths
 from websift_tray.text.formats.plain import parse_plain
+from websift_tray.text.links import collect_links
 from websift_tray.text.sentences import clean_line, clip
-from websift_tray.text.urls import absolute_links
 
 _RECORD_CHARS = 400
 _MAX_DEPTH = 100
@@ -27,8 +27,12 @@ def parse_json(text: str, url: str) -> Document:
     except RecursionError:
         return parse_plain(text, url, ["This JSON nests too deeply; read as plain text."])
     assign_paths(blocks)
-    written = ((target, target) for block in blocks for target in _URL.findall(block.text))
-    return Document(url, "", "json", blocks, absolute_links(url, written))
+    written = (
+        Link(target, target, block=index)
+        for index, block in enumerate(blocks)
+        for target in _URL.findall(block.text)
+    )
+    return Document(url, "", "json", blocks, collect_links(url, written))
 
 
 def _load(text: str) -> Any:

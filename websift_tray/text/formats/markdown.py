@@ -1,29 +1,35 @@
-"""Markdown, by its common block forms. Inline links give up their targets to the link list."""
+"""Markdown, as CommonMark with tables. Inline links give up their targets to the link list."""
 
-import html
 import re
+from dataclasses import dataclass
+from typing import Any
 
-from websift_tray.text.document import CELL_SEPARATOR, Block, Document, assign_paths
-from websift_tray.text.formats.plain import BULLET, join_wrapped
-from websift_tray.text.sentences import clean_code, clean_line, clip
-from websift_tray.text.urls import absolute_links
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
+from websift_tray.text.document import Block, Document, Kind, Link, assign_paths, row_text
+from websift_tray.text.formats.plain import join_wrapped, parse_plain
+from websift_tray.text.html.page import read_fragment
+from websift_tray.text.links import collect_links
+from websift_tray.text.sentences import CJK, clean_code, clip
+
+_MAX_NESTING = 60  # The parser drops what lies deeper.
+# Inline parsing is the slow half, so it runs only on text that has markup.
+_PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
+_PARSER.enable(["table", "strikethrough"]).disable(["inline", "text_join"])
+_INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
 _FRONT_MATTER = re.compile(r"---\n(\w+:.{0,4000}?)\n---\n", re.DOTALL)
 _TITLE = re.compile(r"^title:\s*[\"']?(.+?)[\"']?$", re.MULTILINE)
-_FENCE = re.compile(r"( *)(`{3,}|~{3,}) *([\w+#-]*)[^`]*")
-_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.+)")
-_UNDERLINE = re.compile(r"=+|-{2,}")
-_RULE = re.compile(r"[-*_ ]{3,}")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
-_DEFINITION = re.compile(r" {0,3}\[([^\]^]+)\]:\s*<?([^\s>]+)>?(?:\s+[\"'(].*)?")
-_CODE_SPAN = re.compile(r"(`[^`]+`)")
-_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
-_LINK = re.compile(r"\[([^\[\]]*)\]\(<?((?:[^\s()<>]|\([^\s()]*\))*)>?(?: \"[^\"]*\")?\)")
-_MARKUP = re.compile(
-    r"<!--[^<>]*-->|\*\*(?=\w[^*]*\*\*)|(?<=[\w.:])\*\*(?!\w)"
-    r"|</?(?:a|b|br|p|div|span|img|h[1-6]|details|summary|su[bp]|kbd|picture|source)\b[^<>]*>"
-)
+# CommonMark does not end bold type between a full-width colon and a letter. Its writers mean it to.
+_CHINESE_BOLD = re.compile(rf"\*\*([^*\s][^*]*)\*\*(?=[{CJK}])|(?<=[{CJK}])\*\*([^*\s][^*]*)\*\*")
+_TAG = re.compile(r"<(/?)(\w+)|<!--")
+_TAG_TEXT = {
+    **dict.fromkeys("a b i u em strong p div span img small kbd code picture source".split(), ""),
+    **dict.fromkeys("details summary sub font mark h1 h2 h3 h4 h5 h6".split(), ""),
+    "br": "\n",
+    "sup": "^",
+}
+_MAX_LABEL_CHARS = 160
 
 
 def parse_markdown(text: str, url: str) -> Document:
@@ -32,114 +38,149 @@ def parse_markdown(text: str, url: str) -> Document:
     if front := _FRONT_MATTER.match(text):
         title = named[1] if (named := _TITLE.search(front[1])) else ""
         text = f"```yaml\n{front[1]}\n```\n{text[front.end() :]}"
-    reader = _Reader(text.split("\n"))
-    blocks = reader.read()
+    definitions: dict[str, Any] = {}
+    tokens = _PARSER.parse(text, definitions)
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        return parse_plain(text, url, ["This Markdown nests too deeply; read as plain text."])
+    reader = _Reader(definitions)
+    for token in tokens:
+        reader.take(token)
+    blocks = reader.blocks
     assign_paths(blocks)
+    defined = definitions.get("references", {}).items()
+    links = reader.links + [Link(target["href"], name.lower()) for name, target in defined]
     title = title or next((block.text for block in blocks if block.kind == "heading"), "")
-    return Document(url, clip(title, 200), "markdown", blocks, absolute_links(url, reader.links))
+    return Document(url, clip(title, 200), "markdown", blocks, collect_links(url, links))
+
+
+@dataclass(slots=True)
+class _List:
+    next_number: int | None  # None for bullets.
+    label: str
 
 
 class _Reader:
-    def __init__(self, lines: list[str]) -> None:
-        self.links: list[tuple[str, str]] = []
-        self._lines = lines[::-1]  # A stack, with the next line last.
-        self._blocks: list[Block] = []
-        self._open: Block | None = None  # The paragraph or item that `_wrapped` will fill.
-        self._wrapped: list[str] = []
-        self._indents: list[int] = []  # Of the open lists.
+    """Turns the parser's flat run of opening and closing tokens into blocks."""
 
-    def read(self) -> list[Block]:
-        while self._lines:
-            self._read_line(self._lines.pop())
-        self._close()
-        return [block for block in self._blocks if block.text]
+    def __init__(self, definitions: dict[str, Any]) -> None:
+        self.blocks: list[Block] = []
+        self.links: list[Link] = []
+        self._definitions = definitions
+        self._lists: list[_List] = []
+        self._list_id = self._item = self._quote = self._heading = self._table = 0
+        self._bullet = ""  # Waits for the first block of a list item.
+        self._bullet_depth = 0
+        self._cells: list[str] | None = None
+        self._columns = ""
 
-    def _read_line(self, line: str) -> None:
-        if not line:
-            self._close()
-        elif fence := _FENCE.fullmatch(line):
-            self._read_fenced(fence)
-        elif heading := _HEADING.fullmatch(line):
-            text = heading[2].rstrip("#") if heading[2].rstrip("#").endswith(" ") else heading[2]
-            self._add(Block("heading", self._inline(text), level=len(heading[1])))
-        elif self._open and self._open.kind == "paragraph" and _UNDERLINE.fullmatch(line):
-            self._open.kind, self._open.level = "heading", 1 if line[0] == "=" else 2
-            self._close()
-        elif _RULE.fullmatch(line):
-            self._close()
-        elif "|" in line and self._lines and _TABLE_RULE.fullmatch(self._lines[-1]):
-            self._read_table(line)
-        elif bullet := BULLET.match(line):
-            indent = len(bullet[1].expandtabs(4))
-            self._indents = [outer for outer in self._indents if outer < indent] + [indent]
-            marker = bullet[2] if bullet[2][0].isdigit() else "-"
-            item = Block("item", "", level=len(self._indents), marker=marker)
-            self._begin(item, line[bullet.end() :])
-        elif self._open:
-            self._wrapped.append(line.lstrip("> ") if self._open.marker == ">" else line)
-        else:
-            self._read_first_line(line)
+    def take(self, token: Token) -> None:
+        match token.type:
+            case "inline" if self._cells is not None:
+                self._cells.append(self._inline(token.content))
+            case "inline":
+                kind: Kind = "heading" if self._heading else "paragraph"
+                self._add(Block(kind, self._inline(token.content), level=self._heading))
+            case "heading_open" | "heading_close":
+                self._heading = int(token.tag[1]) if token.nesting > 0 else 0
+            case "fence" | "code_block":
+                language = re.match(r"[\w+#-]*", token.info.strip())
+                marker = language[0] if language else ""
+                self._add(Block("code", token.content.strip("\n"), marker=marker))
+            case "html_block":
+                self._add_html(token.content)
+            case "blockquote_open" | "blockquote_close":
+                self._quote += token.nesting
+            case "bullet_list_open" | "ordered_list_open":
+                self._open_list(token)
+            case "bullet_list_close" | "ordered_list_close":
+                self._lists.pop()
+            case "list_item_open":
+                self._open_item(token)
+            case "list_item_close":
+                self._bullet = ""
+            case "table_open":
+                self._table, self._columns = self._table + 1, ""
+            case "tr_open":
+                self._cells = []
+            case "tr_close":
+                text, self._cells = row_text(self._cells or ()), None
+                self._columns = self._columns or text
+                self._add(Block("row", text, table=self._table, columns=self._columns))
 
-    def _read_first_line(self, line: str) -> None:
-        if not line[0].isspace():
-            self._indents = []
-        if definition := _DEFINITION.fullmatch(line):
-            self.links.append((definition[2], definition[1]))
-        elif line.startswith("<!--") and "-->" not in line:
-            while self._lines and "-->" not in self._lines.pop():
-                pass
-        elif line.startswith(("    ", "\t")) and not self._indents:
-            code = [line]
-            while self._lines and self._lines[-1][:4].expandtabs(4)[:4] in ("", "    "):
-                code.append(self._lines.pop())
-            text = "\n".join(row[1:] if row[:1] == "\t" else row[4:] for row in code)
-            self._add(Block("code", text.strip("\n")))
-        elif line.startswith(">"):
-            self._begin(Block("paragraph", "", marker=">"), line.lstrip("> "))
-        else:
-            self._begin(Block("paragraph", ""), line)
+    def _open_list(self, token: Token) -> None:
+        if not self._lists:
+            self._list_id, self._item = self._list_id + 1, 0
+        within_item = self._lists and self.blocks and self.blocks[-1].kind == "item"
+        label = self.blocks[-1].text[:_MAX_LABEL_CHARS] if within_item else ""
+        first = int(token.attrs.get("start", 1)) if token.tag == "ol" else None
+        self._lists.append(_List(first, label))
 
-    def _read_fenced(self, fence: re.Match[str]) -> None:
-        code = []
-        while self._lines:
-            line = self._lines.pop()
-            if line.lstrip().startswith(fence[2]) and not line.strip(fence[2][0] + " "):
-                break
-            code.append(line.removeprefix(fence[1]))
-        self._add(Block("code", "\n".join(code).strip("\n"), marker=fence[3]))
+    def _open_item(self, token: Token) -> None:
+        self._item += len(self._lists) == 1
+        bullet, inner = "-", self._lists[-1]
+        if inner.next_number is not None:
+            bullet = f"{inner.next_number}{token.markup}"
+            inner.next_number += 1
+        if self._bullet in ("", "-"):  # A step that opens with a list of its own keeps its number.
+            self._bullet, self._bullet_depth = bullet, len(self._lists)
 
-    def _read_table(self, first: str) -> None:
-        self._lines.pop()
-        rows = [first]
-        while self._lines and "|" in self._lines[-1]:
-            rows.append(self._lines.pop())
-        number, columns = len(self._blocks) + 1, ""
-        for row in rows:
-            cells = _CELL_EDGE.split(row.strip().removeprefix("|").removesuffix("|"))
-            text = CELL_SEPARATOR.join(map(self._inline, cells)).strip()
-            columns = columns or text
-            self._add(Block("row", text, table=number, columns=columns))
+    def _add_html(self, html: str) -> None:
+        blocks, links = read_fragment(html)
+        self.links += (link._replace(block=link.block + len(self.blocks)) for link in links)
+        self._table += 1
+        for block in blocks:
+            block.table = self._table if block.table else 0
+            if block.list_id and not self._lists:
+                block.list_id = self._list_id + 1
+            self._add(block)
+        self._list_id += not self._lists
 
     def _add(self, block: Block) -> None:
-        self._close()
-        self._blocks.append(block)
+        if not block.text:
+            return
+        bullet, self._bullet = self._bullet, ""
+        if bullet and block.kind == "paragraph":
+            block.kind, block.level, block.marker = "item", self._bullet_depth, bullet
+        elif bullet not in ("", "-"):
+            block.marker = bullet
+        elif self._quote and block.kind == "paragraph":
+            block.marker = ">"
+        block.quote += self._quote
+        if self._lists:
+            block.list_id, block.item = self._list_id, self._item
+            block.label = self._lists[-1].label
+        self.blocks.append(block)
 
-    def _begin(self, block: Block, line: str) -> None:
-        self._add(block)
-        self._open, self._wrapped = block, [line]
+    def _inline(self, source: str) -> str:
+        if not _INLINE_MARKUP.search(source):
+            return join_wrapped(source.split("\n"))
+        parts: list[str] = []
+        start, target = 0, ""
+        for token in _PARSER.inline.parse(source, _PARSER, self._definitions, []):
+            if token.type == "link_open":
+                start, target = len(parts), str(token.attrs["href"])
+            elif token.type == "link_close":
+                self.links.append(Link(target, "".join(parts[start:]), block=len(self.blocks)))
+            else:
+                parts.append(_token_text(token))
+        text = join_wrapped("".join(parts).split("\n"))
+        return text if text.isascii() or "`" in text else _CHINESE_BOLD.sub(r"\1\2", text)
 
-    def _close(self) -> None:
-        if self._open:
-            self._open.text = self._inline(join_wrapped(self._wrapped))
-            self._open = None
 
-    def _inline(self, text: str) -> str:
-        parts = _CODE_SPAN.split(_LINK.sub(self._take_link, _IMAGE.sub("", text)))
-        parts[::2] = [html.unescape(_MARKUP.sub("", part)) for part in parts[::2]]
-        return clean_line("".join(parts))
-
-    def _take_link(self, link: re.Match[str]) -> str:
-        if link.string.count("`", max(0, link.start() - 2000), link.start()) % 2:
-            return link[0]  # Inside a code span, as in `handlers[0](event)`.
-        self.links.append((link[2], link[1]))
-        return link[1]
+def _token_text(token: Token) -> str:
+    match token.type:
+        case "softbreak" | "hardbreak":
+            return "\n"
+        case "code_inline":
+            return f"{token.markup}{token.content}{token.markup}"
+        case "s_open" | "s_close":
+            return token.markup
+        case "em_open" | "em_close" | "strong_open" | "strong_close":
+            return token.markup if token.markup == "__" else ""  # More often `__init__` than bold.
+        case "image":  # A short text only names a badge or a logo.
+            return f"[Image: {token.content}]" if len(token.content.split()) > 3 else ""
+        case "html_inline" if tag := _TAG.match(token.content):
+            name = (tag[2] or "span").lower()
+            if name in _TAG_TEXT:  # Any other is rather a type or a placeholder, as in List<T>.
+                return "" if tag[1] else _TAG_TEXT[name]
+    return token.content

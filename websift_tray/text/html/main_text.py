@@ -226,7 +226,7 @@ def _trim(pieces: Sequence[Piece], prose: Sequence[float], inside: list[int]) ->
 
 def _is_attachment(piece: Piece) -> bool:
     """A notice's substance is often in the files that it ends with."""
-    return any(_DOCUMENT_FILE.search(href) for href, _ in piece.links)
+    return any(_DOCUMENT_FILE.search(link.url) for link in piece.links)
 
 
 def _headline(markup: Markup, visible: Sequence[bool], first: int) -> list[int]:

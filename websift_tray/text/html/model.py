@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from websift_tray.text.document import Block
+from websift_tray.text.document import Block, Link
 
 
 @dataclass(slots=True, eq=False)
@@ -23,7 +23,7 @@ class Piece:
     box: Box
     link_chars: int = 0
     anchors: list[str] = field(default_factory=list)
-    links: list[tuple[str, str]] = field(default_factory=list)  # Each href, as written, and text.
+    links: list[Link] = field(default_factory=list)  # With their targets as written.
 
 
 @dataclass(slots=True)

@@ -2,15 +2,16 @@
 
 import re
 
-from websift_tray.text.document import Block, Document, Signals, assign_paths
+from websift_tray.text.document import Block, Document, Link, Signals, assign_paths
 from websift_tray.text.html.main_text import mark_main_text
 from websift_tray.text.html.model import Markup
 from websift_tray.text.html.reader import read_markup
+from websift_tray.text.links import collect_links, resolve
 from websift_tray.text.sentences import clean_line, clip, weight
-from websift_tray.text.urls import absolute_links, absolute_url
 
 _REFRESH = re.compile(r"\s*(\d*\.?\d+)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _IMMEDIATE_S = 3
+_NOFOLLOW = re.compile(r"\b(?:nofollow|none)\b(?<!:none)", re.IGNORECASE)
 _PLEA = re.compile(
     r"(?:enable|requires?|turn on|need|without|activate|启用|开启|打开|需要|支持).{0,30}javascript"
     r"|javascript.{0,30}(?:enabled|required|disabled|启用|禁用)",
@@ -45,30 +46,36 @@ def parse_html(html: str, url: str) -> Document:
     title = markup.title or clean_line(markup.metas.get("og:title", "")) or next(headings, "")
     document.title = clip(title, 200)
 
-    base = absolute_url(url, markup.base) or url
+    base = resolve(url, markup.base) or url
     shown = [piece for piece, seen in zip(markup.pieces, visible, strict=True) if seen]
-    shown.sort(key=lambda piece: not piece.block.main)
-    written = [link for piece in shown for link in piece.links]
-    document.links = absolute_links(base, written + [(src, "(frame)") for src in markup.frames])
+    closed = _NOFOLLOW.search(markup.metas.get("robots", "")) is not None
+    written = [
+        Link(link.url, link.text, link.nofollow or closed, index)
+        for index, piece in sorted(enumerate(shown), key=lambda pair: not pair[1].block.main)
+        for link in piece.links
+    ]
+    written += [Link(source, "(frame)", closed) for source in markup.frames]
+    document.links = collect_links(base, written)
     refresh = _REFRESH.match(markup.metas.get("refresh", ""))
     immediate = refresh is not None and float(refresh[1]) <= _IMMEDIATE_S
     document.signals = Signals(
         has_scripts=markup.has_scripts,
         script_shell=_is_shell(markup),
         password_field=markup.password_field,
-        refresh_url=absolute_url(base, refresh[2]) if refresh and immediate else None,
+        refresh_url=resolve(base, refresh[2]) if refresh and immediate else None,
     )
     return document
 
 
-def visible_blocks(html: str) -> list[Block]:
+def read_fragment(html: str) -> tuple[list[Block], list[Link]]:
     """All that a fragment shows, for markup that is known to hold no furniture."""
     markup = read_markup(html)
     visible = mark_main_text(markup)
-    blocks = [piece.block for piece, seen in zip(markup.pieces, visible, strict=True) if seen]
-    for block in blocks:
-        block.main, block.furniture = True, False
-    return blocks
+    shown = [piece for piece, seen in zip(markup.pieces, visible, strict=True) if seen]
+    for piece in shown:
+        piece.block.main, piece.block.furniture = True, False
+    links = [link._replace(block=at) for at, piece in enumerate(shown) for link in piece.links]
+    return [piece.block for piece in shown], links
 
 
 def _is_shell(markup: Markup) -> bool:

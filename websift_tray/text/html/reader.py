@@ -6,11 +6,12 @@ No tree is built, so nesting has no limit: libxml2's trees silently end at a few
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, cast
 
 from lxml import etree
 
-from websift_tray.text.document import Block, Kind
+from websift_tray.text.document import Block, Kind, Link
 from websift_tray.text.html import inline
 from websift_tray.text.html.hints import (
     Hint,
@@ -71,6 +72,7 @@ class _Open:
     first_part: int = 0
     flushes: int = 0
     href: str | None = None
+    nofollow: bool = False
     count: int = 0  # The last number that an ordered list gave, or a formula's parts so far.
     struck: bool = False
 
@@ -101,6 +103,9 @@ class _Reader:
         self._context = _Context()
         self._controlled: set[str] = set()  # Ids that a button or a tab opens.
         self._bullet = ""  # Waits for the first text of a list item.
+        self._bullet_depth = 0
+        self._list_ids = count(1)
+        self._list_id = self._item = 0  # Of the outermost list that is open.
         self._term = ""  # The latest <dt>, or bold line.
         self._term_box: Box | None = None  # A bold line governs text until this box ends.
         self._tiny = False
@@ -112,7 +117,7 @@ class _Reader:
         self._link_chars = self._plain_chars = 0
         self._ends_bold = False
         self._anchors: list[str] = []
-        self._links: list[tuple[str, str]] = []
+        self._links: list[Link] = []
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._unseen_depth:
@@ -224,6 +229,7 @@ class _Reader:
             self._parts.append(inline.math_sign(outer.tag, outer.count))
         if tag == "a" and "href" in attributes:
             opened.href = attributes["href"]
+            opened.nofollow = "nofollow" in attributes.get("rel", "").lower()
             self._in_link += 1
         elif tag in ("b", "strong"):
             self._in_bold += 1
@@ -241,10 +247,10 @@ class _Reader:
             if text in _PERMALINK_MARKS and "#" in opened.href:
                 del parts[first:]
             elif text:
-                self._links.append((opened.href, text))
+                self._links.append(Link(opened.href, text, opened.nofollow))
             elif opened.flushes != self._flushes and self.markup.pieces:  # It wraps whole blocks.
                 last = self.markup.pieces[-1]
-                last.links.append((opened.href, last.block.text))
+                last.links.append(Link(opened.href, last.block.text, opened.nofollow))
         elif tag in ("b", "strong"):
             self._in_bold -= 1
         elif tag == "sup" and 0 < len(parts) - first < 8:
@@ -284,16 +290,15 @@ class _Reader:
         elif tag in ("ul", "ol"):
             first = attributes.get("start", "")[:6]
             opened.count = int(first) - 1 if first.isdecimal() else 0
+            if not self._lists:
+                self._list_id, self._item = next(self._list_ids), 0
             self._lists.append(opened)
             label = outer.label
             if outer.list_depth and markup.pieces and markup.pieces[-1].block.kind == "item":
                 label = markup.pieces[-1].block.text[:_MAX_TERM_CHARS]
             self._context = _Context(label=label, list_depth=outer.list_depth + 1)
         elif tag == "li":
-            self._bullet = "-"
-            if self._lists and self._lists[-1].tag == "ol":
-                self._lists[-1].count += 1
-                self._bullet = f"{self._lists[-1].count}."
+            self._start_item()
         elif tag == "table":
             layout = attributes.get("role") == "presentation"
             self._tables.append(Table(len(markup.boxes), layout))
@@ -301,11 +306,21 @@ class _Reader:
             cell = Cell(box, span(attributes.get("colspan")), span(attributes.get("rowspan")))
             self._tables[-1].cells.append(cell)
 
+    def _start_item(self) -> None:
+        bullet = "-"
+        self._item += len(self._lists) == 1
+        if self._lists and self._lists[-1].tag == "ol":
+            self._lists[-1].count += 1
+            bullet = f"{self._lists[-1].count}."
+        # A step that opens with a list of its own keeps its number.
+        if self._bullet in ("", "-") or len(self._lists) <= self._bullet_depth:
+            self._bullet, self._bullet_depth = bullet, len(self._lists)
+
     def _end_box(self, opened: _Open, box: Box) -> None:
         self._flush()
         tag, pieces = opened.tag, self.markup.pieces
         if tag == "tr" and self._tables:
-            if row := self._tables[-1].merge_row(box, pieces):
+            if row := self._tables[-1].merge_row(box, pieces, self._list_id, self._item):
                 row.block.label = self._context.label or (self._term if self._term_box else "")
                 pieces[box.start :] = [row]
                 while self.markup.boxes[-1] is not box:
@@ -314,6 +329,8 @@ class _Reader:
             self._tables.pop()
         elif tag in ("ul", "ol"):
             self._lists.pop()
+            if not self._lists:
+                self._list_id = self._item = 0
         elif tag == "li":
             self._bullet = ""
         elif tag == "dd":
@@ -329,7 +346,11 @@ class _Reader:
         context, raw = self._context, "".join(self._parts)
         text = clean_code(raw) if context.kind == "code" else clean_line(raw)
         if text:
+            bullet = self._bullet
             block = self._block(text)
+            block.list_id, block.item = self._list_id, self._item
+            if bullet not in ("", "-"):
+                block.marker = bullet
             link_chars = min(self._link_chars, len(text))
             self.markup.pieces.append(
                 Piece(block, self._box, link_chars, self._anchors, self._links)
@@ -355,7 +376,7 @@ class _Reader:
         if bullet:
             if is_title and not context.label and box.tag == "p" and not self._term_box:
                 self._term, self._term_box = text, box.parent  # Of the rest of its list item.
-            depth = min(max(context.list_depth, 1), _MAX_LIST_DEPTH)
+            depth = min(max(self._bullet_depth, 1), _MAX_LIST_DEPTH)
             return Block("item", text, level=depth, marker=bullet, label=label)
         if box.tag == "p" and not self._link_chars and _NUMBERED_TITLE.fullmatch(text):
             is_title = True

@@ -38,7 +38,7 @@ class Table:
     _groups: list[str] = field(default_factory=list)  # Headings that the next row may divide.
     _carried: dict[int, tuple[str, int]] = field(default_factory=dict)  # Text, and rows left.
 
-    def merge_row(self, row: Box, pieces: list[Piece]) -> Piece | None:
+    def merge_row(self, row: Box, pieces: list[Piece], list_id: int, item: int) -> Piece | None:
         """The row as one piece, or None if its pieces should stay as they are."""
         cells, self.cells = self.cells, []
         inside = pieces[row.start :]
@@ -67,7 +67,15 @@ class Table:
                 self._groups = placed
         self._rows += 1
         return Piece(
-            Block("row", text, table=self.number, columns=self._columns),
+            Block(
+                "row",
+                text,
+                marker=inside[0].block.number if inside[0].block.list_id == list_id else "",
+                table=self.number,
+                columns=self._columns,
+                list_id=list_id,
+                item=item,
+            ),
             row,
             sum(piece.link_chars for piece in inside),
             [anchor for piece in inside for anchor in piece.anchors],
