@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import pypdfium2
 import pytest
@@ -125,3 +127,23 @@ def test_another_format_is_named_with_its_type_and_size():
 def test_a_page_past_the_limit_is_refused():
     with pytest.raises(UnreadableError, match="too large"):
         parse(b"a" * (MAX_TEXT_BYTES + 1), "text/html", URL)
+
+
+def test_the_registry_of_formats_imports_no_reader():
+    code = (
+        "import sys, websift_tray.text.formats as formats, websift_tray.text.page_facts;"
+        "print(formats.is_never_readable('Image/png'), formats.is_never_readable('application/zip'),"
+        "sys.modules.keys() & {'lxml', 'w3lib', 'pypdfium2', 'markdown_it'})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"True False set()"
+
+
+def test_a_pdf_is_known_after_a_servers_warnings_but_not_in_a_text_about_pdfs():
+    body = b"Warning: printed first\n" * 3 + pdf("BT /F 12 Tf 50 700 Td (Berth 5521) Tj ET")
+    assert parse(body, "application/pdf", URL).main_text() == "Page 1\nBerth 5521"
+    assert markdown_of("A file starts with %PDF-1.4 always.", "text/plain").startswith("A file")
+
+
+def test_text_in_an_undeclared_legacy_encoding_is_read():
+    said = "潮水每天上升，港口去年冬天完成了疏浚。"
+    assert parse(f"<p>{said}".encode("gbk"), "text/html", URL).main_text() == said

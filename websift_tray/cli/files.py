@@ -15,7 +15,7 @@ from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import SettingsStore
 from websift_tray.system.paths import app_home
-from websift_tray.text.parse import MAX_PDF_BYTES
+from websift_tray.text.formats import MAX_FILE_BYTES
 from websift_tray.tools import passages, read
 from websift_tray.tools.base import Arguments, plain_failure
 from websift_tray.tools.digest import DigestArguments
@@ -58,7 +58,7 @@ def _open(source: str) -> tuple[str, Page]:
             name, _, anchor = source.rpartition("#")
         path = Path(name).expanduser().absolute()
         with path.open("rb") as file:
-            body = file.read(MAX_PDF_BYTES + 1)
+            body = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         why = getattr(error, "strerror", None) or error
         raise PageError(f"The file cannot be read: {why}. Check its path.") from None

@@ -1,1 +1,97 @@
-"""Readers for the formats other than HTML."""
+"""Every format that can be read. A new one is a module in this folder and a row in `FORMATS`.
+
+This module imports no reader, so the tray's own process may ask it what is worth fetching.
+"""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from websift_tray.text.document import Document
+
+MAX_TEXT_BYTES = 16 * 2**20
+MAX_FILE_BYTES = 64 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class FileFormat:
+    """A format, and the signs by which it is known.
+
+    A text format is known by its start, then its media type, then its suffix. A binary format is
+    known by its content alone, since servers call such files anything.
+    """
+
+    name: str  # For people.
+    reader: str  # "module:function" within `text`. It takes the text or bytes, and the URL.
+    suffixes: str = ""  # Separated by spaces.
+    media_type: str = ""  # A pattern that is found in its media types.
+    start: str = ""  # A pattern for how its text unmistakably begins.
+    signature: bytes = b""  # A pattern for how its bytes begin.
+    member: str = ""  # A file that its ZIP archive holds, or a stream of its OLE container.
+
+    @property
+    def is_binary(self) -> bool:
+        return bool(self.signature or self.member)
+
+    def read(self, content: str | bytes, url: str) -> Document:
+        module, _, function = self.reader.partition(":")
+        reader: Callable[[Any, str], Document]
+        reader = getattr(importlib.import_module(f"websift_tray.text.{module}"), function)
+        return reader(content, url)
+
+
+_PROLOGUE = r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+"
+
+HTML = FileFormat(
+    "HTML",
+    "html.page:parse_html",
+    "html htm xhtml",
+    media_type="html",
+    start=_PROLOGUE + r"<(?i:!doctype\s+html|html|head|body)\b",
+)
+PDF = FileFormat(
+    "PDF",
+    "formats.pdf:parse_pdf",
+    "pdf",
+    media_type="pdf",
+    # A server's warnings may come first, but a text that speaks of PDFs has no objects.
+    signature=rb"[\xef\xbb\xbf\0\s]*%PDF-|.{0,1024}?%PDF-\d\.\d\s.{0,64}?\d+ 0 obj.*?endobj",
+)
+JSON = FileFormat(
+    "JSON",
+    "formats.json_data:parse_json",
+    "json jsonl ndjson",
+    media_type="json",
+    start=r"""\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*").*[}\]]\s*\Z""",
+)
+XML = FileFormat(
+    "XML feeds",
+    "formats.feed:parse_xml",
+    "xml rss atom",
+    media_type=r"[/+]xml$",
+    start=_PROLOGUE + r"<(?:rss|feed|rdf:RDF)[\s>]",
+)
+MARKDOWN = FileFormat(
+    "Markdown", "formats.markdown:parse_markdown", "md markdown mdx", media_type="markdown"
+)
+CODE = FileFormat(
+    "source code",
+    "formats.listing:parse_listing",
+    """bash bat c cfg cmake conf cpp cs css csv dart diff dockerfile go gradle h hpp ini java js jsx
+    kt lua makefile mjs patch php properties proto ps1 py pyi rb rs scss sh sql swift toml ts tsv
+    tsx vue yaml yml""",
+)
+PLAIN = FileFormat("plain text", "formats.plain:parse_plain", "txt log", media_type="^text/")
+
+FORMATS = (HTML, PDF, JSON, XML, MARKDOWN, CODE, PLAIN)
+
+_NAMES = [each.name for each in FORMATS]
+READABLE_KINDS = f"Only {', '.join(_NAMES[:-1])} and {_NAMES[-1]} can be read."
+SUFFIXES = {suffix: each for each in reversed(FORMATS) for suffix in each.suffixes.split()}
+_NEVER_READABLE = ("image/", "audio/", "video/", "font/", "application/x-msdos")
+
+
+def is_never_readable(content_type: str) -> bool:
+    """Whether a reply of this type need not be downloaded to know that it cannot be read."""
+    return content_type.strip().lower().startswith(_NEVER_READABLE)

@@ -4,17 +4,14 @@ import csv
 import io
 
 from websift_tray.text.document import CELL_SEPARATOR, ESCAPED_SEPARATOR, Block, Document
-from websift_tray.text.sentences import clean_code, clean_line, word_set
+from websift_tray.text.formats.names import suffix_of
+from websift_tray.text.sentences import clean_code, clean_line
 
-SUFFIXES = word_set(
-    """bash bat c cfg cmake conf cpp cs css csv dart diff dockerfile go gradle h hpp ini java js jsx
-    kt lua makefile mjs patch php properties proto ps1 py pyi rb rs scss sh sql swift toml ts tsv
-    tsx vue yaml yml"""
-)
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
 
 
-def parse_listing(text: str, suffix: str, url: str) -> Document:
+def parse_listing(text: str, url: str) -> Document:
+    suffix = suffix_of(url)
     if suffix in _DELIMITERS and (rows := _rows(text, _DELIMITERS[suffix])):
         blocks = [Block("row", row, table=1, columns=rows[0]) for row in rows]
     else:
