@@ -36,8 +36,8 @@ class FileFormat:
 
     def read(self, content: str | bytes, url: str) -> Document:
         module, _, function = self.reader.partition(":")
-        reader: Callable[[Any, str], Document]
-        reader = getattr(importlib.import_module(f"websift_tray.text.{module}"), function)
+        found = importlib.import_module(f"websift_tray.text.{module}")
+        reader: Callable[[Any, str], Document] = getattr(found, function)
         return reader(content, url)
 
 
