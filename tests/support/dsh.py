@@ -25,6 +25,7 @@ class Received(NamedTuple):
 
     text: str
     is_error: bool
+    images: int = 0
 
 
 class ScriptedModel(Site):
@@ -59,7 +60,8 @@ class ScriptedModel(Site):
             for block in message["content"]:
                 if block.get("tool_use_id") == call_id:
                     text = "\n".join(part.get("text", "") for part in block["content"])
-                    return Received(text, bool(block.get("is_error")))
+                    images = sum(part["type"] == "image" for part in block["content"])
+                    return Received(text, bool(block.get("is_error")), images)
         raise AssertionError("the model never received that result")
 
 
@@ -105,7 +107,7 @@ class Dsh:
 
 
 @contextmanager
-def running_dsh(dsh_home, folder, env=None, rows=()):
+def running_dsh(dsh_home, folder, env=None, rows=(), model_name="deepseek-flash"):
     """`folder` takes the workspace and other scratch files; `rows` are patched in last."""
     from deepseek_harness import DeepSeekHarness
 
@@ -125,7 +127,7 @@ def running_dsh(dsh_home, folder, env=None, rows=()):
         }
         harness = DeepSeekHarness(
             profile="sdk",
-            model="deepseek-flash",
+            model=model_name,
             cwd=str(workspace),
             patches=(str(patch),),
             initialize_timeout_seconds=90,

@@ -53,6 +53,7 @@ class Bridge:
                 )
 
         meta = {"conversation": self._conversation, "cwd": str(Path.cwd()), "progressToken": 1}
+        meta["largeImages"] = True
         call = {"name": params.name, "arguments": params.arguments, "_meta": meta}
         try:
             result = await self._request("tools/call", call, report)

@@ -20,7 +20,9 @@ def all_methods(toolbox: Toolbox) -> dict[str, Method]:
     async def call_tool(services: Services, params: Json, call: Call) -> Json:
         if not isinstance(params.get("name"), str):
             raise UsageError("tools/call needs name, a string.")
-        return (await toolbox.call(params["name"], params.get("arguments"), call)).as_json()
+        result = await toolbox.call(params["name"], params.get("arguments"), call)
+        meta = params.get("_meta")
+        return result.as_json(large_images=isinstance(meta, dict) and bool(meta.get("largeImages")))
 
     return {
         "tools/list": _list_tools,

@@ -13,7 +13,7 @@ from websift_tray.browser.page.navigation import Navigation, navigating, status_
 from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.steps.actions import run_steps
 from websift_tray.browser.steps.parsing import Step, parse_steps
-from websift_tray.core.result import ToolResult
+from websift_tray.core.result import Image, ToolResult
 from websift_tray.core.services import Services
 from websift_tray.errors import PageError, UsageError
 from websift_tray.json_types import Json
@@ -38,6 +38,7 @@ class _Outcome:
     text: str = ""  # Whole, before it is cut.
     fields: Json = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    images: tuple[Image, ...] = ()
     problem: str = ""  # Makes the result an error, though the rest is shown too.
 
 
@@ -150,6 +151,7 @@ async def _look(
         picture = await capture.screenshot(navigation, full_page=args.full_page)
         path = await asyncio.to_thread(shots.save, picture, out, services.output_folder)
         outcome.fields["screenshot"], outcome.text = str(path), ""
+        outcome.images = (Image("image/png", picture),)
     elif action == "html":
         outcome.text = (await reading.read(navigation, "html")).content
     elif action == "elements":
@@ -232,7 +234,9 @@ def _result(
                 f"[Cut: characters {start}-{end} of {total}. Continue with offset={end} and no "
                 f"url{narrow}.]"
             )
-    return ToolResult("\n".join(lines), fields, is_error=bool(outcome.problem))
+    return ToolResult(
+        "\n".join(lines), fields, is_error=bool(outcome.problem), images=outcome.images
+    )
 
 
 def _failure(message: str) -> ToolResult:

@@ -2,6 +2,7 @@
 import { unwatchFile, watchFile } from "node:fs";
 
 import { cardOf, noteProgress, progressByCall } from "./cards.js";
+import { withAttachments } from "./images.js";
 import { MANIFEST, readJson, request } from "./tray.js";
 import { decidingConversation } from "./usage.js";
 
@@ -34,12 +35,12 @@ function define(ctx, tool) {
     isConcurrencySafe: (args) => tool.concurrent && (tool.name !== "browser" || Boolean(args?.url)),
     output: { schema: {}, render: (args, result) => result.content, ...(WITH_CARDS.includes(tool.name) && { presentationMeta: (args, result) => cardOf(result) }) },
     async execute(args, exec) {
-      const _meta = { ...callerOf(ctx, exec.agent?.session), progressToken: 1 };
+      const _meta = { ...callerOf(ctx, exec.agent?.session), progressToken: 1, largeImages: true };
       const watching = { signal: exec.signal, onProgress: (update) => noteProgress(exec.callId, update) };
       const call = request("tools/call", { name: tool.name, arguments: args, _meta }, watching);
       const result = await call.finally(() => progressByCall.delete(exec.callId));
       if (result.isError) throw new Error(result.content[0].text);
-      return result;
+      return { ...result, content: await withAttachments(ctx, exec, result.content) };
     },
   };
 }
