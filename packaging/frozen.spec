@@ -3,7 +3,7 @@ import re
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 ROOT = Path(SPECPATH).parent
 MADE = ROOT / "build"
@@ -22,6 +22,7 @@ found = Analysis(
         (str(ROOT / "resources"), "websift_tray/resources"),
         (str(ROOT / "locale"), "websift_tray/locale"),
         *copy_metadata("mcp"),
+        *collect_data_files("publicsuffixlist", includes=["public_suffix_list.dat"]),
     ],
     excludes=[
         *"tkinter unittest pydoc setuptools pkg_resources pytest _pytest mypy hypothesis".split(),

@@ -47,6 +47,7 @@ def dead_end():
 def home(tmp_path, site, dead_end):
     folder = tmp_path / "home"
     hosts = {"*": dead_end.address, "site.test": site.address, "*.site.test": site.address}
+    hosts["*.example"] = site.address  # Each name there is a site of its own.
     write_settings(folder, hosts=hosts, proxyUrl="", autoStartClash=False, language="en")
     (folder / "profile").mkdir()  # So that it does not start from the old plugin's.
     (folder / "welcomed").touch()  # So that the tray opens no first-run window.

@@ -24,7 +24,7 @@ from websift_tray.tools.toolbox import Toolbox
 LOG_BYTES = 2**20
 LOG_BACKUPS = 2
 SHUTDOWN_TIMEOUT_S = 20
-_THREADS = 32  # A blocked name can hold one for as long as its lookup takes.
+_THREADS = 32  # For the disk and the workers. Name lookups have their own.
 Frontend = Callable[[Services, Toolbox, DshLink], AbstractAsyncContextManager[object]]
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ async def serving(services: Services, toolbox: Toolbox) -> AsyncIterator[None]:
         await listener.close()
 
 
-async def run(home: Path, frontend: Frontend | None = None) -> None:
+async def run(home: Path, face: Frontend | None = None) -> None:
     """Until someone asks it to quit. `face` is the tray, if there is one."""
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     # WORKAROUND: httpx imports its own command line, with click and rich, where they are installed.
@@ -73,9 +73,9 @@ async def run(home: Path, frontend: Frontend | None = None) -> None:
     async with running(settings) as services, AsyncExitStack() as stack:
         on_quit_signal(services.quit_requested.set)
         toolbox = Toolbox(services)
-        if frontend:
+        if face:
             dsh = PatchFileLink(dsh_home(), settings)
-            await stack.enter_async_context(frontend(services, toolbox, dsh))
+            await stack.enter_async_context(face(services, toolbox, dsh))
         await stack.enter_async_context(serving(services, toolbox))
         log.info("Websift Tray %s is ready", __version__)
         await services.quit_requested.wait()

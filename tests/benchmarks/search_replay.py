@@ -15,8 +15,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from websift_tray.network.http.messages import HttpReply
 from websift_tray.search.catalogue import engine_id, shipped_engines
-from websift_tray.search.model import RawReply
 from websift_tray.search.parsing import links
 from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import Query, make_query
@@ -32,13 +32,13 @@ SCRIPT = (
 def engine_for(name):
     """A corpus names an engine's pages apart: `bing-rss`, `duckduckgo-lite`."""
     known = shipped_engines()
-    return known.get(engine_id(name)) or known[engine_id(name.rpartition("-")[0])]
+    return known.get(engine_id(name, known)) or known[engine_id(name.rpartition("-")[0], known)]
 
 
 def replay(case, body):
     engine = engine_for(case["engine"])
     query = make_query(case["query"]) if case["query"] else Query("")
-    raw = RawReply(engine.request(query, "key").url, body, case.get("status", 200))
+    raw = HttpReply(engine.request(query, "key").url, body, case.get("status", 200))
     return judge(engine, query, raw)
 
 
@@ -48,7 +48,7 @@ def missing_results(case, hits):
         return []
     left, missing = [hit.url for hit in hits], []
     for wanted in case.get("results", []):
-        url = links.destination(wanted["url"], "")  # The labels keep tracking parameters.
+        url = links.PLAIN_LINKS.destination(wanted["url"])  # The labels keep tracking parameters.
         if url in left and (case.get("cards") or missing or left[0] == url):
             left = left[left.index(url) + 1 :]
         else:

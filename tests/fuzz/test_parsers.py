@@ -19,8 +19,8 @@ from websift_tray.dsh import patch_file
 from websift_tray.errors import UsageError, WebsiftError
 from websift_tray.missions.fetch.allowlist import load_allowlist
 from websift_tray.network import addresses, wire
+from websift_tray.network.http.messages import HttpReply
 from websift_tray.search.catalogue import Catalogue, shipped_engines
-from websift_tray.search.model import RawReply
 from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import make_query
 from websift_tray.server import rpc
@@ -159,7 +159,7 @@ def test_any_result_page_has_an_outcome_and_only_web_links(engine_id, status, da
     page = RESULTS.get(
         engine_id, '{"results": [{"title": "Green tea", "url": "https://tea.test/"}], "items": [1]}'
     )
-    raw = RawReply("https://engine.test/search?q=tea", data.draw(damaged(page)), status, {})
+    raw = HttpReply("https://engine.test/search?q=tea", data.draw(damaged(page)), status, {})
     answer = judge(shipped_engines()[engine_id], make_query("green tea"), raw)
     assert answer.outcome and all(hit.url.lower().startswith("http") for hit in answer.hits)
 

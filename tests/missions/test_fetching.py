@@ -1,12 +1,13 @@
 """Fences and receipts, through the tools and the real page pipeline."""
 
 import asyncio
+import json
 import threading
 
 import pytest
 
 from tests.support.apps import eventually
-from tests.support.sites import article
+from tests.support.sites import article, scripted
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.fetch.allowlist import load_allowlist
 
@@ -207,3 +208,41 @@ async def test_a_page_is_indexed_as_it_is_stored(agent, site):
         (match,) = (await agent.ok("find", query=query))["matches"]
         assert match["artifact_id"] == page["artifact_id"]
     assert index.stat().st_mtime_ns == written
+
+
+async def test_a_page_fetched_with_a_tracker_is_cited_without_it(agent, site):
+    url = site.add("/fees", article("A berth costs 40 pounds."))
+    await agent.ok("start", note="n")
+    page = (await agent.ok("fetch", url=f"{url}?utm_source=x"))["artifact_id"]
+    assert (await agent.ok("fetch", url=url))["cached"]
+    assert (await agent.verify(f"A berth costs 40 pounds [{page}]({url}#at=top)."))["ok"]
+
+
+@pytest.mark.browser
+async def test_fragments_that_choose_the_content_are_two_pages(agent, site):
+    url = site.add(
+        "/sheets",
+        scripted("Sheet SHEET.").replace(
+            ".join('')", ".join('').replace('SHEET', location.hash.slice(-1))"
+        ),
+    )
+    await agent.ok("start", note="n")
+    first, second = [(await agent.ok("fetch", url=f"{url}#gid={n}"))["artifact_id"] for n in "12"]
+    assert "Sheet 2." in (await agent.ok("read", artifact_id=second))["text"]
+    assert not (await agent.verify(f"It is a sheet [{first}]({url}#gid=2)."))["ok"]
+    for fragment in ("gid=1", "tab3", "tab4"):
+        read = await agent.core.ok("web_read", url=f"{url}#{fragment}")
+        assert f"Sheet {fragment[-1]}." in read.text
+
+
+async def test_keys_that_were_stored_with_trackers_still_find_their_page(agent, site):
+    url = site.add("/fees", article("A berth costs 40 pounds."))
+    await agent.ok("start", note="n")
+    cited = await agent.store(f"{url}?b=2&utm_source=x#gid=1")
+    manifest = json.loads((agent.folder / "manifest.json").read_bytes())
+    as_released = f"{url}?b=2&utm_source=x"
+    manifest["fetched"][0] |= {"normalized_url": as_released, "requested_keys": [as_released]}
+    (agent.folder / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
+    assert (await agent.verify(f"A berth costs 40 pounds {cited}."))["ok"]
+    for again in (as_released, f"{as_released}#gid=1", f"{url}?b=2"):
+        assert (await agent.ok("fetch", url=again))["cached"]

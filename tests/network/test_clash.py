@@ -43,17 +43,17 @@ async def test_simultaneous_calls_start_it_once(starts, core, world):
     assert [clash["pid"]] == starts() and clash["ours"] and clash["memory_bytes"] > 0
 
 
-async def test_only_a_calls_own_need_starts_it(starts, core, world):
+async def test_only_a_calls_own_need_starts_it(starts, core, world, monkeypatch):
     advert = f"<img src={world.url('refusing')}><iframe src=https://www.google.com/></iframe>"
     world.near["https"].pages["/ads"] = article("Text." + advert)
     await core.ok("browser", url=world.url("reachable", path="/ads"), wait_ms=500)
     await core.ok("browser_proxy", action="clash")
     core.set(hosts={})
 
-    async def no_such_name(*args, **kwargs):
+    def no_such_name(*args, **kwargs):
         raise OSError("no such name")
 
-    asyncio.get_running_loop().getaddrinfo = no_such_name  # No lookup may leave the machine.
+    monkeypatch.setattr("socket.getaddrinfo", no_such_name)  # No lookup may leave the machine.
     assert "spelling" in await core.error("web_read", url="https://no-such-name.test/")
     assert not starts()
 

@@ -6,9 +6,9 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from websift_tray.network.http.messages import HttpReply
 from websift_tray.search import plan
 from websift_tray.search.catalogue import Catalogue, engine_id, shipped_engines
-from websift_tray.search.model import RawReply
 from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import make_query
 from websift_tray.search.request import QueryType, SearchRequest
@@ -31,7 +31,7 @@ def load(home, content):
 
 def hits_of(engine, reply):
     body = reply if isinstance(reply, str) else json.dumps(reply)
-    answer = judge(engine, make_query("tea"), RawReply("https://api.test/", body.encode()))
+    answer = judge(engine, make_query("tea"), HttpReply("https://api.test/", body.encode()))
     return [(hit.title, hit.url, hit.snippet) for hit in answer.hits] or answer.outcome
 
 
@@ -115,4 +115,8 @@ def test_language_region_time_and_safety_reach_the_engine():
 
 
 def test_an_engine_may_be_named_in_chinese():
-    assert list(map(engine_id, ["必应", "百度", "B站"])) == ["bing", "baidu", "bilibili"]
+    assert [engine_id(name, shipped_engines()) for name in ("必应", "百度", "B站")] == [
+        "bing",
+        "baidu",
+        "bilibili",
+    ]

@@ -16,7 +16,7 @@ from websift_tray.tools.search import TOOLS
 
 def test_find_works_with_no_app_running(program, engines):
     engines.serve("bing", tea_links("a"))
-    done = program.run("find", "green", "tea", "--exclude-sites", "a1.site.test", "--json")
+    done = program.run("find", "green", "tea", "--exclude-sites", "a1.example", "--json")
     results = json.loads(done.stdout)["structuredContent"]["results"]
     assert (done.returncode, [result["url"] for result in results]) == (0, tea_links("a")[::2])
 

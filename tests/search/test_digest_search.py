@@ -11,7 +11,7 @@ def page(site, host, path, sentence=None):
     """A search result that promises the answer, and whose page has it unless told otherwise."""
     text = sentence or f"Green tea wants a water temperature of 80 degrees, says {host}{path}."
     content = text if callable(text) else article(text, title=f"Notes of {host}")
-    return site.add(path, content, f"{host}.site.test"), f"{QUESTION} {path}"
+    return site.add(path, content, f"{host}.example"), f"{QUESTION} {path}"
 
 
 def shown(result):
@@ -40,7 +40,7 @@ async def test_the_next_link_replaces_each_failure_with_one_page_a_site(core, en
 async def test_a_search_of_one_site_may_read_several_of_its_pages(core, engines, site):
     links = [page(site, "good", path) for path in ("/1", "/2", "/3")]
     engines.serve("bing", links)
-    result = await core.ok("web_digest", query=f"{QUESTION} site:good.site.test")
+    result = await core.ok("web_digest", query=f"{QUESTION} site:good.example")
     assert shown(result) == [url for url, _ in links]
 
 

@@ -6,8 +6,8 @@ from datetime import date
 
 import pytest
 
+from websift_tray.network.http.messages import HttpReply
 from websift_tray.search.catalogue import shipped_engines
-from websift_tray.search.model import RawReply
 from websift_tray.search.parsing.judge import judge
 from websift_tray.search.query import make_query
 
@@ -56,7 +56,7 @@ RESULTS = {
 def read(engine_id, body, query="green tea", status=200, headers=None, **options):
     engine, query = shipped_engines()[engine_id], make_query(query)
     body = body.encode() if isinstance(body, str) else body
-    raw = RawReply(engine.request(query, "key").url, body, status, headers or {})
+    raw = HttpReply(engine.request(query, "key").url, body, status, headers or {})
     return judge(engine, query, raw, **options)
 
 

@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from websift_tray.errors import UsageError
-from websift_tray.search.parsing import links
+from websift_tray.search.engines import duckduckgo
 from websift_tray.search.query import derive_aliases, guess_type, make_query
+from websift_tray.urls import mirror_key
 
 
 @pytest.mark.parametrize(
@@ -58,15 +59,15 @@ def test_a_type_is_guessed_only_when_it_is_plain():
     ],
 )
 def test_destinations(href, real):
-    assert links.destination(href, "https://www.bing.com/search") == real
+    assert duckduckgo.LINKS.destination(href, "https://www.bing.com/search") == real
 
 
 @settings(max_examples=60, deadline=None)
 @given(st.text(max_size=40))
 def test_any_link_becomes_a_web_address_or_nothing(text):
     for href in (text, f"https://{text}", f"/url?q={text}", f"/ck/a?u=a1{text}"):
-        url = links.destination(href, "https://www.bing.com/search")
-        assert url is None or (url.startswith("http") and links.same_page_key(url))
+        url = duckduckgo.LINKS.destination(href, "https://www.bing.com/search")
+        assert url is None or (url.startswith("http") and mirror_key(url))
 
 
 @pytest.mark.parametrize(

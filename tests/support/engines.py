@@ -34,7 +34,7 @@ def result_page(engine, *links, title="Green tea"):
 
 
 def tea_links(prefix, count=3):
-    return [f"http://{prefix}{number}.site.test/tea" for number in range(count)]
+    return [f"http://{prefix}{number}.example/tea" for number in range(count)]
 
 
 class Engines:

@@ -66,7 +66,7 @@ def _open(source: str) -> tuple[str, Page]:
     if not parsed.all_chars:
         needs = " Its text is made by scripts; give its URL." * parsed.signals.has_scripts
         raise PageError(f"The file holds no text.{needs}")
-    return f"{path.as_uri()}#{anchor}", Page(path.as_uri(), parsed, "http", "direct")
+    return f"{path.as_uri()}#{anchor}", Page(path.as_uri(), parsed, tier="http", route="direct")
 
 
 def _validated(model: type[A], arguments: Json) -> A:

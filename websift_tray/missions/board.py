@@ -17,10 +17,10 @@ from websift_tray.missions.fetch import fences
 from websift_tray.missions.requests import Caller
 from websift_tray.missions.service import Missions
 from websift_tray.missions.store import artifacts, note
-from websift_tray.missions.store.ids import host_of
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store, project_folder
 from websift_tray.system.language import N_
+from websift_tray.urls import host_of
 
 Args = TypeVarTuple("Args")
 Project = Path | str

@@ -10,11 +10,12 @@ from websift_tray.missions.fetch import fences
 from websift_tray.missions.fetch.recording import StoredFetch
 from websift_tray.missions.store import artifacts, note
 from websift_tray.missions.store.disk import size_of
-from websift_tray.missions.store.ids import age_days, host_of
+from websift_tray.missions.store.ids import age_days
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store
 from websift_tray.system.files import read_json
 from websift_tray.text.sentences import clip
+from websift_tray.urls import host_of
 
 DISCOVERY = "discovery.json"
 FENCE = "UNTRUSTED_PAGE_TEXT"

@@ -2,16 +2,15 @@
 
 import ipaddress
 import re
-import socket
 from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from websift_tray.errors import UsageError
-from websift_tray.settings.values import host_name, split_address
+from websift_tray.settings.values import split_address
+from websift_tray.urls import IPAddress, host_name, ip_literal
 
-IPAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 MAX_URL_CHARS = 8192
 
 _METADATA_NAMES = ("metadata.google.internal", "metadata.goog", "metadata.tencentyun.com")
@@ -78,18 +77,6 @@ def web_url(text: str) -> str:
             f"{text[:200]!r} is not a usable URL: {error}. Give one like https://example.com/page."
         ) from None
     return url
-
-
-def ip_literal(host: str) -> IPAddress | None:
-    """The address that `host` spells, in any form that a resolver accepts, such as `0x7f.1`."""
-    try:
-        if ":" in host:
-            return ipaddress.IPv6Address(host)
-        if re.fullmatch(r"\d[\da-fx.]*", host):
-            return ipaddress.IPv4Address(socket.inet_aton(host))
-    except (ValueError, OSError):
-        pass
-    return None
 
 
 def unwrapped(address: IPAddress) -> IPAddress:

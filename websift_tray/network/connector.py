@@ -1,7 +1,6 @@
 """Carries out a plan: races the routes for one connection, and words the failure."""
 
 import asyncio
-import socket
 import time
 from functools import partial
 
@@ -10,16 +9,15 @@ from websift_tray.network import addresses
 from websift_tray.network.addresses import Target
 from websift_tray.network.guard import Guard
 from websift_tray.network.health import PROBE_TIMEOUT_S, ProxyHealth
-from websift_tray.network.link import CONNECT_TIMEOUT_S, Link
+from websift_tray.network.link import Link
 from websift_tray.network.race import Contender, FailureKind, RaceResult, RouteFailure, race
+from websift_tray.network.resolver import look_up
 from websift_tray.network.routes import Route
 from websift_tray.network.wire import ClientOpening, probe_opening
 from websift_tray.settings import Settings
 
 PROXY_DOUBT_S = 1.5  # Silence after which the proxy's witness is asked.
 GRACE_S = 2  # With the default probeTimeoutMs, a dead host fails after 4.5 s.
-_ADDRESS_HEAD_START_S = 0.25
-_MAX_ADDRESSES = 6
 
 Outcome = RaceResult[Route, Link]
 
@@ -55,13 +53,8 @@ class Connector:
         return outcome
 
     async def _direct(self, opening: ClientOpening) -> Link:
-        dials: list[Contender[Target, Link]] = [
-            Contender(address, partial(Link.dial, address)) for address in await self._addresses()
-        ]
-        dialled = await race(dials, _ADDRESS_HEAD_START_S)
-        if not dialled.winner:
-            raise next(iter(dialled.faults.values()))
-        return await dialled.winner[1].prove(opening)
+        link = await Link.dial_any(await self._addresses())
+        return await link.prove(opening)
 
     async def _addresses(self) -> list[Target]:
         target = self._opening.target
@@ -69,7 +62,7 @@ class Connector:
             self._guard.check_address(target, mapped, mapped=True)
             return [mapped]
         allowed, refusal = [], None
-        for host in await _look_up(target.host):
+        for host in await look_up(target.host):
             try:
                 self.private |= self._guard.check_address(target, Target(host, target.port))
                 allowed.append(Target(host, target.port))
@@ -107,21 +100,6 @@ class Connector:
         await self._sleep_until(PROXY_DOUBT_S)
         if self._health and not await self._health.forwards(self._opening):
             raise RouteFailure("no answer, although the proxy's port is open")
-
-
-async def _look_up(host: str) -> list[str]:
-    if addresses.ip_literal(host):
-        return [host]
-    if addresses.is_localhost(host):
-        return ["127.0.0.1", "::1"]
-    try:
-        async with asyncio.timeout(CONNECT_TIMEOUT_S):
-            found = await asyncio.get_running_loop().getaddrinfo(
-                host, None, type=socket.SOCK_STREAM
-            )
-    except (OSError, UnicodeError) as error:
-        raise RouteFailure("the name could not be looked up", FailureKind.NO_NAME) from error
-    return list(dict.fromkeys(str(entry[4][0]) for entry in found))[:_MAX_ADDRESSES]
 
 
 def unreachable(host: str, faults: dict[Route, RouteFailure], aside: str | None) -> NetworkError:

@@ -9,6 +9,7 @@ from websift_tray.network import addresses
 from websift_tray.network.addresses import AddressKind, Target
 from websift_tray.settings import SettingsStore
 from websift_tray.settings.values import split_address
+from websift_tray.urls import ip_literal
 
 
 class PrivateAddressError(RefusedAddressError):
@@ -47,14 +48,14 @@ class Guard:
         if addresses.is_metadata_name(target.host):
             raise _forbidden(target)
         mapped = addresses.mapped_address(target, self._settings.current.hosts)
-        if addresses.ip_literal(target.host):
+        if ip_literal(target.host):
             self.check_address(target, target)
         elif addresses.is_localhost(target.host) and not mapped:
             self.check_address(target, Target("127.0.0.1", target.port))
 
     def check_address(self, target: Target, dialled: Target, *, mapped: bool = False) -> bool:
         """Raise unless `dialled` may be used for `target`. Returns whether it is private."""
-        address = addresses.ip_literal(dialled.host)
+        address = ip_literal(dialled.host)
         reach = addresses.classify(address) if address else AddressKind.FORBIDDEN
         if reach is AddressKind.FORBIDDEN:
             raise _forbidden(target)
@@ -63,7 +64,7 @@ class Guard:
                 f"{target} is refused: it is one of Websift Tray's own ports, which no page or "
                 "tool may open."
             )
-        fake_answer = reach is AddressKind.FAKE_IP and not addresses.ip_literal(target.host)
+        fake_answer = reach is AddressKind.FAKE_IP and not ip_literal(target.host)
         if mapped or fake_answer or reach is AddressKind.PUBLIC:
             return False
         if self.is_open(target):

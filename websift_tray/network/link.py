@@ -5,15 +5,17 @@ import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from websift_tray.network import wire
 from websift_tray.network.addresses import Target
-from websift_tray.network.race import RouteFailure
+from websift_tray.network.race import Contender, RouteFailure, race
 from websift_tray.network.wire import ClientOpening
 
 CHUNK_BYTES = 64 * 1024
 MAX_HEAD_BYTES = 256 * 1024
 CONNECT_TIMEOUT_S = 10
+_ADDRESS_HEAD_START_S = 0.25
 
 
 @contextmanager
@@ -48,6 +50,17 @@ class Link:
         with as_fault():
             async with asyncio.timeout(timeout):
                 return cls(*await asyncio.open_connection(*address, ssl=tls, limit=MAX_HEAD_BYTES))
+
+    @classmethod
+    async def dial_any(cls, addresses: list[Target], timeout: float = CONNECT_TIMEOUT_S) -> "Link":
+        """The first of one host's addresses that takes the connection."""
+        dials: list[Contender[Target, Link]] = [
+            Contender(address, partial(cls.dial, address, timeout)) for address in addresses
+        ]
+        dialled = await race(dials, _ADDRESS_HEAD_START_S)
+        if not dialled.winner:
+            raise next(iter(dialled.faults.values()))
+        return dialled.winner[1]
 
     def close(self) -> None:
         self.writer.transport.abort()

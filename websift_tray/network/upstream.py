@@ -11,9 +11,10 @@ from websift_tray.network import addresses, wire
 from websift_tray.network.addresses import Target
 from websift_tray.network.link import CONNECT_TIMEOUT_S, Link
 from websift_tray.network.race import FailureKind, RouteFailure
+from websift_tray.network.resolver import look_up
 from websift_tray.network.trust import tls_context
 from websift_tray.network.wire import ClientOpening
-from websift_tray.settings.values import host_name
+from websift_tray.urls import host_name, ip_literal
 
 _USUAL_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 _SOCKS_REPLIES = {2: "not allowed", 3: "network unreachable", 4: "host unreachable", 5: "refused"}
@@ -64,7 +65,8 @@ class Upstream:
         if address.host == "localhost":  # Trying ::1 first would use up the short timeout.
             address = Target("127.0.0.1", address.port)
         try:
-            return await Link.dial(address, _LOCAL_TIMEOUT_S if self.is_local else 3)
+            found = [Target(host, address.port) for host in await look_up(address.host)]
+            return await Link.dial_any(found, _LOCAL_TIMEOUT_S if self.is_local else 3)
         except RouteFailure as fault:
             raise RouteFailure(
                 f"the proxy's port at {self} is closed", FailureKind.CLOSED
@@ -104,7 +106,7 @@ class Upstream:
             method = (await read(2))[1]
         if method:
             raise RouteFailure(_LOGIN_REFUSED)
-        if literal := addresses.ip_literal(target.host):
+        if literal := ip_literal(target.host):
             destination = (b"\x01" if literal.version == 4 else b"\x04") + literal.packed
         else:
             destination = b"\x03" + counted(target.host.encode())

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from websift_tray.pages.page import Page
 from websift_tray.settings import SettingsStore
-from websift_tray.text.urls import url_key
+from websift_tray.urls import anchor_of, fetch_key
 
 MAX_CACHE_BYTES = 8 * 2**20  # Compressed; a long article takes some 30 KB.
 
@@ -17,30 +17,36 @@ MAX_CACHE_BYTES = 8 * 2**20  # Compressed; a long article takes some 30 KB.
 class _Entry(NamedTuple):
     page: Page
     at: float
+    anchor: str | None
 
 
 class PageCache:
+    """Holds pages for `cacheTtlMin`, within `cacheMax` pages and a total size."""
+
     def __init__(self, settings: SettingsStore, clock: Callable[[], float] = time.time) -> None:
         self._settings = settings
         self._clock = clock  # The wall clock, since a page also ages while the computer sleeps.
         self._entries: OrderedDict[str, _Entry] = OrderedDict()  # By the URL that was asked for.
 
     def get(self, url: str) -> Page | None:
-        key = url_key(url)
+        key = fetch_key(url)
         if key not in self._entries:
-            led_here = (k for k, entry in self._entries.items() if url_key(entry.page.url) == key)
+            led_here = (k for k, entry in self._entries.items() if fetch_key(entry.page.url) == key)
             key = next(led_here, key)
         entry = self._entries.get(key)
         age = self._clock() - entry.at if entry else -1
         if not entry or not 0 <= age < self._settings.current.cache_ttl_min * 60:
             return None
+        # A script may choose the content by any fragment, however much it looks like a place.
+        if entry.page.tier == "browser" and anchor_of(url) != entry.anchor:
+            return None
         self._entries.move_to_end(key)
         return replace(entry.page, tier="cache", age_s=age, notes=())
 
     def put(self, url: str, page: Page) -> None:
-        keys = {url_key(url), url_key(page.url)}
-        self._drop(lambda key, entry: key in keys or url_key(entry.page.url) in keys)
-        self._entries[url_key(url)] = _Entry(page, self._clock())
+        keys = {fetch_key(url), fetch_key(page.url)}
+        self._drop(lambda key, entry: key in keys or fetch_key(entry.page.url) in keys)
+        self._entries[fetch_key(url)] = _Entry(page, self._clock(), anchor_of(url))
         while len(self._entries) > 1 and (
             len(self._entries) > self._settings.current.cache_max
             or sum(len(e.page.parsed.blob) for e in self._entries.values()) > MAX_CACHE_BYTES

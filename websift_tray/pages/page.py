@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Literal
 
 from websift_tray.pages.jobs import Parsed
@@ -18,6 +18,7 @@ Tier = Literal["http", "browser", "cache"]
 @dataclass(frozen=True)
 class PageRequest:
     url: str
+    _: KW_ONLY
     named: bool = False  # The caller itself gave the URL, so it may be a private one.
     allow_browser: bool = True
     fresh: bool = False
@@ -33,6 +34,7 @@ class PageRequest:
 class Page:
     url: str  # After redirects.
     parsed: Parsed
+    _: KW_ONLY
     tier: Tier
     route: str
     status: int = 200
@@ -40,6 +42,7 @@ class Page:
     byte_length: int = 0
     private: bool = False
     consent_dismissed: bool = False
+    broke_off: bool = False  # The reply ended early, so the text is only its start.
     notes: tuple[str, ...] = ()  # About this fetch; `parsed` has those about the content.
     age_s: float = 0  # Of a cache hit.
     fault: str | None = None  # Why it is not the page that was asked for.

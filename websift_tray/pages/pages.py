@@ -1,7 +1,6 @@
 """A URL to a document: the cache, then HTTP, then the browser."""
 
 import asyncio
-import importlib
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -20,22 +19,26 @@ from websift_tray.errors import (
     WebsiftError,
 )
 from websift_tray.network.addresses import is_loopback, target_of, web_url
+from websift_tray.network.http.messages import ClientRefusedError
 from websift_tray.network.network import Network
-from websift_tray.pages import jobs, walls
+from websift_tray.pages import http, jobs, walls
 from websift_tray.pages.cache import PageCache
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import SettingsStore
-from websift_tray.text.urls import url_key
+from websift_tray.urls import fetch_key
 from websift_tray.worker.pool import Worker
 
 MAX_FETCHES = 16
 RENDERED_TYPE = "text/html; charset=utf-8"
+BROKE_OFF_NOTE = "The reply broke off, so the end of this page is missing. Call again for it."
 _MAX_REFRESHES = 3
 # What sites answer to a client that they take for a robot.
 _REFUSALS = (401, 403, 405, 406, 412, 418, 429, 444, 468, 503, 520, 521, 999)
 
 
 class Pages:
+    """Gets pages for every tool. It owns the cache, and limits the HTTP fetches under way."""
+
     def __init__(
         self,
         settings: SettingsStore,
@@ -72,9 +75,8 @@ class Pages:
             return replace(page, fault=str(error))
         # People reload their own servers, and only a call that names one may see its pages.
         is_private = page.private or is_loopback(target_of(request.url).host)
-        if not (is_private or page.parsed.signals.script_shell) and (
-            login_changes == self._login_changes
-        ):
+        is_partial = page.broke_off or page.parsed.signals.script_shell
+        if not (is_private or is_partial) and login_changes == self._login_changes:
             self.cache.put(request.url, page)
         return page
 
@@ -105,11 +107,9 @@ class Pages:
         from_http: Page | None = None
         refusal: WebsiftError | None = None
         if not (request.allow_browser and (request.skip_http or self._is_signed_in(request.url))):
-            # Importing httpx takes long enough to stall the windows.
-            http = await asyncio.to_thread(importlib.import_module, "websift_tray.pages.http")
             try:
                 from_http = await self._over_http(request)
-            except http.BrowserMayHelpError as error:
+            except ClientRefusedError as error:
                 refusal = NetworkError(str(error))
             if from_http and not self._needs_browser(from_http):
                 return from_http
@@ -141,8 +141,6 @@ class Pages:
         return bool(parsed.signals.script_shell or parsed.wall or parsed.folded or is_blank)
 
     async def _over_http(self, request: PageRequest) -> Page:
-        from websift_tray.pages import http
-
         url, timeout = request.url, self._settings.current.page_wait_ms / 1000
         async with self._fetches:
             for _ in range(_MAX_REFRESHES + 1):
@@ -157,10 +155,20 @@ class Pages:
                         raise
                     parsed = await self._worker.run(jobs.parse_page, b"", "text/plain", reply.url)
                 url = parsed.signals.refresh_url or reply.url
-                if url_key(url) == url_key(reply.url) or reply.status >= 300:
-                    notes = (reply.note,) if reply.note else ()
-                    facts = reply.route, reply.status, kind, len(reply.body), reply.private
-                    return Page(reply.url, parsed, "http", *facts, notes=notes)
+                if fetch_key(url) == fetch_key(reply.url) or reply.status >= 300:
+                    notes = reply.note, BROKE_OFF_NOTE if reply.broke_off else None
+                    return Page(
+                        reply.url,
+                        parsed,
+                        tier="http",
+                        route=reply.route,
+                        status=reply.status,
+                        content_type=kind,
+                        byte_length=len(reply.body),
+                        private=reply.private,
+                        broke_off=reply.broke_off,
+                        notes=tuple(filter(None, notes)),
+                    )
         raise PageError(f"{target_of(reply.url).host} redirects in a loop. Try another source.")
 
     async def _in_browser(self, request: PageRequest) -> Page:
@@ -181,8 +189,18 @@ class Pages:
         else:
             body, kind = seen.html.encode(errors="replace"), RENDERED_TYPE
             parsed = await self._worker.run(jobs.parse_page, body, kind, seen.url)
-        facts = seen.route, seen.status, kind, len(body), seen.private, seen.consent_dismissed
-        return Page(seen.url, parsed, "browser", *facts, notes=tuple(seen.notes))
+        return Page(
+            seen.url,
+            parsed,
+            tier="browser",
+            route=seen.route,
+            status=seen.status,
+            content_type=kind,
+            byte_length=len(body),
+            private=seen.private,
+            consent_dismissed=seen.consent_dismissed,
+            notes=tuple(seen.notes),
+        )
 
     def _login_changed(self, site: SignedInSite) -> None:
         self._login_changes += 1  # What is on its way now must not be cached either.

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -29,20 +30,6 @@ WITH_PARSERS = (
     *(BING, BAIDU, SO360, SOGOU, DUCKDUCKGO, BRAVE, GOOGLE, MOJEEK, YAHOO, SEARXNG),
     *(BRAVE_WEB, DDG_WEB, GOOGLE_WEB),
 )
-_OTHER_NAMES = {
-    "ddg": "duckduckgo",
-    "so360": "360",
-    "stackoverflow": "stackexchange",
-    "必应": "bing",
-    "百度": "baidu",
-    "搜狗": "sogou",
-    "谷歌": "google",
-    "360搜索": "360",
-    "维基百科": "wikipedia",
-    "b站": "bilibili",
-    "哔哩哔哩": "bilibili",
-    "掘金": "juejin",
-}
 
 
 def read_entries(tables: dict[str, Any]) -> tuple[dict[str, Engine], dict[str, str]]:
@@ -72,10 +59,10 @@ def shipped_engines() -> dict[str, Engine]:
     return {engine.id: engine for engine in WITH_PARSERS} | listed
 
 
-def engine_id(name: str) -> str:
+def engine_id(name: str, known: Mapping[str, Engine]) -> str:
     """The id for a name as a model or a person writes it."""
     name = name.strip().lower()
-    return _OTHER_NAMES.get(name, name)
+    return next((e.id for e in known.values() if name in e.other_names), name)
 
 
 def _as_text(content: bytes) -> str:

@@ -7,6 +7,8 @@ from datetime import date
 from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
+from websift_tray.network.http.messages import HttpRequest
+from websift_tray.search.parsing.links import PLAIN_LINKS, LinkRules
 from websift_tray.search.query import Query
 from websift_tray.search.request import QueryType
 
@@ -46,12 +48,7 @@ UNRECOGNISED = EngineAnswer("unrecognised", detail="its reply has a layout that 
 
 
 @dataclass(frozen=True)
-class EngineRequest:
-    url: str = field(repr=False)  # Any of these three may hold an API key.
-    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    body: bytes | None = field(default=None, repr=False)  # With a body it is a POST.
-    cookies: Mapping[str, str] = field(default_factory=dict)
-
+class EngineRequest(HttpRequest):
     def at(self, base_url: str) -> "EngineRequest":
         """The same request for another scheme, host and port, below any path of `base_url`."""
         if not base_url:
@@ -65,16 +62,6 @@ class EngineRequest:
 def with_params(url: str, **params: object) -> str:
     """`url` with a query string of the parameters that have a value."""
     return f"{url}?{urlencode({k: v for k, v in params.items() if v not in (None, '')})}"
-
-
-@dataclass(frozen=True)
-class RawReply:
-    """What came back, over HTTP or as Chrome's rendering."""
-
-    url: str = field(repr=False)
-    body: bytes = field(repr=False)
-    status: int = 200
-    headers: Mapping[str, str] = field(default_factory=dict)  # Names in lower case.
 
 
 @dataclass(frozen=True)
@@ -99,6 +86,10 @@ class Engine:
     operator: str  # Engines with the same operator share a pace, and a rest after a block.
     index: str  # Engines with the same index do not confirm each other.
     evidence: Evidence = "reply"
+    other_names: tuple[str, ...] = ()  # As models and people also call it.
+    links: LinkRules = PLAIN_LINKS
+    open_in_china: bool = False  # It answers there without a proxy.
+    cuts_queries: bool = False  # It is known to answer only a query's first word.
     weight: float = 1.0
     interval_s: float = 1.5  # The pace that it is asked at, after a burst.
     burst: int = 4
@@ -115,6 +106,7 @@ class Engine:
     wall: str = ""  # A pattern for the addresses that it redirects suspected robots to.
     page: Callable[[Query], str] | None = None  # Its address for Chrome, if Chrome is of use.
     browser_only: bool = False
+    may_show_window: bool = False  # `googleWindow` makes its browser visible.
     feed: "Engine | None" = None  # Asked when the page is of no use.
 
     def is_wall(self, url: str) -> bool:

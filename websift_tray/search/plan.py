@@ -9,18 +9,17 @@ from typing import Literal, cast
 from websift_tray.errors import UsageError
 from websift_tray.search.catalogue import engine_id
 from websift_tray.search.model import Engine
-from websift_tray.search.parsing.links import host_of
 from websift_tray.search.query import Query, guess_type, language_of, make_query
 from websift_tray.search.ranking.merge import ALIAS_WEIGHT
 from websift_tray.search.request import SearchRequest
 from websift_tray.settings import ProxyMode, Settings
 from websift_tray.settings.search_table import LANGUAGE_TAG, EngineOptions
 from websift_tray.settings.values import split_sites, within
+from websift_tray.urls import host_of
 
 SHOPS = {"zh": ("jd.com", "taobao.com", "smzdm.com"), "": ("amazon.com", "ebay.com", "bestbuy.com")}
 MAX_SITES_ASKED_APART = 3
 ENGINES_FOR_EXTRAS = 2
-OPEN_IN_CHINA = ("bing", "baidu", "360", "sogou")
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ def access_to(
 
 
 def named_engines(names: Sequence[str], known: Mapping[str, Engine]) -> list[Engine]:
-    ids = list(dict.fromkeys(map(engine_id, names)))
+    ids = list(dict.fromkeys(engine_id(name, known) for name in names))
     for name in ids:
         if name not in known:
             near = difflib.get_close_matches(name, list(known), n=1)
@@ -92,7 +91,7 @@ def keyed_engine(name: str, known: Mapping[str, Engine]) -> Engine:
 
 
 def enabled_engines(settings: Settings, known: Mapping[str, Engine]) -> list[Engine]:
-    ids = dict.fromkeys(map(engine_id, settings.search_engines))
+    ids = dict.fromkeys(engine_id(name, known) for name in settings.search_engines)
     return [known[name] for name in ids if name in known and weight_of(known[name], settings)]
 
 
@@ -158,7 +157,7 @@ def turns_for(
         main, *others = queries_for(engine, asked, settings, request.proxy)
         main = replace(main, role="specialist") if engine in fitting else main
         turns.append([replace(main, insisting=bool(request.engines)), *others])
-    if not request.engines and any(engine.id in OPEN_IN_CHINA for engine in chosen):
+    if not request.engines and any(engine.open_in_china for engine in chosen):
         turns = [
             [
                 replace(engine_query, optional=engine_query.access.mode == "auto")

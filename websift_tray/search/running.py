@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
-from urllib.parse import urlsplit
 
 from websift_tray.search.findings import EngineReport, Progress
 from websift_tray.search.model import EngineAnswer, Hit
+from websift_tray.search.parsing.links import is_script_wrapper
 from websift_tray.search.plan import EngineQuery
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.merge import Merged, MergeRules, Ranking, merge
@@ -40,7 +40,7 @@ class RunningSearch:
     ) -> None:
         self._scheduler = scheduler
         self._owner = owner  # Asks that are left behind run on in it, for the cache and health.
-        self._occasion = context
+        self._context = context
         self._rules = rules
         self._on_progress = on_progress
         self._queries: dict[asyncio.Task[EngineAnswer], EngineQuery] = {}
@@ -58,7 +58,7 @@ class RunningSearch:
 
     async def ask_in_turn(self, turns: list[list[EngineQuery]]) -> None:
         """Until there are results. A slow engine stays in the race while the next is asked."""
-        hedge = min(HEDGE_S, (self._occasion.deadline - time.monotonic()) / max(1, len(turns)))
+        hedge = min(HEDGE_S, (self._context.deadline - time.monotonic()) / max(1, len(turns)))
         for place, engine_queries in enumerate(turns):
             self._unreached = [
                 engine_query for later in turns[place + 1 :] for engine_query in later
@@ -84,10 +84,7 @@ class RunningSearch:
 
         while time.monotonic() < until:  # A real address may be filtered out, and make room.
             wrapped = (result.url for result in self.merged.results if result.wrapped)
-            # Google News' links lead to a script, not to a redirect.
-            urls = [
-                u for u in wrapped if u not in self._real and "/articles/" not in urlsplit(u).path
-            ]
+            urls = [u for u in wrapped if u not in self._real and not is_script_wrapper(u)]
             if not (urls := urls[: MAX_UNWRAPPED - len(self._real)]):
                 return
             self._real.update(dict.fromkeys(urls))
@@ -116,7 +113,7 @@ class RunningSearch:
 
     def _start(self, engine_queries: Iterable[EngineQuery]) -> set[asyncio.Task[EngineAnswer]]:
         started = {
-            self._owner.spawn(self._scheduler.ask(engine_query, self._occasion)): engine_query
+            self._owner.spawn(self._scheduler.ask(engine_query, self._context)): engine_query
             for engine_query in engine_queries
         }
         self._queries |= started

@@ -100,7 +100,7 @@ class Search:
     def problems(self) -> list[str]:
         """What is wrong with the user's catalogue and list of engines, in whole sentences."""
         known, names = self._known(), self._settings.current.search_engines
-        unknown = (name for name in names if engine_id(name) not in known)
+        unknown = (name for name in names if engine_id(name, known) not in known)
         return self._catalogue.problems + [f"{n!r} in searchEngines is no engine." for n in unknown]
 
     def cache_use(self) -> tuple[int, int]:

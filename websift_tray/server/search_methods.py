@@ -14,10 +14,10 @@ from websift_tray.pages.page import PageRequest
 from websift_tray.search.request import SearchRequest
 from websift_tray.server.method import Method
 from websift_tray.text.options import ReadOptions
-from websift_tray.text.urls import anchor_of
 from websift_tray.tools.base import Arguments, Call, clamped
 from websift_tray.tools.search import QueryText
 from websift_tray.tools.toolbox import OFF_NOTICE, usage_for
+from websift_tray.urls import anchor_of
 
 FETCH_CHARS = 40_000  # DSH cuts the middle out of a result of more than about 50,000.
 _TIDYING_S = 3  # What a search needs after its engines' deadline, to unwrap links.

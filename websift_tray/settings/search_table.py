@@ -5,8 +5,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
-from websift_tray.settings.values import Section, Sites, Words, check_proxy_url, host_name
+from websift_tray.settings.values import Section, Sites, Words, check_proxy_url
 from websift_tray.system.language import N_
+from websift_tray.urls import host_name
 
 SafeSearch = Literal["off", "moderate", "strict"]
 LANGUAGE_TAG = r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,2}"

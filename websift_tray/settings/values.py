@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from websift_tray.urls import host_name
+
 PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 
 
@@ -19,12 +21,6 @@ class Section(BaseModel):
     """
 
     model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
-
-
-def host_name(text: str) -> str:
-    """A host as the relay sees it: lower case, ASCII, without brackets or a final dot."""
-    name = text.strip().strip("[]").rstrip(".").lower()
-    return name if name.isascii() else name.encode("idna").decode()
 
 
 def split_address(text: str) -> tuple[str, int | None]:

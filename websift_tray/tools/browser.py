@@ -187,7 +187,7 @@ async def _digest(
 ) -> None:
     budget = args.max_chars if "max_chars" in args.model_fields_set else None
     options = passages.digest_options(services.settings.current, budget)
-    source = passages.Source(outcome.url, Page(outcome.url, parsed, "browser", ""))
+    source = passages.Source(outcome.url, Page(outcome.url, parsed, tier="browser", route=""))
     fetched = passages.FetchedPages([source])
     (digest,) = await passages.digest_sources(services, fetched, args.query, options)
     outcome.text = digest.text or outcome.text

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import AliasChoices, BeforeValidator, Field, WithJsonSchema
@@ -59,6 +60,10 @@ class DigestArguments(Arguments):
     sites: SkipJsonSchema[Names] = ()
     exclude_sites: SkipJsonSchema[Names] = ()
 
+    def page_request(self) -> PageRequest:
+        """How each of this call's pages is fetched. The URL is left to fill in."""
+        return PageRequest("", allow_browser=self.allow_browser, fresh=self.fresh, mode=self.proxy)
+
 
 async def run(services: Services, args: DigestArguments, call: Call) -> ToolResult:
     urls = list(dict.fromkeys(args.urls))
@@ -68,7 +73,7 @@ async def run(services: Services, args: DigestArguments, call: Call) -> ToolResu
         raise UsageError(
             f"{len(urls)} URLs were given and the limit is {MAX_URLS}. Split the call."
         )
-    requests = [PageRequest(url, True, args.allow_browser, args.fresh, args.proxy) for url in urls]
+    requests = [replace(args.page_request(), url=url, named=True) for url in urls]
     fetched = await passages.fetch_all(services, requests)
     options = passages.digest_options(
         services.settings.current, args.budget_chars, strict=args.strict
@@ -95,7 +100,7 @@ async def _search(services: Services, args: DigestArguments, call: Call) -> Tool
         return digest_search.list_links(findings, "Links only")
     settings = services.settings.current
     options = passages.digest_options(settings, args.budget_chars, strict=args.strict, gate=True)
-    like = PageRequest("", False, args.allow_browser, args.fresh, args.proxy)
+    like = args.page_request()
     return await digest_search.read_best(services, findings, like, args.max_pages, options)
 
 

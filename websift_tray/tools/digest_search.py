@@ -11,13 +11,13 @@ from websift_tray.errors import WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.pages.page import PageRequest
 from websift_tray.search.findings import Findings
-from websift_tray.search.parsing.links import site_of
 from websift_tray.search.ranking.merge import Result
 from websift_tray.system.tasks import cancel_all
 from websift_tray.text.options import DigestOptions
 from websift_tray.text.sentences import clip
 from websift_tray.tools import passages, search_text
 from websift_tray.tools.passages import FetchedPages, Skipped, Source
+from websift_tray.urls import site_of
 
 CANDIDATES = 6  # The links that are offered in place of a digest.
 SPARE_PAGES = 6  # How many more than were asked for may be tried.

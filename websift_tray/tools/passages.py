@@ -16,7 +16,7 @@ from websift_tray.settings import Settings
 from websift_tray.text.options import DigestOptions, PageDigest, Tiers
 from websift_tray.text.sentences import clip
 from websift_tray.text.tokens import estimate_tokens
-from websift_tray.text.urls import anchor_of
+from websift_tray.urls import anchor_of
 
 LEDGER_CHARS = 300  # For all that is not a passage, a title or a URL.
 _SUBJECT = re.compile(r"^\S+[.:/]\S*[^\s.:] ")

@@ -10,9 +10,9 @@ from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.tokens import estimate_tokens
-from websift_tray.text.urls import anchor_of
 from websift_tray.tools.base import UNTRUSTED, Arguments, Call, Tool, Whole, clamped
 from websift_tray.tools.passages import origin_words
+from websift_tray.urls import anchor_of
 
 MAX_CHARS = 40_000
 
@@ -34,7 +34,9 @@ class ReadArguments(Arguments):
 
 
 async def run(services: Services, args: ReadArguments, call: Call) -> ToolResult:
-    page = await services.pages.get(PageRequest(args.url, True, args.allow_browser, args.fresh))
+    page = await services.pages.get(
+        PageRequest(args.url, named=True, allow_browser=args.allow_browser, fresh=args.fresh)
+    )
     reading = await services.worker.run(jobs.read_page, page.parsed.blob, args.options())
     return report(page, reading, args.offset)
 

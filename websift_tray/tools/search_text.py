@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from websift_tray.search.findings import EngineInfo, Findings
-from websift_tray.search.parsing.links import site_of
 from websift_tray.search.ranking.merge import Result
 from websift_tray.search.transport.health import span
 from websift_tray.settings import Settings
 from websift_tray.text.sentences import clip
+from websift_tray.urls import bare_host, host_of
 
 STARRED = 3
 DROPS_SHOWN = 4
@@ -78,7 +78,7 @@ def nothing_found(findings: Findings) -> str:
 
 def drops_line(findings: Findings) -> str:
     drops = findings.merged.dropped
-    shown = list(dict.fromkeys(f"{site_of(url)} ({why})" for url, why in drops))
+    shown = list(dict.fromkeys(f"{bare_host(host_of(url))} ({why})" for url, why in drops))
     return f"Dropped: {'; '.join(shown[:DROPS_SHOWN])}{'; …' * (len(shown) > DROPS_SHOWN)}"
 
 

@@ -11,8 +11,8 @@ from websift_tray.missions.claims.clauses import direction_of, lead_of
 from websift_tray.missions.claims.evidence import Evidence, Mention, Sentence
 from websift_tray.missions.claims.numbers import Number
 from websift_tray.missions.claims.statements import Citation, Statement, read_note
-from websift_tray.missions.store.ids import url_key
 from websift_tray.text.sentences import CJK, clip
+from websift_tray.urls import is_route, page_key
 
 CITATION_EXAMPLE = "The range is 120 km [p-1a2b3c4d](https://example.com/page)."
 _CONTEXT_TOKENS = 14  # On each side of a number.
@@ -74,9 +74,15 @@ def _check_citation(citation: Citation, source: Source | None) -> Json:
         return row | {"reason": "corrupt", "detail": source.fault}
     if source.quality != "full":
         return row | {"reason": f"cited_{source.quality}"}
-    if url_key(citation.url) not in source.url_keys:
+    if not _cited_keys(citation.url) & source.url_keys:
         return row | {"reason": "url_mismatch", "expected_url": source.url}
     return row | {"ok": True, "reason": None}
+
+
+def _cited_keys(url: str) -> set[str]:
+    """A page that was fetched without a fragment may be cited with one, unless that is a route."""
+    page, _, fragment = url.partition("#")
+    return {page_key(url), page_key(url if is_route(fragment) else page)}
 
 
 class _Claim:

@@ -9,9 +9,10 @@ from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.store import artifacts, note
 from websift_tray.missions.store.disk import inside, save_json
-from websift_tray.missions.store.ids import now, url_key
+from websift_tray.missions.store.ids import now
 from websift_tray.missions.store.store import Store
 from websift_tray.system.files import read_json
+from websift_tray.urls import page_key
 
 NAME = "checks.json"
 
@@ -39,7 +40,7 @@ def verify(project: Path, mission_id: str, with_numbers: bool) -> Json:
             url, text = page.url, f"{page.content}\n{page.title}"
         except MissionError as error:
             fault = error.message
-        keys = frozenset({*row.url_keys(), url_key(url)})
+        keys = frozenset({*row.url_keys(), page_key(url)})
         return Source(row.artifact_id, url, keys, row.quality, text, fault)
 
     text = note.read(folder)

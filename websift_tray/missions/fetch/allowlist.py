@@ -7,8 +7,9 @@ from pathlib import Path
 from websift_tray.missions.config import read_setting_file
 from websift_tray.missions.failures import MissionError, writing
 from websift_tray.missions.store.disk import inside
-from websift_tray.missions.store.ids import host_of, url_key
+from websift_tray.network.addresses import target_of
 from websift_tray.system.files import write_atomic
+from websift_tray.urls import host_of, page_key
 
 TEMPLATE = """\
 # What missions may fetch while "allowlist" is "on" in web-missions/config.json. One rule a line:
@@ -46,7 +47,7 @@ class Allowlist:
     rules: tuple[_Rule, ...] | None  # None allows everything.
 
     def check(self, url: str) -> None:
-        key = url_key(url)
+        key = page_key(url)
         if self.rules is not None and not any(rule.allows(key) for rule in self.rules):
             raise MissionError(
                 "allowlist_denied",
@@ -76,12 +77,20 @@ def _rule(path: Path, number: int, line: str) -> _Rule:
     found = _RULE.fullmatch(re.sub(r"^\w+://", lambda scheme: scheme[0].lower(), line))
     prefix = (found["path"] or "/").rstrip("*") if found else ""
     url = f"{found['scheme'] or 'https://'}{found['host']}{prefix}" if found else ""
-    if not found or not host_of(url) or "*" in prefix:
+    if not found or not _has_valid_host(url) or "*" in prefix:
         raise MissionError(
             "allowlist_invalid",
             f"{path}, line {number}: {line[:80]!r} is not a host, *.domain, URL prefix or *. "
             "Ask the user to correct it.",
         )
-    origin, _, start = url_key(url).partition("://")[2].partition("/")
+    origin, _, start = page_key(url).partition("://")[2].partition("/")
     folder = "/" if start and prefix.endswith("/") else ""
     return _Rule(origin, bool(found["under"]), found["scheme"], f"/{start}{folder}")
+
+
+def _has_valid_host(url: str) -> bool:
+    try:
+        target_of(url)
+    except ValueError:
+        return False
+    return True

@@ -6,8 +6,8 @@ from typing import Any
 from websift_tray.json_types import Json
 from websift_tray.missions.config import Config
 from websift_tray.missions.failures import MissionError
-from websift_tray.missions.store.ids import host_of
 from websift_tray.missions.store.manifest import Manifest
+from websift_tray.urls import bare_host, host_of
 
 _RAISE = "The user can raise it in the Missions window."
 
@@ -32,20 +32,20 @@ def check_depth(mission: Manifest, depth: int) -> None:
 
 def discovered_hosts(mission: Manifest) -> set[str]:
     """A site that a redirect led to is open, but is not counted: nobody chose it."""
-    free = {_site(host_of(seed)) for seed in mission.seeds}
+    free = {bare_host(host_of(seed)) for seed in mission.seeds}
     counted = set()
     for row in mission.fetched:
-        if (asked := _site(host_of(next(iter(row.requested_keys), row.url)))) not in free:
+        if (asked := bare_host(host_of(next(iter(row.requested_keys), row.url)))) not in free:
             counted.add(asked)
-        free.add(_site(host_of(row.normalized_url)))
+        free.add(bare_host(host_of(row.normalized_url)))
     return counted
 
 
 def check_breadth(mission: Manifest, host: str, under_way: Iterable[str] = ()) -> None:
-    seeds = {_site(host_of(seed)) for seed in mission.seeds}
-    reached = {_site(host_of(row.normalized_url)) for row in mission.fetched}
-    counted = discovered_hosts(mission) | set(map(_site, under_way)) - seeds - reached
-    if _site(host) not in seeds | counted | reached and len(counted) >= mission.fence.hosts:
+    seeds = {bare_host(host_of(seed)) for seed in mission.seeds}
+    reached = {bare_host(host_of(row.normalized_url)) for row in mission.fetched}
+    counted = discovered_hosts(mission) | set(map(bare_host, under_way)) - seeds - reached
+    if bare_host(host) not in seeds | counted | reached and len(counted) >= mission.fence.hosts:
         raise MissionError(
             "host_breadth_exceeded",
             f"{host} would pass the limit of {mission.fence.hosts} hosts beside the seeds. Stay "
@@ -121,7 +121,3 @@ def _records(mission: Manifest) -> dict[str, Json]:
 def _is_record(record: Any) -> bool:
     counts = ("failures", "full_elsewhere")
     return isinstance(record, dict) and all(isinstance(record.get(n), int) for n in counts)
-
-
-def _site(host: str) -> str:
-    return host.removeprefix("www.")

@@ -37,12 +37,12 @@ from websift_tray.missions.fetch.recording import (
     descent,
     enter,
 )
-from websift_tray.missions.store.ids import host_of
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.network.network import Network
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.pages.pages import Pages
+from websift_tray.urls import host_of
 from websift_tray.worker.pool import Worker
 
 if TYPE_CHECKING:
@@ -188,7 +188,14 @@ class Fetcher:
                 raise
             # The site answered, but with nothing that could be read: that is a blocked page.
             empty = await self._worker.run(jobs.parse_page, b"", "text/plain", request.url)
-            return Page(request.url, empty, "http", "direct", error.status, fault=str(error))
+            return Page(
+                request.url,
+                empty,
+                tier="http",
+                route="direct",
+                status=error.status,
+                fault=str(error),
+            )
 
     async def _jar(self, root: Path) -> CookieJar:
         if root not in self._cookies:

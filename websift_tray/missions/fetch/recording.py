@@ -11,10 +11,11 @@ from websift_tray.missions.fetch import fences
 from websift_tray.missions.fetch.allowlist import Allowlist
 from websift_tray.missions.fetch.assessment import PageAssessment
 from websift_tray.missions.store import artifacts
-from websift_tray.missions.store.ids import host_of, new_id, now, url_key
+from websift_tray.missions.store.ids import new_id, now
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store
 from websift_tray.pages.page import Page
+from websift_tray.urls import host_of, page_key
 
 _PLAIN = re.compile(r"(?<!%)(?<!%\w)[A-Za-z0-9]+")  # What no spelling of a URL escapes.
 
@@ -29,7 +30,7 @@ class FetchRequest:
 
     @property
     def key(self) -> str:
-        return url_key(self.url)
+        return page_key(self.url)
 
     @property
     def host(self) -> str:
@@ -63,7 +64,7 @@ class FetchOutcome:
 
 def descent(request: FetchRequest, mission: Manifest) -> tuple[int, str | None]:
     """A URL's depth, and the shallowest stored page that links to it."""
-    if request.key in map(url_key, mission.seeds):
+    if request.key in map(page_key, mission.seeds):
         return 0, None
     # Making a key of every link would be slow, and a link to the page must hold these letters.
     clue = max(
@@ -72,7 +73,7 @@ def descent(request: FetchRequest, mission: Manifest) -> tuple[int, str | None]:
     pages = request.store.folder(request.mission_id) / "pages"
     for row in sorted(mission.fetched, key=lambda row: row.depth):
         links = artifacts.links_of(pages / row.artifact_id)
-        if any(clue in link.url and url_key(link.url) == request.key for link in links):
+        if any(clue in link.url and page_key(link.url) == request.key for link in links):
             return row.depth + 1, row.artifact_id
     return 0, None
 
@@ -91,7 +92,7 @@ def enter(request: FetchRequest, approved: ApprovedFetch, outcome: FetchOutcome)
                 fences.note_full_page(mission, request.config, request.host)
             row = mission.page_at(request.key)
             if quality == "full":  # Walls are not merged: many pages lead to one sign-in form.
-                row = row or mission.page_at(url_key(outcome.page.url))
+                row = row or mission.page_at(page_key(outcome.page.url))
             would_lose = row is not None and row.quality == "full" and quality == "blocked"
             if not row:
                 row = Fetched(artifact_id=new_id("p"), url=request.url, depth=approved.depth)
@@ -114,7 +115,7 @@ def enter(request: FetchRequest, approved: ApprovedFetch, outcome: FetchOutcome)
 
 
 def _update(row: Fetched, request: FetchRequest, outcome: FetchOutcome) -> None:
-    row.normalized_url = url_key(outcome.page.url)
+    row.normalized_url = page_key(outcome.page.url)
     row.requested_keys = list(dict.fromkeys([*row.requested_keys, request.key]))
     row.quality, row.login = outcome.assessment.quality, outcome.login
     row.fetched_at = now(outcome.page.age_s)

@@ -18,10 +18,10 @@ from websift_tray.missions.failures import MissionError
 from websift_tray.missions.find.index import FIRST_LINK, Indexes, PageIndex, link_words, term_hash
 from websift_tray.missions.store import artifacts
 from websift_tray.missions.store.artifacts import Artifact
-from websift_tray.missions.store.ids import url_key
 from websift_tray.text.query.ranking import Match, Matcher, score
 from websift_tray.text.query.terms import KIN, SINGLE, Concept
 from websift_tray.text.sentences import sentence_spans
+from websift_tray.urls import page_key
 
 SHORTLIST = 24
 LINK_SHORTLIST = 15
@@ -136,7 +136,7 @@ class _Search:
                 break
             for link in self._page(number).links[place - FIRST_LINK :][:1]:
                 match = self._matcher.match(link_words(link))
-                if (key := url_key(link.url)) not in seen and self._counts(match):
+                if (key := page_key(link.url)) not in seen and self._counts(match):
                     seen.add(key)
                     merit = round(score(match, self._importance), 3)
                     links.append({"url": link.url, "text": link.text, "score": merit})

@@ -5,7 +5,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from websift_tray.json_types import Json
-from websift_tray.missions.store.ids import ARTIFACT_ID, url_key
+from websift_tray.missions.store.ids import ARTIFACT_ID
+from websift_tray.urls import page_key
 
 Quality = Literal["full", "thin", "blocked"]
 
@@ -61,7 +62,7 @@ class Fetched(_Stored):
 
     def url_keys(self) -> set[str]:
         """Made anew, since an older store spells its keys a little differently."""
-        return set(map(url_key, {self.url, self.normalized_url, *self.requested_keys} - {""}))
+        return set(map(page_key, {self.url, self.normalized_url, *self.requested_keys} - {""}))
 
 
 class Manifest(_Stored):

@@ -3,6 +3,7 @@
 import time
 
 from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.links import LinkRules
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import DAYS, Query
 
@@ -11,7 +12,14 @@ _WORTHWHILE = (
     ".result or @tpl='www_index' or @tpl='se_com_default' or @tpl='news-normal'"
     " or contains(@mu, '//baike.baidu.com/')"
 )
+LINKS = LinkRules(
+    hosts=(r"(?:(?:www|m)\.)?baidu\.com",),
+    adverts=(r"baidu\.com/(?:baidu|aladdin|adrc)\.php",),
+    advert_paths=("/baidu.php",),
+    opaque_paths=("/link",),
+)
 SITE = EngineMarkup(
+    links=LINKS,
     layouts=(
         Layout(
             f"//*[@id='content_left']//div[{_WORTHWHILE}] | //body/div[@tpl][{_WORTHWHILE}]",
@@ -57,7 +65,10 @@ BAIDU = Engine(
     parse,
     operator="baidu",
     index="baidu",
+    links=LINKS,
     weight=0.9,
+    other_names=("百度",),
+    open_in_china=True,
     one_site=True,
     wall=r"wappass\.baidu\.com|/static/captcha",
     page=page,

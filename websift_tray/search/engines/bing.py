@@ -1,7 +1,9 @@
 """Bing's result page, and its RSS feed as the fallback."""
 
+import base64
 import time
 from dataclasses import replace
+from urllib.parse import SplitResult
 
 from websift_tray.search.model import (
     EMPTY,
@@ -13,12 +15,26 @@ from websift_tray.search.model import (
     Reply,
     with_params,
 )
-from websift_tray.search.parsing import links
+from websift_tray.search.parsing.links import LinkRules, parameter
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.parsing.records import read_xml, text_at, values_at
 from websift_tray.search.query import Query
 
+
+def _unwrap(parts: SplitResult) -> str | None:
+    if parts.path != "/ck/a":
+        return None
+    return base64.urlsafe_b64decode(parameter(parts, "u")[2:] + "===").decode()
+
+
+LINKS = LinkRules(
+    hosts=(r"(?:(?:www|cn|m)\.)?bing\.com",),
+    adverts=(r"bing\.com/(?:aclick|aclk)",),
+    advert_paths=("/aclick", "/aclk"),
+    wrappers=(_unwrap,),
+)
 SITE = EngineMarkup(
+    links=LINKS,
     layouts=(
         Layout(
             "//li[.b_algo] | //div[.b_algo]",
@@ -66,13 +82,24 @@ def parse(reply: Reply, query: Query) -> EngineAnswer:
         # pubDate is the day of the crawl, so it is left out.
         Hit(text_at(item, "title"), url, text_at(item, "description"))
         for item in values_at(feed, "channel.item")
-        if (url := links.destination(text_at(item, "link"), ""))
+        if (url := LINKS.destination(text_at(item, "link")))
     ]
     return EngineAnswer("results", tuple(hits), "from its RSS feed") if hits else EMPTY
 
 
 _PAGE = Engine(
-    "bing", "Bing", request, parse, operator="bing", index="bing", prefers_direct=True, page=page
+    "bing",
+    "Bing",
+    request,
+    parse,
+    operator="bing",
+    index="bing",
+    links=LINKS,
+    other_names=("必应",),
+    open_in_china=True,
+    cuts_queries=True,
+    prefers_direct=True,
+    page=page,
 )
 BING = replace(
     _PAGE, feed=replace(_PAGE, id="bing-rss", operator="bing-rss", request=feed_request, page=None)

@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.links import LinkRules
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
+LINKS = LinkRules(adverts=(r"search\.brave\.com/a/redirect",))
 SITE = EngineMarkup(
+    links=LINKS,
     layouts=(
         Layout(
             "//div[@data-type='web']",
@@ -41,6 +44,14 @@ def parse(reply: Reply, query: Query) -> EngineAnswer:
 
 
 BRAVE = Engine(
-    "brave", "Brave", request, parse, operator="brave", index="brave", interval_s=2, page=page
+    "brave",
+    "Brave",
+    request,
+    parse,
+    operator="brave",
+    index="brave",
+    links=LINKS,
+    interval_s=2,
+    page=page,
 )
 BRAVE_WEB = replace(BRAVE, id="brave-web", name="Brave in the browser", browser_only=True)

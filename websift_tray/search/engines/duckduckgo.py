@@ -2,13 +2,26 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import urlencode
+from urllib.parse import SplitResult, urlencode
 
+from websift_tray.search.engines import bing
 from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.links import LinkRules, parameter
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
+
+def _unwrap(parts: SplitResult) -> str | None:
+    return parameter(parts, "uddg") if parts.path in ("/l/", "/l") else None
+
+
+LINKS = bing.LINKS | LinkRules(
+    hosts=(r"(?:(?:www|html|lite)\.)?duckduckgo\.com",),
+    advert_paths=("/y.js",),
+    wrappers=(_unwrap,),
+)
 SITE = EngineMarkup(
+    links=LINKS,
     layouts=(
         Layout(
             "//div[.web-result or .result]",
@@ -66,6 +79,17 @@ def parse(reply: Reply, query: Query) -> EngineAnswer:
 
 
 DUCKDUCKGO = Engine(
-    "duckduckgo", "DuckDuckGo", request, parse, operator="duckduckgo", index="bing", page=page
+    "duckduckgo",
+    "DuckDuckGo",
+    request,
+    parse,
+    operator="duckduckgo",
+    index="bing",
+    links=LINKS,
+    other_names=("ddg",),
+    cuts_queries=True,
+    page=page,
 )
-DDG_WEB = replace(DUCKDUCKGO, id="ddg-web", name="DuckDuckGo in the browser", browser_only=True)
+DDG_WEB = replace(
+    DUCKDUCKGO, id="ddg-web", name="DuckDuckGo in the browser", other_names=(), browser_only=True
+)

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Hit, Reply, with_params
 from websift_tray.search.parsing import links
+from websift_tray.search.parsing.links import LinkRules, parameter
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
@@ -15,7 +16,22 @@ _SNIPPET = (
     "ancestor::div[count(.//a//h3) = 1]//*[.VwiC3b]",
     "ancestor::div[count(.//a//h3) = 1]//*[@data-sncf or .IsZvec or .s3v9rd]",
 )
+
+
+def _unwrap(parts: SplitResult) -> str | None:
+    return (parameter(parts, "url") or parameter(parts, "q")) if parts.path == "/url" else None
+
+
+_DOMAIN = r"google\.(?:com?\.)?[a-z]{2,3}"
+LINKS = LinkRules(
+    hosts=(rf"(?:www\.)?{_DOMAIN}",),
+    adverts=(rf"{_DOMAIN}/(?:aclk|pagead/)",),
+    advert_paths=("/aclk",),
+    wrappers=(_unwrap,),
+    opaque_paths=("/goto",),
+)
 SITE = EngineMarkup(
+    links=LINKS,
     layouts=(
         Layout(f"//*[@id='rso']//{_TITLED}", link=(".",), snippet=_SNIPPET),
         Layout(f"//*[@id='search' or @id='main']//{_TITLED}", link=(".",), snippet=_SNIPPET),
@@ -53,7 +69,7 @@ def parse(reply: Reply, query: Query) -> EngineAnswer:
 
     def unwrapped(hit: Hit) -> Hit:
         token = re.match(r"url=([\w-]+)", urlsplit(hit.url).query) if hit.wrapped else None
-        url = token and links.destination(links.unescape_script(stated.get(token[1], "")), "")
+        url = token and LINKS.destination(links.unescape_script(stated.get(token[1], "")))
         return replace(hit, url=url, wrapped=False) if url else hit
 
     return replace(answer, hits=tuple(map(unwrapped, answer.hits)))
@@ -66,10 +82,19 @@ GOOGLE = Engine(
     parse,
     operator="google",
     index="google",
+    links=LINKS,
+    other_names=("谷歌",),
     weight=1.2,
     interval_s=4,
     burst=3,
     wall=r"/sorry/|consent\.google\.",
     page=page,
 )
-GOOGLE_WEB = replace(GOOGLE, id="google-web", name="Google in the browser", browser_only=True)
+GOOGLE_WEB = replace(
+    GOOGLE,
+    id="google-web",
+    name="Google in the browser",
+    other_names=(),
+    browser_only=True,
+    may_show_window=True,
+)

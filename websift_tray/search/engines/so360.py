@@ -1,10 +1,26 @@
 """360 Search (so.com)."""
 
+from urllib.parse import SplitResult
+
 from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.links import LinkRules, parameter
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
+
+def _unwrap(parts: SplitResult) -> str | None:
+    inner = parameter(parts, "url") if parts.path == "/link" else ""
+    return inner if inner.startswith(("http://", "https://")) else None
+
+
+LINKS = LinkRules(
+    hosts=(r"(?:(?:www|m)\.)?so\.com",),
+    adverts=(r"e\.so\.com/", r"e\.360\.cn/search/"),
+    wrappers=(_unwrap,),
+    opaque_paths=("/link",),
+)
 SITE = EngineMarkup(
+    links=LINKS,
     layouts=(
         Layout(
             "//li[.res-list][not(div[.g-mohe])]",
@@ -39,9 +55,12 @@ SO360 = Engine(
     parse,
     operator="360",
     index="360",
+    links=LINKS,
     weight=0.7,
     interval_s=4,  # Five quick queries have brought its captcha.
     burst=3,
+    other_names=("so360", "360搜索"),
+    open_in_china=True,
     one_site=True,
     wall=r"qcaptcha\.so\.com",
     page=page,

@@ -1,11 +1,19 @@
 """Sogou."""
 
 from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.links import LinkRules
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import DAYS, Query
 
 _HOME = "@href='http://www.sogou.com'"  # Where cards without a destination point.
+LINKS = LinkRules(
+    hosts=(r"(?:(?:www|m)\.)?sogou\.com",),
+    adverts=(r"sogou\.com/bill_cpc",),
+    advert_paths=("/bill_cpc",),
+    opaque_paths=("/link",),
+)
 SITE = EngineMarkup(
+    links=LINKS,
     layouts=(
         Layout(
             "//div[.vrwrap or .rb]",
@@ -47,9 +55,12 @@ SOGOU = Engine(
     parse,
     operator="sogou",
     index="sogou",
+    links=LINKS,
     weight=0.7,
     interval_s=3,
     burst=3,
+    other_names=("搜狗",),
+    open_in_china=True,
     one_site=True,
     wall=r"/antispider",
     page=page,

@@ -1,10 +1,27 @@
 """Yahoo, which shows Bing's index."""
 
+import re
+from urllib.parse import SplitResult, unquote
+
+from websift_tray.search.engines import bing
 from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.parsing.links import LinkRules
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
+
+def _unwrap(parts: SplitResult) -> str | None:
+    found = re.search(r"/RU=(.+?)(?:/R[KS]=|$)", parts.path)
+    return unquote(found[1]) if found else None
+
+
+LINKS = bing.LINKS | LinkRules(
+    hosts=(r"(?:[\w-]+\.)*search\.yahoo\.com",),
+    adverts=(r"r\.search\.yahoo\.com/(?:cbclk|rdclk)",),
+    wrappers=(_unwrap,),
+)
 SITE = EngineMarkup(
+    links=LINKS,
     layouts=(
         Layout(
             "//div[.algo-sr or .algo]",
@@ -44,6 +61,8 @@ YAHOO = Engine(
     parse,
     operator="yahoo",
     index="bing",
+    links=LINKS,
+    cuts_queries=True,
     weight=0.8,
     wall=r"(?:consent|guce)\.yahoo\.com",
     page=page,

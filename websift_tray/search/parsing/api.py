@@ -21,8 +21,8 @@ from websift_tray.search.model import (
     Hit,
     Reply,
 )
-from websift_tray.search.parsing import links
 from websift_tray.search.parsing.dates import read_date
+from websift_tray.search.parsing.links import PLAIN_LINKS
 from websift_tray.search.parsing.markup import read_gate
 from websift_tray.search.parsing.records import (
     has_path,
@@ -115,6 +115,7 @@ class ResultFields(_Entry):
 
 class CatalogueEntry(_Entry):
     name: str = ""
+    other_names: tuple[str, ...] = ()
     url: str = Field(pattern=r"^https?://[^/?#]+")
     params: dict[str, str | int] = {}  # One with an empty slot is left out; so too in the others.
     headers: dict[str, str] = {}
@@ -154,6 +155,7 @@ class CatalogueEntry(_Entry):
             operator=urlsplit(self.url).netloc,
             index=self.index or engine_id,
             evidence=self.evidence,
+            other_names=self.other_names,
             weight=self.weight,
             interval_s=self.interval_s,
             burst=self.burst,
@@ -222,11 +224,11 @@ def _says_empty(tree: Any, fields: ResultFields) -> bool:
 
 
 def _hit(item: dict[str, Any], fields: ResultFields, reply: Reply) -> Hit | None:
-    title, url = _render(fields.title, item), links.destination(_render(fields.url, item), "")
+    title, url = _render(fields.title, item), PLAIN_LINKS.destination(_render(fields.url, item))
     if not title or not url:
         return None
     when = read_date(_render(fields.date, item), reply.received)
-    return Hit(title, url, _render(fields.snippet, item), when, links.is_opaque(url, ""))
+    return Hit(title, url, _render(fields.snippet, item), when, PLAIN_LINKS.is_opaque(url))
 
 
 def _render(templates: tuple[str, ...] | str, item: dict[str, Any]) -> str:

@@ -7,18 +7,19 @@ from email.utils import parsedate_to_datetime
 
 from w3lib.encoding import html_to_unicode
 
-from websift_tray.search.model import CAPTCHA, Engine, EngineAnswer, Hit, RawReply, Reply
-from websift_tray.search.parsing.links import same_page_key
+from websift_tray.network.http.messages import HttpReply
+from websift_tray.search.model import CAPTCHA, Engine, EngineAnswer, Hit, Reply
 from websift_tray.search.parsing.scrub import scrub
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.relevance import weigh
 from websift_tray.text.sentences import clip
+from websift_tray.urls import mirror_key
 
 MAX_TITLE_CHARS = 300
 MAX_SNIPPET_CHARS = 400
 
 
-def judge(engine: Engine, query: Query, raw: RawReply, with_sample: bool = False) -> EngineAnswer:
+def judge(engine: Engine, query: Query, raw: HttpReply, with_sample: bool = False) -> EngineAnswer:
     """An off-topic answer keeps its hits, to show what came instead."""
     if engine.is_wall(raw.headers.get("location", "")) or engine.is_wall(raw.url):
         return CAPTCHA
@@ -31,9 +32,9 @@ def judge(engine: Engine, query: Query, raw: RawReply, with_sample: bool = False
         return answer
     distinct: dict[str, Hit] = {}
     for hit in answer.hits:
-        distinct.setdefault(same_page_key(hit.url), hit)
+        distinct.setdefault(mirror_key(hit.url), hit)
     tidy = tuple(map(_tidy, list(distinct.values())[: query.count]))
-    hits, objection = weigh(tidy, query, cuts_queries=engine.index == "bing")
+    hits, objection = weigh(tidy, query, cuts_queries=engine.cuts_queries)
     if objection and engine.whole_web:  # A specialist matches text that it does not show.
         return EngineAnswer(
             "off-topic", tuple(hits), f"{objection}, such as {clip(hits[0].title, 50)!r}"

@@ -21,8 +21,9 @@ from websift_tray.search.model import (
     Hit,
     Reply,
 )
-from websift_tray.search.parsing import links
 from websift_tray.search.parsing.dates import read_date, split_date
+from websift_tray.search.parsing.links import PLAIN_LINKS, LinkRules
+from websift_tray.urls import bare_host, host_of
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -58,6 +59,7 @@ class EngineMarkup:
     """An engine's layouts, newest first, and the elements that mark its other pages."""
 
     layouts: tuple[Layout, ...]
+    links: LinkRules = PLAIN_LINKS
     clutter: str = NOTHING  # Adverts and cards, removed before anything is read.
     captcha: str = NOTHING
     empty: str = NOTHING
@@ -69,7 +71,7 @@ def read_page(reply: Reply, site: EngineMarkup) -> EngineAnswer:
     for element in select(page, site.clutter):
         element.clear(keep_tail=True)
     for layout in site.layouts:
-        if hits := tuple(_hits(select(page, layout.blocks), layout, reply)):
+        if hits := tuple(_hits(select(page, layout.blocks), layout, site.links, reply)):
             return EngineAnswer("results", hits)
     if select(page, site.captcha):
         return CAPTCHA
@@ -77,8 +79,9 @@ def read_page(reply: Reply, site: EngineMarkup) -> EngineAnswer:
         return EMPTY
     # The day that the classes are renamed, results are still headings that link to other sites.
     headings = select(page, f"({_HEADING_LINK})[not(ancestor::nav or ancestor::footer)]")
-    hits = tuple(_hits(blocks_around(headings), Layout(""), reply))
-    elsewhere = [h for h in hits if h.wrapped or links.site_of(h.url) != links.site_of(reply.url)]
+    hits = tuple(_hits(blocks_around(headings), Layout(""), site.links, reply))
+    own = bare_host(host_of(reply.url))
+    elsewhere = [h for h in hits if h.wrapped or bare_host(host_of(h.url)) != own]
     if len(elsewhere) >= 3:
         return EngineAnswer("results", tuple(elsewhere), BY_STRUCTURE)
     return read_gate(reply)
@@ -90,11 +93,9 @@ def read_gate(reply: Reply) -> EngineAnswer:
     if select(page, _ANY_CAPTCHA):
         return CAPTCHA
     shown = "".join(select(page, "//body//text()[not(ancestor::noscript)]")).split()
-    engine_queries = any(
-        "javascript" in text_of(note).lower() for note in select(page, "//noscript")
-    )
+    needs_script = any("javascript" in text_of(note).lower() for note in select(page, "//noscript"))
     redirects = select(page, "//noscript//meta[@http-equiv]")
-    if ((engine_queries or redirects) and len(shown) < 150) or (
+    if ((needs_script or redirects) and len(shown) < 150) or (
         not shown and "<script" in reply.body
     ):
         return NEEDS_SCRIPT
@@ -157,7 +158,9 @@ def _first_text(node: HtmlElement, paths: tuple[str, ...]) -> str:
     return next(filter(None, texts), "")
 
 
-def _hits(blocks: Iterable[HtmlElement], layout: Layout, reply: Reply) -> Iterator[Hit]:
+def _hits(
+    blocks: Iterable[HtmlElement], layout: Layout, links: LinkRules, reply: Reply
+) -> Iterator[Hit]:
     for block in blocks:
         anchors = (found for path in layout.link for found in select(block, path))
         anchor = next(anchors, block if block.tag == "a" else None)
@@ -169,7 +172,7 @@ def _hits(blocks: Iterable[HtmlElement], layout: Layout, reply: Reply) -> Iterat
         if not url or not title or links.is_own_page(url, reply.url):
             continue
         if links.is_opaque(url, reply.url):
-            url = _stated_address(block, layout, reply) or url
+            url = _stated_address(block, layout, links, reply) or url
         snippet = _first_text(block, layout.snippet) or text_of(block).partition(title)[2].strip()
         when, snippet = split_date(snippet, reply.received)
         stated = _first_text(block, layout.date)
@@ -178,6 +181,8 @@ def _hits(blocks: Iterable[HtmlElement], layout: Layout, reply: Reply) -> Iterat
         yield Hit(title, url, snippet, when, wrapped=links.is_opaque(url, reply.url))
 
 
-def _stated_address(block: HtmlElement, layout: Layout, reply: Reply) -> str | None:
+def _stated_address(
+    block: HtmlElement, layout: Layout, links: LinkRules, reply: Reply
+) -> str | None:
     stated = _first_text(block, layout.address)
     return links.destination(stated, reply.url) if stated.startswith("http") else None

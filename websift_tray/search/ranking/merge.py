@@ -7,9 +7,9 @@ from datetime import date
 from urllib.parse import unquote, urlsplit
 
 from websift_tray.search.model import Engine, Hit
-from websift_tray.search.parsing import links
 from websift_tray.search.query import DAYS, Query, domain_of
 from websift_tray.settings.values import within
+from websift_tray.urls import host_of, mirror_key, site_of
 
 # Reciprocal rank fusion. The usual 60 suits lists of a thousand; these have ten.
 RANK_OFFSET = 5
@@ -69,7 +69,7 @@ def merge(rankings: Sequence[Ranking], query: Query, rules: MergeRules, today: d
     kept, dropped = [], []
     for votes in pages:
         result = _result(votes)
-        site = links.site_of(result.url)
+        site = site_of(result.url)
         reason = _objection(result, query, rules, today)
         if not reason and rules.drop_unrelated and _is_unrelated(votes):
             reason = UNRELATED
@@ -86,7 +86,7 @@ def merge(rankings: Sequence[Ranking], query: Query, rules: MergeRules, today: d
 
 def is_within(url: str, sites: Iterable[str]) -> bool:
     """Whether the address is on one of the sites, and below its path if it has one."""
-    host, path = links.host_of(url), unquote(urlsplit(url).path).lower()
+    host, path = host_of(url), unquote(urlsplit(url).path).lower()
     return any(
         within(host, (domain_of(site),)) and path.startswith(site[len(domain_of(site)) :].lower())
         for site in sites
@@ -103,7 +103,7 @@ def _votes_by_page(rankings: Sequence[Ranking]) -> list[list[_Vote]]:
             twinned = hit.wrapped and len(hit.title) >= 12 and hit.title not in own
             url = real.get(hit.title, hit.url) if twinned else hit.url
             vote = _Vote(hit, ranking.engine, ranking.weight / (RANK_OFFSET + rank))
-            pages[links.same_page_key(url)].append(vote)
+            pages[mirror_key(url)].append(vote)
     return list(pages.values())
 
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.page import reading
 from websift_tray.browser.page.navigation import navigating
+from websift_tray.network.http.messages import HttpReply
 from websift_tray.network.network import Network
-from websift_tray.search.model import EngineAnswer, EngineRequest, RawReply
+from websift_tray.search.model import EngineAnswer, EngineRequest
 from websift_tray.search.parsing import in_worker
 from websift_tray.search.plan import EngineQuery
 from websift_tray.settings import Settings
@@ -35,7 +36,7 @@ class ReplyReader:
             self._tasks.spawn(self._load_parsers())
 
     async def read(
-        self, engine_query: EngineQuery, reply: RawReply, with_sample: bool
+        self, engine_query: EngineQuery, reply: HttpReply, with_sample: bool
     ) -> EngineAnswer:
         async with self._turn:
             return await self._worker.run(
@@ -49,7 +50,7 @@ class ReplyReader:
         engine, access = engine_query.engine, engine_query.access
         assert engine.page
         url = EngineRequest(engine.page(engine_query.query)).at(access.base_url).url
-        visible = engine.id == "google-web" and settings.google_window
+        visible = engine.may_show_window and settings.google_window
         async with self._chrome.workspace(mode=access.mode, visible=visible) as space:
             with navigating(
                 space,
@@ -64,7 +65,7 @@ class ReplyReader:
                 while True:
                     page = await reading.read(navigation, "html")
                     body = page.content.encode(errors="replace")
-                    reply = RawReply(page.url, body, navigation.tab.status or 200, _UTF8)
+                    reply = HttpReply(page.url, body, navigation.tab.status or 200, _UTF8)
                     answer = await self.read(engine_query, reply, with_sample)
                     unfinished = answer.outcome == "unrecognised" or answer.block == "script"
                     if not unfinished or time.monotonic() > until:

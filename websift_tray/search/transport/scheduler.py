@@ -8,14 +8,8 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import quote, urljoin, urlsplit
 
 from websift_tray.errors import WebsiftError
-from websift_tray.search.model import (
-    CAPTCHA,
-    NEEDS_SCRIPT,
-    Engine,
-    EngineAnswer,
-    EngineRequest,
-    RawReply,
-)
+from websift_tray.network.http.messages import HttpReply
+from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Engine, EngineAnswer, EngineRequest
 from websift_tray.search.parsing import links
 from websift_tray.search.plan import EngineAccess, EngineQuery
 from websift_tray.search.query import Query
@@ -124,8 +118,9 @@ class EngineScheduler:
         if reply.status == 429 or (target and engine_query.engine.is_wall(target)):
             health.record(CAPTCHA, time.monotonic())
             return None
-        real = target and links.destination(target, url)
-        if not real or links.is_opaque(real, url) or links.is_own_page(real, url):
+        rules = engine_query.engine.links
+        real = target and rules.destination(target, url)
+        if not real or rules.is_opaque(real, url) or rules.is_own_page(real, url):
             return None
         self._links[url] = real
         if len(self._links) > CACHED_LINKS:
@@ -222,7 +217,7 @@ class EngineScheduler:
         return replace(answer, route=route)
 
 
-def _without(key: str, reply: RawReply) -> RawReply:
+def _without(key: str, reply: HttpReply) -> HttpReply:
     """APIs quote a bad key back, and from here the reply's words reach results and logs."""
     if len(key) < SHORTEST_KEY and (reply.status == 200 or not key):
         return reply  # A stand-in such as "test" is also an ordinary word of the results.

@@ -13,7 +13,7 @@ from websift_tray.text.query.ranking import Matcher
 from websift_tray.text.sections import anchored_section
 from websift_tray.text.sentences import weight
 from websift_tray.text.tokens import estimate_tokens
-from websift_tray.text.urls import url_key
+from websift_tray.urls import fetch_key
 
 FLOOR = 0.1  # A passage worth less than this share of its page's best is padding.
 ASIDE_FLOOR = 0.6  # Text beside the main text must be about as good as the best within it.
@@ -133,7 +133,7 @@ def _mark_duplicates(pages: Sequence[_Page]) -> None:
                 continue
             shared = sum(map(len, said[index] & said[earlier]))
             copied = shared > _SAME_CONTENT * size and said[earlier].issuperset(best)
-            if copied or url_key(page.document.url) == url_key(other.document.url):
+            if copied or fetch_key(page.document.url) == fetch_key(other.document.url):
                 page.duplicate_of = earlier
                 break
 

@@ -1,7 +1,7 @@
 """Traditional Chinese characters and their Simplified forms, for matching only.
 
-The pairs are what Unicode CLDR's Hant-Hans transform (Unicode licence) gives for each character
-from U+4E00 to U+9FFF.
+The pairs are what Unicode CLDR's Hant-Hans transform gives for each character from U+4E00 to
+U+9FFF. Its licence is `resources/licences/Unicode-3.0.txt`.
 """
 
 _PAIRS = (

@@ -62,16 +62,14 @@ price cost fee
 big large size
 fast quick speed
 movie film
-show series
-play portray cast star role
-release publish premiere debut
-release come came
+release publish
+come came
+sing sang sung
 write wrote written author
-sing sang sung singer
 win won winner
 die died death dead
 born birth
-give gave given gift
+give gave given
 take took taken
 find found
 lead led leader
@@ -88,9 +86,6 @@ lose lost
 fight fought
 teach taught
 child children
-mother mom
-father dad
-wife husband spouse married
 woman women
 man men
 locate location situated
@@ -99,9 +94,7 @@ long length
 wide width
 deep depth
 old age
-usa america
-allow permit accept valid
-range between
+allow permit
 change modify alter
 show display print
 check test verify
@@ -111,15 +104,10 @@ ignore skip
 override overwrite replace
 require need must
 happen occur
-mean represent symbolize stand
-name call known
-music composer score soundtrack
-play voice actor actress
 found establish
 invent discover
 old obsolete deprecated
 timeout expire
-uk britain british
 """
 
 # Chinese words, then after the colon the English that a page would use for them.
@@ -156,7 +144,7 @@ GLOSSARY = """
 连接:connection connect; 端口:port; 地址:address; 域名:domain; 主机:host; 代理:proxy; 协议:protocol
 服务器 伺服器:server; 客户端:client; 后端:backend; 请求:request; 响应:response; 头部 请求头:header
 重定向 跳转:redirect; 重写:rewrite; 状态:status state; 负载:load; 均衡:balancer; 会话:session
-数据库 资料库:database; 数据:data; 表格 张表 数据表:table; 字段:field column; 索引:index
+数据库 资料库:database; 数据:data; 表格 数据表:table; 字段:field column; 索引:index
 主键:primary; 外键:foreign; 约束:constraint; 事务:transaction; 提交:commit; 回滚:rollback
 隔离:isolation; 备份:backup; 恢复:restore recovery; 插入:insert; 视图:view; 分区:partition
 唯一:unique; 重复:duplicate; 空值:null; 随机:random; 临时:temporary; 自动:automatic; 模式:mode
@@ -169,11 +157,11 @@ GLOSSARY = """
 价格 多少钱 费用 收费:price cost; 免费:free; 退款:refund; 保修:warranty; 许可:license; 配额:quota
 电池:battery; 容量:capacity; 重量 多重:weight; 高度 多高:height; 宽度:width; 温度:temperature
 距离:distance; 面积:area; 人口:population; 首都:capital; 城市:city; 国家:country; 位置 位于:location
-历史:history; 成立 创立:founded; 创始人:founder; 作者:author; 导演:director; 扮演 饰演:play cast
+历史:history; 成立 创立:founded; 创始人:founder; 作者:author; 导演:director
 出生:born; 去世:died; 公司:company; 收入 营收:revenue; 利润:profit; 增长:growth; 市场:market
 政府:government; 总统:president; 法律:law; 政策:policy; 大学:university; 研究:research study
 原因:cause reason; 结果:result; 影响:effect impact; 风险:risk; 症状:symptom; 治疗:treatment
-覆盖:override overwrite replace; 已有 现有:existing; 反转 倒序:reverse; 填充 补齐:pad fill
+覆盖:override overwrite replace; 已有 现有:existing; 反转 倒序:reverse; 填充:pad fill
 拼接:concatenate join; 截取:substring; 截断:truncate; 转义:escape; 引号:quote; 大写:upper
 小写:lower; 清空 清除 清理:clear clean; 重置:reset; 刷新:flush refresh; 释放:release free
 初始化:initialize; 显示 查看:show display; 隐藏:hide; 列出:list; 获取:get fetch; 发送:send

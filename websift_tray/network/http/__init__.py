@@ -1,0 +1,1 @@
+"""HTTP through the relay: one loop of redirects, retries and size limits, over two transports."""

@@ -1,0 +1,57 @@
+"""What the HTTP loop sends, what it brings back, and how it fails."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from websift_tray.errors import NetworkError, PageError
+
+Headers = Mapping[str, str]  # In a reply, the names are in lower case.
+
+
+@dataclass(frozen=True)
+class HttpRequest:
+    url: str = field(repr=False)  # Any of these three may hold an API key.
+    headers: Headers = field(default_factory=dict, repr=False)
+    body: bytes | None = field(default=None, repr=False)  # With a body it is a POST.
+    cookies: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def method(self) -> str:
+        return "GET" if self.body is None else "POST"
+
+
+@dataclass(frozen=True)
+class HttpReply:
+    url: str = field(repr=False)
+    body: bytes = field(repr=False)
+    status: int = 200
+    headers: Headers = field(default_factory=dict)
+    broke_off: bool = False  # The body is only the start of what the site meant to send.
+
+
+class TooLargeError(PageError):
+    """The body, once unpacked, is over the caller's limit."""
+
+    def __init__(self, headers: Headers) -> None:
+        super().__init__("The reply is too large.")
+        self.headers = headers
+
+
+class RedirectError(PageError):
+    """The redirects lead to no web address."""
+
+
+class RedirectLoopError(RedirectError):
+    """The redirects do not end."""
+
+
+class ClientRefusedError(NetworkError):
+    """The site was reached, but would not talk to this client. The browser may do better."""
+
+
+class BrokenError(Exception):
+    """A transport's own account of a failure. It never quotes the request, which may hold a key."""
+
+    def __init__(self, cause: str, partial: HttpReply | None = None) -> None:
+        super().__init__(cause)
+        self.partial = partial  # What had arrived, when it broke in the middle of the body.
