@@ -65,6 +65,7 @@ def write_notices() -> None:
     python = [*base.glob("LICENSE*.txt"), *base.glob("lib/python3*/LICENSE.txt")]
     parts = [(f"Python {platform.python_version()}", python[:1])]
     parts.append((_QT_NOTICE, sorted((ROOT / "packaging/licences").iterdir())))
+    parts.append(("Data within Websift Tray", sorted((ROOT / "resources/licences").iterdir())))
     for distribution in shipped_distributions():
         facts = distribution.metadata
         licence = (facts.get("License-Expression") or facts.get("License") or "").partition("\n")[0]

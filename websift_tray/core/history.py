@@ -60,6 +60,8 @@ def _facts(data: Json, name: str) -> tuple[str, ...]:
 
 
 class History:
+    """Keeps the latest calls in memory, and saves the day's statistics soon after each one."""
+
     def __init__(self, home: Path) -> None:
         self.entries: deque[Entry] = deque(maxlen=MAX_CALLS)  # Finished ones, oldest first.
         self.statistics = Statistics(home / "statistics.json")

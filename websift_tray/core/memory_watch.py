@@ -28,6 +28,8 @@ class Sample(NamedTuple):
 
 
 class MemoryWatch:
+    """Samples memory in one task of its own, and has the browser restarted past its limit."""
+
     def __init__(self, settings: SettingsStore, chrome: Chrome, clash: Clash) -> None:
         self._settings = settings
         self._chrome = chrome

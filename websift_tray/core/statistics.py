@@ -31,6 +31,8 @@ class _File(BaseModel):
 
 
 class Statistics:
+    """Counts each day's calls and tokens. The file is read at first use and written by `save`."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._loaded: _File | None = None

@@ -8,6 +8,8 @@ from websift_tray.settings import SettingsStore
 
 
 class PatchFileLink:
+    """Connects and disconnects DSH by editing the patch file in DSH's home."""
+
     def __init__(self, dsh_home: Path, settings: SettingsStore) -> None:
         self._dsh_home = dsh_home
         self._settings = settings

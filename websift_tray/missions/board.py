@@ -40,6 +40,8 @@ HINTS = {
 
 
 class Board:
+    """Shows missions to the person and carries out their changes. It keeps no state of its own."""
+
     def __init__(self, missions: Missions) -> None:
         self._missions = missions
         self.changed = missions.changed  # Emitted on the event loop, with the project's path.

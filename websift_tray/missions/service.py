@@ -32,6 +32,11 @@ JOB_TIMEOUT_S = 180  # The first search of a large store builds its indexes.
 
 
 class Missions:
+    """Carries out the mission tools.
+
+    It hands out each project's store with one lock for all calls.
+    """
+
     def __init__(self, home: Path, fetcher: Fetcher, worker: Worker, search: Search) -> None:
         self._fetcher = fetcher
         self._worker = worker

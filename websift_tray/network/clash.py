@@ -81,6 +81,8 @@ class _OurCopy:
 
 
 class Clash:
+    """Starts Clash Verge and remembers which copy it started, since it may stop only that one."""
+
     def __init__(self, settings: SettingsStore, record: Path, tasks: Tasks) -> None:
         self._settings = settings
         self._record = record  # Keeps our copy ours across restarts of the app.

@@ -17,6 +17,8 @@ class PrivateAddressError(RefusedAddressError):
 
 
 class Guard:
+    """Knows which private addresses the running calls have named, and refuses all others."""
+
     def __init__(self, settings: SettingsStore) -> None:
         self._settings = settings
         self._named: Counter[Target] = Counter()

@@ -26,6 +26,11 @@ class _Witness(NamedTuple):
 
 
 class ProxyHealth:
+    """Tracks whether one proxy works.
+
+    When in doubt it asks a host that worked before, the witness.
+    """
+
     def __init__(self, upstream: Upstream, tasks: Tasks) -> None:
         self.upstream = upstream
         self.state: ProxyState = "usable"  # Until something says otherwise.

@@ -29,6 +29,10 @@ _TEST_TIMEOUT_S = 40  # Starting Clash Verge may be part of it.
 
 
 class Network:
+    """Owns the relay, the router, the guard and Clash Verge, and ends their tasks when it
+    closes.
+    """
+
     def __init__(self, settings: SettingsStore, state_folder: Path) -> None:
         self._settings = settings
         self._tasks = Tasks()

@@ -45,6 +45,8 @@ class _Client(asyncio.StreamReaderProtocol):
 
 
 class Relay:
+    """Listens on a loopback port and serves each client in a task, which `close` cancels."""
+
     def __init__(self, router: Router, guard: Guard) -> None:
         self._router = router
         self._guard = guard

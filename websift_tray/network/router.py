@@ -35,6 +35,8 @@ class Connection:
 
 
 class Router:
+    """Holds the learnt routes, each proxy's health and the visits under way, and routes by them."""
+
     def __init__(self, settings: SettingsStore, guard: Guard, clash: Clash, tasks: Tasks) -> None:
         self._settings = settings
         self._guard = guard

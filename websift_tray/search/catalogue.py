@@ -72,6 +72,10 @@ def _as_text(content: bytes) -> str:
 
 
 class Catalogue:
+    """Adds the user's own engines to the shipped ones, and reads their file again when it
+    changes.
+    """
+
     def __init__(self, home: Path) -> None:
         self.path = home / FILE_NAME
         self.problems: list[str] = []  # What is wrong with the user's file, in whole sentences.

@@ -29,6 +29,11 @@ _BEST_FIRST = ("results", "blocked", "off-topic", "unrecognised", "failed", "emp
 
 
 class RunningSearch:
+    """Starts one task for each query to an engine and merges the answers as they come.
+
+    The search service owns the tasks, so a slow engine may still finish for the cache.
+    """
+
     def __init__(
         self,
         scheduler: EngineScheduler,

@@ -29,6 +29,11 @@ from websift_tray.worker.pool import Worker
 
 
 class Search:
+    """Runs searches.
+
+    It owns every task that they start, and `close` cancels those still running.
+    """
+
     def __init__(
         self, settings: SettingsStore, network: Network, worker: Worker, chrome: Chrome
     ) -> None:

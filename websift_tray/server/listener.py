@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 
 class Listener:
+    """Serves the socket. It makes a new token at each start and publishes it in `endpoint.json`."""
+
     def __init__(self, services: Services, methods: dict[str, Method]) -> None:
         self._services = services
         self._methods = methods
@@ -72,6 +74,8 @@ class Listener:
 
 
 class _Peer:
+    """Serves one connection. Each request runs in a task, and all are cancelled when it closes."""
+
     def __init__(
         self, socket: ServerConnection, services: Services, methods: dict[str, Method]
     ) -> None:

@@ -25,6 +25,8 @@ INSTRUCTIONS = (
 
 
 class Bridge:
+    """Forwards one MCP client's calls as one conversation, and starts the app when it is down."""
+
     def __init__(self, home: Path) -> None:
         self._home = home
         self._starting = asyncio.Lock()

@@ -48,6 +48,11 @@ def _read_object(path: Path) -> dict[str, Any]:
 
 
 class SettingsStore:
+    """Holds the settings in force and the file's problems.
+
+    `changed` fires with the old and new values.
+    """
+
     def __init__(self, home: Path) -> None:
         self.home = home
         self.path = home / "settings.json"

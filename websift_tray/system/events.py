@@ -9,6 +9,8 @@ log = logging.getLogger(__name__)
 
 
 class Event(Generic[P]):
+    """Calls its listeners in order, in the caller's own task."""
+
     def __init__(self) -> None:
         self._listeners: list[Callable[P, object]] = []
 

@@ -20,6 +20,11 @@ async def cancel_all(tasks: Iterable[asyncio.Future[Any]]) -> None:
 
 
 class Tasks:
+    """Keeps the tasks that it starts until they end.
+
+    `close` cancels the rest and waits for them.
+    """
+
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 

@@ -60,6 +60,10 @@ class CallRecord:
 
 
 class Toolbox:
+    """Runs each call in a task of its own, which the caller or the person may cancel, and
+    records it.
+    """
+
     def __init__(self, services: Services) -> None:
         self._services = services
         self._numbers = itertools.count(1)

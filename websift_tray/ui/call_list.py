@@ -32,6 +32,8 @@ _OUTCOMES: dict[str, tuple[str, Tone]] = {
 
 
 class CallList(QWidget):
+    """Lists the calls, and shows the arguments and result of the chosen one."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context

@@ -19,6 +19,8 @@ def round_top(value: float) -> float:
 
 
 class Chart(QWidget):
+    """Paints one series as lines or bars."""
+
     def __init__(self, name: str, label: Callable[[float], str]) -> None:
         super().__init__()
         self._label = label

@@ -17,6 +17,8 @@ from websift_tray.ui.words import Words
 
 
 class Commands:
+    """Runs the person's commands in tasks of its own, and shows any failure."""
+
     def __init__(self, services: Services, words: Words, tasks: Tasks) -> None:
         self._services = services
         self._words = words

@@ -23,6 +23,8 @@ _TONES: dict[str | None, Tone] = {
 
 
 class EnginesTab(QWidget):
+    """Edits the list of engines and the options of the chosen one."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page

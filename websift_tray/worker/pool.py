@@ -24,6 +24,11 @@ _START_ALLOWANCE_S = 1.5  # A second would only slow the first one's start down.
 
 
 class Worker:
+    """Runs jobs in up to two child processes.
+
+    A job that is late or cancelled has its process killed.
+    """
+
     def __init__(self) -> None:
         self._tasks = Tasks()
         self._first = asyncio.Lock()

@@ -66,6 +66,8 @@ class Mention:
 
 
 class Evidence:
+    """Holds one page's sentences, indexed by the numbers and words in them."""
+
     def __init__(self, artifact_id: str, text: str) -> None:
         self._sentences = list(_sentences(artifact_id, text))
         self._by_value: dict[str, list[Mention]] = defaultdict(list)

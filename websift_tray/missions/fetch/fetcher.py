@@ -61,6 +61,12 @@ class _Traffic:
 
 
 class Fetcher:
+    """Fetches pages for missions.
+
+    A fetch under way holds a place in its mission's budget, so calls in parallel cannot overspend
+    it.
+    """
+
     def __init__(
         self, pages: Pages, worker: Worker, network: Network, signed_in: SignedInSites
     ) -> None:

@@ -77,6 +77,8 @@ def find(pages: Sequence[StoredPage], query: str, limit: int, config: Config) ->
 
 
 class _Search:
+    """Runs one query over stored pages, and loads only the pages on its shortlist."""
+
     def __init__(self, pages: Sequence[StoredPage], query: str, config: Config) -> None:
         self._pages = pages
         self._window = config.snippet_window

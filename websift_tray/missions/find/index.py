@@ -45,6 +45,8 @@ class PageIndex:
 
 
 class Indexes:
+    """Keeps the indexes of recently searched pages in the worker's memory, up to a total size."""
+
     def __init__(self) -> None:
         self._known: dict[tuple[str, str], tuple[Stamp, PageIndex]] = {}
         self._bytes = 0

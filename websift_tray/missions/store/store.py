@@ -51,6 +51,8 @@ def project_folder(session: str | None, given: str | None) -> Path:
 
 
 class Store:
+    """Reads and writes one project's missions. Every change is made under the project's lock."""
+
     def __init__(self, project: Path, lock: threading.RLock) -> None:
         self.project = project
         self.root = inside(project, *STORE.parts)

@@ -21,6 +21,8 @@ _UTF8 = {"content-type": "text/html; charset=utf-8"}
 
 
 class ReplyReader:
+    """Sends replies to the worker one at a time, and opens an engine's page in Chrome."""
+
     def __init__(self, worker: Worker, chrome: Chrome, network: Network, tasks: Tasks) -> None:
         self._worker = worker
         self._chrome = chrome

@@ -37,6 +37,8 @@ class SearchContext:
 
 
 class EngineScheduler:
+    """Holds each engine's health and recent answers, and sends a query when its turn comes."""
+
     def __init__(self, client: EngineClient, reader: ReplyReader, keys: ApiKeys) -> None:
         self._client = client
         self._reader = reader
