@@ -93,7 +93,7 @@ class Search:
         # Without the feed, which would hide a page that can no longer be read.
         alone = replace(engine_query, engine=replace(engine, feed=None), insisting=True)
         return await self._scheduler.ask(
-            alone, SearchContext(settings, deadline, True, with_sample=True)
+            alone, SearchContext(settings, deadline, fresh=True, with_sample=True)
         )
 
     def engines(self) -> list[EngineInfo]:

@@ -24,7 +24,7 @@ _TIDYING_S = 3  # What a search needs after its engines' deadline, to unwrap lin
 A = TypeVar("A", bound=Arguments)
 
 
-class _Order(Arguments):
+class _OrderParams(Arguments):
     kind: Literal["search", "fetch"]
 
 
@@ -48,7 +48,7 @@ class _Key(Arguments):
 
 async def _order(services: Services, params: Json, call: Call) -> Json:
     """Who is to answer DSH's own tool in this conversation, in the order of trying."""
-    kind, settings = _read(_Order, params).kind, services.settings.refresh()
+    kind, settings = _read(_OrderParams, params).kind, services.settings.refresh()
     if usage_for(settings, call) == "off":
         return {"order": ["official"]}
     official_first = settings.stack == "official" or (kind == "search" and settings.prefer_official)
@@ -82,9 +82,10 @@ async def _fetch(services: Services, params: Json, call: Call) -> Json:
     except PageError as error:
         if not error.status or error.status < 400:
             raise
-        return _fetched(args.url, error.status, str(error), False)  # To DSH a 404 is a result.
+        # To DSH a 404 is a result.
+        return _fetched(args.url, error.status, str(error), truncated=False)
     text = "\n\n".join([*(f"[{note}]" for note in page.all_notes), reading.text])
-    return _fetched(page.url, page.status, text, reading.next_offset is not None)
+    return _fetched(page.url, page.status, text, truncated=reading.next_offset is not None)
 
 
 async def _engines(services: Services, params: Json, call: Call) -> Json:

@@ -31,7 +31,7 @@ async def read_best(
     services: Services, findings: Findings, like: PageRequest, wanted: int, options: DigestOptions
 ) -> ToolResult:
     """`like` says how each page is to be fetched."""
-    fetched = await _Picking(services, findings, like, wanted, options).run()
+    fetched = await _PagePicker(services, findings, like, wanted, options).run()
     tried = {source.asked for source in fetched.sources}
     fetched.candidates = _candidates([r for r in findings.results if r.url not in tried])
     digests = await passages.digest_sources(services, fetched, findings.query.text, options)
@@ -67,7 +67,7 @@ def _search_fields(findings: Findings) -> Json:
     return {name: findings.as_json()[name] for name in ("query", "engines")}
 
 
-class _Picking:
+class _PagePicker:
     """Keeps as many fetches going as pages are still wanted, going down the results."""
 
     def __init__(
@@ -87,10 +87,10 @@ class _Picking:
         self._waiting = list(findings.results)
         self._tries_left = wanted + SPARE_PAGES
         self._flying: dict[asyncio.Task[Source], tuple[Result, float]] = {}  # With its start.
-        self._harvest = FetchedPages()
+        self._fetched = FetchedPages()
 
     async def run(self) -> FetchedPages:
-        started, sources = time.monotonic(), self._harvest.sources
+        started, sources = time.monotonic(), self._fetched.sources
         try:
             while len(sources) < self._wanted:
                 self._launch()
@@ -110,13 +110,13 @@ class _Picking:
         finally:
             await cancel_all(self._flying)
         sources.sort(key=lambda source: self._ranked.index(source.asked))
-        return self._harvest
+        return self._fetched
 
     def _launch(self) -> None:
         now = time.monotonic()
         for result in list(self._waiting):
             prompt = sum(now - at < SLOW_S for _, at in self._flying.values())
-            if not self._tries_left or prompt + len(self._harvest.sources) >= self._wanted:
+            if not self._tries_left or prompt + len(self._fetched.sources) >= self._wanted:
                 return
             busy = [other.url for other, _ in self._flying.values() if not other.wrapped]
             if result.wrapped or not self._repeats_site(result.url, busy):
@@ -129,7 +129,7 @@ class _Picking:
 
     async def _consider(self, task: asyncio.Task[Source]) -> None:
         result, _ = self._flying.pop(task)
-        sources = self._harvest.sources
+        sources = self._fetched.sources
         if len(sources) >= self._wanted and not task.exception():
             return
         try:
@@ -138,14 +138,14 @@ class _Picking:
         except WebsiftError as error:
             objection = clip(str(error), _REASON_CHARS)
         if objection:
-            self._harvest.skipped.append(Skipped(result.url, objection))
+            self._fetched.skipped.append(Skipped(result.url, objection))
         else:
             sources.append(source)
 
     async def _objection(self, source: Source) -> str:
         if self._repeats_site(source.page.url, []):
             return "It leads to a site that has already given a page."
-        trial = FetchedPages([*self._harvest.sources, source])
+        trial = FetchedPages([*self._fetched.sources, source])
         *_, digest = await passages.digest_sources(
             self._services, trial, self._query.text, self._options
         )
@@ -154,9 +154,9 @@ class _Picking:
         return "" if digest.duplicate_of is None else "A duplicate of an earlier page."
 
     def _repeats_site(self, url: str, others: list[str]) -> bool:
-        taken = [*others, *(source.page.url for source in self._harvest.sources)]
+        taken = [*others, *(source.page.url for source in self._fetched.sources)]
         return not self._query.sites and site_of(url) in map(site_of, taken)
 
     def _give_up(self) -> None:
         late = (Skipped(result.url, "Too slow to wait for.") for result, _ in self._flying.values())
-        self._harvest.skipped += late
+        self._fetched.skipped += late

@@ -184,12 +184,16 @@ def _named(engines: tuple[str, ...]) -> tuple[str, ...]:
 
 def _result(findings: "Findings", write: Callable[["Findings"], str]) -> ToolResult:
     if failure := findings.failure:
-        return ToolResult(f"ERROR: {failure}", findings.as_json() | {"error": failure}, True)
+        return ToolResult(
+            f"ERROR: {failure}", findings.as_json() | {"error": failure}, is_error=True
+        )
     return ToolResult(write(findings), findings.as_json())
 
 
 def _failure(message: str) -> ToolResult:
-    return ToolResult(f"ERROR: {message}", {"results": [], "engines": [], "error": message}, True)
+    return ToolResult(
+        f"ERROR: {message}", {"results": [], "engines": [], "error": message}, is_error=True
+    )
 
 
 TOOLS: list[Tool[Any]] = [

@@ -46,6 +46,8 @@ class _Clock(QObject):
 
 
 class EventLoop(qasync.QEventLoop):  # type: ignore[misc]
+    """Runs asyncio inside Qt, and frees a timer as soon as it is cancelled."""
+
     def __init__(self, application: QObject) -> None:
         self._clock = _Clock()
         super().__init__(application)

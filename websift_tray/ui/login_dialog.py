@@ -11,6 +11,8 @@ from websift_tray.ui.words import Words, clock
 
 
 class LoginDialog(QDialog):
+    """Asks whether the person has signed in, and shows the time that is left."""
+
     def __init__(self, _: Words, question: LoginQuestion) -> None:
         super().__init__()
         self._words = _
@@ -68,6 +70,8 @@ class LoginDialog(QDialog):
 
 
 class LoginPrompter:
+    """Opens one dialog for each sign-in, and closes it when the question is withdrawn."""
+
     def __init__(self, words: Words) -> None:
         self._words = words
 

@@ -14,6 +14,8 @@ from websift_tray.ui.words import clock
 
 
 class TrayMenu(QMenu):
+    """Builds its entries when it opens, and keeps their figures current until it closes."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._services = context.services

@@ -40,6 +40,8 @@ _REASONS = {
 
 
 class MissionView(QWidget):
+    """Shows one mission's goal, budget, pages and checks."""
+
     def __init__(self, _: Words) -> None:
         super().__init__()
         self._words = _
@@ -98,6 +100,8 @@ class MissionView(QWidget):
 
 
 class LimitsDialog(QDialog):
+    """Asks for a mission's new limits."""
+
     def __init__(self, _: Words, detail: Json) -> None:
         super().__init__()
         self.setWindowTitle(_("Raise limits"))

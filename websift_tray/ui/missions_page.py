@@ -17,6 +17,8 @@ from websift_tray.ui.widgets import Row, Table, button, column, heading, hint, h
 
 
 class MissionsPage(Page):
+    """Lists the missions, and keeps the chosen one's detail current."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         _, board = self.words, self.services.board

@@ -23,6 +23,8 @@ class Offer(NamedTuple):
 
 
 class Offers:
+    """Remembers what was offered to the person, so that each offer is announced only once."""
+
     def __init__(self, services: Services, words: Words, commands: Commands) -> None:
         self._words = words
         self._commands = commands

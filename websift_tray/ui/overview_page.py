@@ -20,6 +20,8 @@ _LEAST_SPAN_S = 10
 
 
 class OverviewPage(Page):
+    """Shows the app's state, and follows it while the page is open."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         _ = self.words

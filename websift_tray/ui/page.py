@@ -12,6 +12,8 @@ from websift_tray.ui.context import Context
 
 
 class Page(QWidget):
+    """Remembers the tasks and listeners that it sets up, and undoes them when it is left."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context

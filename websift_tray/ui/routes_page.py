@@ -9,6 +9,8 @@ from websift_tray.ui.widgets import Row, Table, button, column, heading, hint, r
 
 
 class RoutesPage(Page):
+    """Lists the recent routes, and lets the person pin or forget one."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         _ = self.words

@@ -32,6 +32,8 @@ def try_to_store(_: Words, store: SettingsStore, key: str, value: object) -> str
 
 
 class SettingRow:
+    """Keeps one setting's editor and the store in step."""
+
     def __init__(
         self, _: Words, store: SettingsStore, field: FieldInfo, build: Callable[[Store], Editor]
     ) -> None:

@@ -29,6 +29,8 @@ _GROUPS = {"core": N_("Pages and browser"), "search": N_("Search"), "missions": 
 
 
 class SettingsPage(Page):
+    """Holds a row for each setting, in a tab for each section."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         _ = self.words

@@ -21,6 +21,8 @@ def _say(label: QLabel, tone: Tone, text: str) -> None:
 
 
 class SetupPage(Page):
+    """Shows what was found on this computer, and connects DSH."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         _, dsh = self.words, context.dsh

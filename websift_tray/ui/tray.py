@@ -29,6 +29,8 @@ _TRAY_PATIENCE_S = 3  # At login the panel may come after the app.
 
 
 class Tray(QSystemTrayIcon):
+    """Owns the menu, the window and the offers, and changes its icon with the proxy's state."""
+
     def __init__(self, context: Context, tasks: Tasks) -> None:
         super().__init__()
         services, toolbox = context.services, context.toolbox

@@ -29,6 +29,8 @@ _LIST_WIDTH = 140
 
 
 class Window(QWidget):
+    """Shows one page at a time. A page is built when it is chosen and destroyed when it is left."""
+
     def __init__(self, context: Context, menu: QMenu, page: str) -> None:
         """`menu` is the tray's, so that nothing is out of reach where there is no tray."""
         super().__init__()

@@ -67,7 +67,9 @@ def assess(page: Page, config: Config) -> PageAssessment:
     if len(content) < len(whole) or CUT_SHORT_NOTE in page.parsed.notes:
         signals.append("truncated")
     if page.fault or not whole:
-        return PageAssessment("blocked", signals, "", [], [], False)
+        return PageAssessment(
+            "blocked", signals, content="", chunk_ends=[], links=[], may_be_consent_wall=False
+        )
     suspect = bool(banner or (is_thin and _ABOUT_CONSENT.search(document.all_text())))
     ends, links = chunk_ends(content, config.chunk_chars), _links(document, content)
     return PageAssessment("thin" if is_thin else "full", signals, content, ends, links, suspect)

@@ -106,7 +106,7 @@ class Fetcher:
         row = mission.page_at(request.key)
         is_hit = row and not request.force and not self._is_outdated(row, request.url)
         if row and is_hit and not config.cache_hit_counts_as_budget:
-            return StoredFetch(mission, row, True)
+            return StoredFetch(mission, row, cached=True)
         allowlist, depth, parent = None, 0, None
         if not is_hit:
             if config.allowlist == "on":
@@ -129,7 +129,7 @@ class Fetcher:
         if row and is_hit:
             with store.editing(request.mission_id) as mission:
                 mission.budget.spent += 1
-            return StoredFetch(mission, row, True)
+            return StoredFetch(mission, row, cached=True)
         labels = consent_labels(store.root, request.host) if config.consent_max_attempts else []
         return ApprovedFetch(depth, parent, allowlist, labels, row is not None)
 

@@ -111,7 +111,7 @@ def enter(request: FetchRequest, approved: ApprovedFetch, outcome: FetchOutcome)
         raise MissionError(
             "fetch_failed", f"{outcome.page.fault} The earlier copy is kept as {row.artifact_id}."
         )
-    return StoredFetch(mission, row, False)
+    return StoredFetch(mission, row, cached=False)
 
 
 def _update(row: Fetched, request: FetchRequest, outcome: FetchOutcome) -> None:

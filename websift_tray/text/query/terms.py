@@ -157,7 +157,9 @@ def _chinese_concepts(text: str) -> list[Concept]:
     for found in _glossary_words().finditer(text):
         first, *others = _glossary()[found[0]]
         kin = (*others, *_into_chinese()[first])  # Chinese words of the same meaning.
-        concepts.append(Concept(first, TRANSLATED, kin, tuple(range(*found.span())), True))
+        concepts.append(
+            Concept(first, TRANSLATED, kin, tuple(range(*found.span())), translated=True)
+        )
     return concepts
 
 
