@@ -2,11 +2,14 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.sites import article
-from websift_tray.browser.steps.parsing import Step, parse_steps
+from websift_tray.browser.steps.parsing import parse_steps
+from websift_tray.browser.steps.running import run_steps
+from websift_tray.browser.steps.step import Step
 from websift_tray.errors import UsageError
 from websift_tray.tools.base import Call
 
@@ -145,3 +148,9 @@ def test_steps_as_models_write_them(given, step):
 def test_a_bad_step_is_an_error(given):
     with pytest.raises(UsageError, match="actions"):
         parse_steps(given)
+
+
+async def test_a_step_without_a_handler_is_never_done(core):
+    async with core.services.chrome.workspace() as space:
+        with pytest.raises(KeyError):
+            await run_steps(SimpleNamespace(space=space, tab=space.tab), [Step("juggle")])

@@ -13,8 +13,8 @@ from websockets.sync.client import connect
 from tests.support.apps import eventually
 from tests.support.sites import article
 from tests.text.test_formats import pdf
+from websift_tray.browser.page import shots
 from websift_tray.pages.cache import PageCache
-from websift_tray.tools import shots
 
 MB = 2**20
 

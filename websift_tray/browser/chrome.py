@@ -29,23 +29,34 @@ _STOPPED = "The browser was stopped during this call. Call again: a new one will
 
 
 class Chrome:
+    """Owns the browser's process, and lends its tabs to calls.
+
+    A call holds a place in the admission queue and one workspace for as long as it is inside
+    `workspace()`. Afterwards its workspace is closed, or parked here until its conversation's next
+    call takes it back. A sign-in holds no place; it fixes the launch options until it ends.
+
+    Launching and closing run as tasks of this class, under the process lock. A caller that is
+    cancelled therefore cancels neither, and other callers go on sharing the launch. Only `stop()`
+    cancels a launch. It cancels no call: it ends their sessions, and their next command fails.
+    `recycle()` first waits until it is alone in the queue, so it fails no call.
+    """
+
     def __init__(self, settings: SettingsStore, network: Network) -> None:
         self._settings = settings
         self._network = network
         self._launcher = Launcher(settings)
         self._tasks = Tasks()
         self._admission = AdmissionQueue(MAX_TABS)
-        self._switching = asyncio.Lock()  # Held while the process starts or ends.
+        self._process_lock = asyncio.Lock()  # Held while the process starts or ends.
         self._instance: BrowserInstance | None = None
         self._launching: asyncio.Task[BrowserInstance] | None = None
-        self._held: LaunchOptions | None = (
-            None  # While a person signs in, every call makes do with this.
-        )
+        # While a person signs in, every call makes do with these.
+        self._sign_in_options: LaunchOptions | None = None
         self._used_at = 0.0
-        # By conversation, oldest first. A closed one still knows its URL.
-        self._left: OrderedDict[str, Workspace] = OrderedDict()
-        self._open: list[Workspace] = []
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        # Each conversation's last workspace, oldest first. A closed one still knows its URL.
+        self._last_workspaces: OrderedDict[str, Workspace] = OrderedDict()
+        self._parked: list[Workspace] = []  # Those that are open and that no call is using.
+        self._conversation_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.changed: Event[[]] = Event()
         settings.changed.connect(self._settings_changed)
         network.clash.news.connect(self._clash_news)
@@ -56,11 +67,11 @@ class Chrome:
 
     @property
     def visible(self) -> bool:
-        return (self._instance.setup if self._instance else self._setup()).visible
+        return (self._instance.setup if self._instance else self._wanted_options()).visible
 
     @property
     def busy(self) -> bool:
-        return bool(self._admission.inside or self._held)
+        return bool(self._admission.inside or self._sign_in_options)
 
     @property
     def user_agent(self) -> str:
@@ -77,9 +88,11 @@ class Chrome:
         """Clear up after the last run, and take over the old plugin's logins on the first."""
 
         async def tidy() -> None:
-            async with self._switching:
+            async with self._process_lock:
                 await asyncio.to_thread(self._launcher.end_leftover)
-                await asyncio.to_thread(profile.inherit, legacy.OLD_PROFILE, self._setup().profile)
+                await asyncio.to_thread(
+                    profile.inherit, legacy.OLD_PROFILE, self._wanted_options().profile
+                )
 
         self._tasks.spawn(tidy())
 
@@ -96,15 +109,15 @@ class Chrome:
     async def recycle(self) -> None:
         """Close it between calls, so that none is lost. It waits out no sign-in."""
         async with self._admission.admit(object()):
-            if not self._held:
+            if not self._sign_in_options:
                 await self.stop()
 
     def turn_of(self, owner: str) -> asyncio.Lock:
         """Calls that continue on one page must come one after another."""
-        return self._turns.setdefault(owner, asyncio.Lock())
+        return self._conversation_locks.setdefault(owner, asyncio.Lock())
 
     def left_open(self, owner: str) -> Workspace | None:
-        return self._left.get(owner)
+        return self._last_workspaces.get(owner)
 
     @asynccontextmanager
     async def workspace(
@@ -120,7 +133,7 @@ class Chrome:
         A call that is `heading_for` a URL gets a blank tab, as does one whose page has gone.
         """
         mode = None if mode == self._settings.current.proxy_mode else mode
-        setup = self._setup(visible=visible)
+        setup = self._wanted_options(visible=visible)
         try:
             async with self._admission.admit((mode, setup)):
                 self._route_by(mode)
@@ -135,9 +148,9 @@ class Chrome:
                 try:
                     yield space
                 except BaseException:
-                    self._put_away(space, None if heading_for else owner)
+                    self._park(space, None if heading_for else owner)
                     raise
-                self._put_away(space, owner)
+                self._park(space, owner)
         finally:
             self._used_at = time.monotonic()
             if not self._admission.inside:
@@ -147,41 +160,45 @@ class Chrome:
     @asynccontextmanager
     async def shown(self) -> AsyncIterator[BrowserInstance]:
         """Keep the browser visible for a sign-in, then close it, which stores the cookies."""
-        setup = self._held = self._setup(visible=True)
+        setup = self._sign_in_options = self._wanted_options(visible=True)
         try:
             async with self._admission.admit((None, setup)):
                 self._route_by(None)
                 instance = await self._running(setup)
             yield instance
         finally:
-            self._held = None
+            self._sign_in_options = None
             self._used_at = time.monotonic()
             await asyncio.shield(self._tasks.spawn(self.recycle()))
 
     @property
     def _quiet(self) -> bool:
-        return self._settings.current.quiet or self._held is not None
+        return self._settings.current.quiet or self._sign_in_options is not None
 
-    def _setup(self, *, visible: bool = False) -> LaunchOptions:
+    def _wanted_options(self, *, visible: bool = False) -> LaunchOptions:
         settings = self._settings.current
         folder = self._settings.home / Path(settings.profile_dir or "profile").expanduser()
         shown = visible or settings.visible
         wanted = LaunchOptions(
-            settings.chrome_path, folder, settings.port, settings.chrome_args, shown
+            program=settings.chrome_path,
+            profile=folder,
+            port=settings.port,
+            extra_flags=settings.chrome_args,
+            visible=shown,
         )
-        return self._held or wanted
+        return self._sign_in_options or wanted
 
     def _route_by(self, mode: ProxyMode | None) -> None:
         self._network.router.browser_mode = mode
-        self._network.relay.browser_in_use = bool(self.busy or self._open)
-        for space in self._open:
+        self._network.relay.browser_in_use = bool(self.busy or self._parked)
+        for space in self._parked:
             space.set_offline(space.mode != mode)
 
     async def _take_back(self, owner: str, heading_for: str | None) -> Workspace | None:
-        space = self._left.get(owner)
-        if not space or space not in self._open or (heading_for and not space.suits(heading_for)):
+        space = self._last_workspaces.get(owner)
+        if not space or space not in self._parked or (heading_for and not space.suits(heading_for)):
             return None
-        self._open.remove(space)
+        self._parked.remove(space)
         is_fit = False
         try:
             is_fit = await space.clear() if heading_for else not space.tab.session.ended
@@ -190,22 +207,22 @@ class Chrome:
                 space.close()
         return space if is_fit else None
 
-    def _put_away(self, space: Workspace, owner: str | None) -> None:
+    def _park(self, space: Workspace, owner: str | None) -> None:
         if owner is None or space.is_blank or space.instance is not self._instance:
             space.close()
             return
-        previous = self._left.pop(owner, None)
-        self._left[owner] = space
-        self._open.append(space)
-        if previous is not space and previous in self._open:
-            self._close_left(previous)
-        if len(self._open) > MAX_LEFT_OPEN:
-            self._close_left(self._open[0])
-        if len(self._left) > _MAX_REMEMBERED:
-            self._left.popitem(last=False)
+        previous = self._last_workspaces.pop(owner, None)
+        self._last_workspaces[owner] = space
+        self._parked.append(space)
+        if previous is not space and previous in self._parked:
+            self._close_parked(previous)
+        if len(self._parked) > MAX_LEFT_OPEN:
+            self._close_parked(self._parked[0])
+        if len(self._last_workspaces) > _MAX_REMEMBERED:
+            self._last_workspaces.popitem(last=False)
 
-    def _close_left(self, space: Workspace) -> None:
-        self._open.remove(space)
+    def _close_parked(self, space: Workspace) -> None:
+        self._parked.remove(space)
         space.close()
 
     async def _running(self, setup: LaunchOptions) -> BrowserInstance:
@@ -227,7 +244,7 @@ class Chrome:
     async def _launch(self, setup: LaunchOptions, unfit: BrowserInstance | None) -> BrowserInstance:
         if unfit:
             await asyncio.shield(self._tasks.spawn(self._shut(unfit)))
-        async with self._switching:
+        async with self._process_lock:
             if self._instance:
                 return self._instance
             launched = await self._launcher.launch(setup, self._network.relay.port)
@@ -241,15 +258,15 @@ class Chrome:
             return instance
 
     async def _shut(self, only: BrowserInstance | None, reason: str = GONE) -> None:
-        async with self._switching:
+        async with self._process_lock:
             instance = self._instance
             if not instance or only not in (None, instance):
                 return
             self._instance = None
             await instance.close(reason)
             instance.record_preferences()
-            for space in list(self._open):
-                self._close_left(space)
+            for space in list(self._parked):
+                self._close_parked(space)
             self._network.guard.own_ports.discard(instance.port)
             self._network.relay.browser_in_use = self.busy
         self.changed.emit()
@@ -265,13 +282,13 @@ class Chrome:
     def _settings_changed(self, before: Settings, after: Settings) -> None:
         async def close_if_unfit() -> None:
             async with self._admission.admit(object()):
-                if self._instance and self._instance.setup != self._setup():
+                if self._instance and self._instance.setup != self._wanted_options():
                     await self.stop()
 
-        if self._instance and self._instance.setup != self._setup():
+        if self._instance and self._instance.setup != self._wanted_options():
             self._tasks.spawn(close_if_unfit())
-        elif before.quiet != after.quiet and after.visible and not self._held:
-            for space in self._open:
+        elif before.quiet != after.quiet and after.visible and not self._sign_in_options:
+            for space in self._parked:
                 self._tasks.spawn(space.show(minimised=after.quiet))
 
     def _clash_news(self, news: ClashOutcome) -> None:
@@ -281,6 +298,6 @@ class Chrome:
                     if target["type"] == "page":
                         await instance.set_window_state(target["targetId"], "minimized")
 
-        wanted = self._settings.current.auto_minimize_on_clash and not self._held
+        wanted = self._settings.current.auto_minimize_on_clash and not self._sign_in_options
         if news is ClashOutcome.STARTED and wanted and self._instance and self.visible:
             self._tasks.spawn(minimise(self._instance))

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from websift_tray.browser.page import capture, reading
+from websift_tray.browser.page import capture, reading, shots
 from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.navigation import Navigation, navigating, status_error
 from websift_tray.browser.page.tidying import tidy
-from websift_tray.browser.steps.actions import run_steps
-from websift_tray.browser.steps.parsing import Step, parse_steps
+from websift_tray.browser.steps.parsing import parse_steps
+from websift_tray.browser.steps.running import run_steps
+from websift_tray.browser.steps.step import Step
 from websift_tray.core.result import Image, ToolResult
 from websift_tray.core.services import Services
 from websift_tray.errors import PageError, UsageError
@@ -21,7 +22,7 @@ from websift_tray.network.addresses import web_url
 from websift_tray.pages import jobs, walls
 from websift_tray.pages.page import Page
 from websift_tray.pages.pages import RENDERED_TYPE
-from websift_tray.tools import passages, shots
+from websift_tray.tools import passages
 from websift_tray.tools.base import UNTRUSTED, Call, Tool
 from websift_tray.tools.browser_arguments import ACTIONS, BrowserArguments
 from websift_tray.tools.sign_in import sign_in
@@ -240,7 +241,9 @@ def _result(
 
 
 def _failure(message: str) -> ToolResult:
-    return ToolResult(message, {"route": "unknown", "text": message, "error": message}, True)
+    return ToolResult(
+        message, {"route": "unknown", "text": message, "error": message}, is_error=True
+    )
 
 
 TOOL = Tool(

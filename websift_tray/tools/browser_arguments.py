@@ -4,15 +4,17 @@ from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
 
+from websift_tray.browser.steps.kinds import KINDS
+from websift_tray.browser.steps.parsing import MAX_STEPS
 from websift_tray.settings import ProxyMode
 from websift_tray.tools.base import Arguments, Lowered, Whole, clamped
 from websift_tray.tools.read import MAX_CHARS
 
 ACTIONS = ["text", "elements", "html", "eval", "screenshot", "login"]
 _STEPS = (
-    'JSON array of up to 12 steps, run first: {"click":T}, {"type":{"selector":T,"text":…}}, '
-    '{"select":{"selector":T,"value":…}}, {"press":"Enter"}, {"scroll":"bottom"|px}, {"wait":ms}, '
-    '{"wait_for":T}. T: a reference from elements, a CSS selector or exact text'
+    f"JSON array of up to {MAX_STEPS} steps, run first: "
+    f"{', '.join(kind.brief for kind in KINDS.values())}. "
+    "T: a reference from elements, a CSS selector or exact text"
 )
 
 

@@ -12,8 +12,14 @@ async def sign_in(services: Services, args: BrowserArguments, url: str, call: Ca
     if args.actions or args.js:
         raise UsageError('action "login" takes no actions or js: the user does the typing.')
     call.progress(0, None, "Waiting for the user to sign in", None)
-    conditions = args.wait_js, args.wait_until, args.timeout_s
-    request = LoginRequest(url, call.conversation or "", args.proxy, *conditions)
+    request = LoginRequest(
+        url,
+        conversation=call.conversation or "",
+        mode=args.proxy,
+        wait_js=args.wait_js,
+        wait_until=args.wait_until,
+        timeout_s=args.timeout_s,
+    )
     result = await services.logins.sign_in(request)
     login = {
         "ok": result.status == "logged-in",

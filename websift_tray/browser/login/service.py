@@ -64,6 +64,12 @@ class LoginResult:
 
 
 class Logins:
+    """Runs sign-ins, one at a time, and knows which sites are signed in.
+
+    A sign-in runs in its caller's task. Cancelling that withdraws the question and closes the
+    window.
+    """
+
     def __init__(self, settings: SettingsStore, network: Network, chrome: Chrome) -> None:
         self._settings = settings
         self._network = network
@@ -71,9 +77,8 @@ class Logins:
         self._turn = asyncio.Lock()
         self._offered: set[str] = set()
         self.sites = SignedInSites(settings.home / "logins.json")
-        self.prompter: LoginPrompter | None = (
-            None  # Without one, the question is a bar in the page.
-        )
+        # Without one, the question is a bar in the page.
+        self.prompter: LoginPrompter | None = None
         self.wall_met: Event[[str]] = Event()  # With the URL; once for each site.
 
     def report_wall(self, url: str) -> None:

@@ -27,6 +27,8 @@ class SignedInSite(BaseModel):
 
 
 class SignedInSites:
+    """Keeps the list of signed-in sites, and writes it to its file at each change."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._sites: dict[str, SignedInSite] = {}

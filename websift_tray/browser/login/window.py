@@ -19,6 +19,11 @@ _LOOK_TIMEOUT_S = 2  # A dialog that waits for the person blocks the page.
 
 
 class LoginWindow:
+    """Watches the tab in which a person signs in, and its pop-ups.
+
+    It keeps the hosts that the sign-in passes through open until `close()`.
+    """
+
     def __init__(
         self, instance: BrowserInstance, network: Network, mode: ProxyMode, tab: Tab
     ) -> None:

@@ -74,14 +74,14 @@ async def render(
                 url, html = page.url, page.content
             status, private = tab.status or 200, navigation.visit.private
             return RenderedPage(
-                url,
-                html,
-                tab.file,
-                status,
-                navigation.route(),
-                private,
-                navigation.take_notes(),
-                consent,
+                url=url,
+                html=html,
+                file=tab.file,
+                status=status,
+                route=navigation.route(),
+                private=private,
+                notes=navigation.take_notes(),
+                consent_dismissed=consent,
             )
 
 

@@ -20,6 +20,12 @@ _CRASHED = "The page crashed its tab, perhaps by using too much memory. Try web_
 
 
 class Tab:
+    """Follows one tab's events, and keeps what they say about its page.
+
+    It answers at once what would otherwise block the page: paused requests and dialogs. It owns
+    no task; reading a file's body runs among the connection's tasks.
+    """
+
     def __init__(self, connection: Connection, session: Session, target_id: str) -> None:
         self.session = session
         self.id = target_id

@@ -14,6 +14,12 @@ _CLEAR_TIMEOUT_S = 0.5
 
 
 class Workspace:
+    """Owns the tabs of one call or conversation, and the private hosts that they may reach.
+
+    Only one call uses it at a time. `close()` closes the tabs and gives the hosts up; what it
+    knows of its last page stays readable.
+    """
+
     def __init__(self, instance: BrowserInstance, tab: Tab, mode: ProxyMode | None) -> None:
         self.instance = instance
         self.mode = mode  # The override under which it was last used.

@@ -90,6 +90,12 @@ class Session:
 
 
 class Connection:
+    """Owns the socket to the browser, and routes each message to its session.
+
+    Its tasks are the reader and all that sessions and tabs start in the background. `close()`
+    cancels them. When the socket ends, every session ends with it and `lost` is emitted.
+    """
+
     def __init__(self, socket: ClientConnection, timeout: Callable[[], float]) -> None:
         self._socket = socket
         self.timeout = timeout

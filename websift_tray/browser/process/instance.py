@@ -21,6 +21,12 @@ log = logging.getLogger(__name__)
 
 
 class BrowserInstance:
+    """Owns one browser process, its connection and a spare tab.
+
+    It makes and closes tabs, but whoever asked for a tab owns it. Its background work runs among
+    the connection's tasks, so `close()` ends that too.
+    """
+
     def __init__(self, setup: LaunchOptions, launched: LaunchedBrowser) -> None:
         self.setup = setup
         self._child, self.connection, self.port = launched

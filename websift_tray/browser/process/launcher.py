@@ -53,6 +53,12 @@ def find_program(chosen: str) -> Path:
 
 
 class Launcher:
+    """Starts browser processes, and remembers the last one on disk.
+
+    A launch that fails or is cancelled ends its own process. One that succeeds belongs to the
+    caller.
+    """
+
     def __init__(self, settings: SettingsStore) -> None:
         self._settings = settings
         self._record_file = settings.home / "browser.json"

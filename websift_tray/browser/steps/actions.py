@@ -4,77 +4,28 @@ import asyncio
 import re
 import time
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
 from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.page.navigation import Navigation
 from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.process.cdp import CommandError
-from websift_tray.browser.steps.keyboard import key_events
-from websift_tray.browser.steps.parsing import Step
-from websift_tray.errors import BrowserError, WebsiftError
+from websift_tray.browser.steps.keyboard import key_events, parse_chord
+from websift_tray.browser.steps.step import (
+    BARE,
+    MAX_WAIT_MS,
+    TARGET_KEYS,
+    VALUE_KEYS,
+    Fields,
+    Step,
+    StepError,
+    StepKind,
+    as_number,
+)
 from websift_tray.json_types import Json
 
 FIND_TIMEOUT_S = 3
-_REACTION_S = 0.06  # For the page to start whatever an input causes.
 _MAX_KEYSTROKES = 80  # The rest of a longer text arrives at once, as if pasted.
-
-
-class StepError(WebsiftError):
-    pass
-
-
-async def run_steps(navigation: Navigation, steps: list[Step]) -> list[dict[str, Any]]:
-    """How each went, up to the first that failed."""
-    outcomes: list[dict[str, Any]] = []
-    for step in steps:
-        try:
-            await _run(navigation, step)
-        except WebsiftError as error:
-            if navigation.tab.session.ended:
-                raise
-            return [*outcomes, {"act": step.act, "ok": False, "why": str(error)}]
-        outcomes.append({"act": step.act, "ok": True})
-    return outcomes
-
-
-async def _run(navigation: Navigation, step: Step) -> None:
-    space = navigation.space
-    if step.act == "wait":
-        await asyncio.sleep(step.number / 1000)
-    elif step.act == "wait_for":
-        await _wait_for(navigation, step)
-    space.follows_popups = True
-    tab = navigation.tab
-    try:
-        await _act(navigation, step)
-        await asyncio.sleep(_REACTION_S)
-        await navigation.settle()
-        if await space.enter_popup():
-            await _leave_blank(navigation)
-            await navigation.settle()
-    except BrowserError:
-        if navigation.tab is tab:
-            raise
-        await navigation.settle()  # The pop-up closed itself, and its opener is in front again.
-    finally:
-        space.follows_popups = False
-
-
-async def _act(navigation: Navigation, step: Step) -> None:
-    if step.act == "scroll":
-        await navigation.tab.frame.run("scroll", step.value or step.number)
-    elif step.act == "click":
-        await _click(navigation, "click", step.target)
-    elif step.act == "press":
-        if step.target:
-            await _click(navigation, "click", step.target)
-        await _press(navigation, step.value)
-    elif step.act == "select":
-        if await _click(navigation, "select", step.target, step.value):  # A list drawn by the page.
-            await _click(navigation, "click", f"text={step.value}")
-    elif step.act == "type" and await _click(navigation, "type", step.target, step.value):
-        await _type(navigation, step.value)
 
 
 async def _click(navigation: Navigation, purpose: str, target: str, value: str = "") -> bool:
@@ -168,12 +119,109 @@ async def _type(navigation: Navigation, text: str) -> None:
             await navigation.tab.session.send("Input.insertText", {"text": piece})
 
 
-async def _leave_blank(navigation: Navigation) -> None:
-    """A pop-up starts as a blank page while its first request is under way."""
-    deadline = time.monotonic() + navigation.settings.page_wait_ms / 3000
-    while time.monotonic() < deadline:
-        with suppress(CommandError):
-            seen = await navigation.tab.frame.run("probe", navigation.tab.timer_signal, 1)
-            if seen["url"] != "about:blank" or seen["chars"]:
-                return
-        await asyncio.sleep(0.05)
+def _read_entry(act: str, fields: Fields) -> Step:
+    target = fields.text(*TARGET_KEYS) or fields.text(BARE)
+    value = fields.text(*VALUE_KEYS, BARE)
+    if not target or value is None:
+        raise ValueError("it needs a field and what to put there")
+    return Step(act, target, value)
+
+
+def _read_press(fields: Fields) -> Step:
+    parse_chord(chord := fields.required(BARE, *VALUE_KEYS))
+    return Step("press", fields.text(*TARGET_KEYS) or "", chord)
+
+
+def _read_scroll(fields: Fields) -> Step:
+    amount = fields.required(BARE, *VALUE_KEYS).lower()
+    if amount in ("top", "bottom"):
+        return Step("scroll", value=amount)
+    return Step("scroll", number=as_number(amount))
+
+
+def _read_wait(fields: Fields) -> Step:
+    return Step(
+        "wait", number=max(0, min(as_number(fields.required(BARE, *VALUE_KEYS)), MAX_WAIT_MS))
+    )
+
+
+def _read_wait_for(fields: Fields) -> Step:
+    either = fields.text(BARE)
+    target, text = either or fields.text(*TARGET_KEYS), either or fields.text(*VALUE_KEYS)
+    if not (target or text):
+        raise ValueError("its value is missing")
+    limit = min(fields.number("timeout_ms", "timeout") or 10_000, MAX_WAIT_MS)
+    return Step("wait_for", target or "", text or "", limit)
+
+
+async def _run_click(navigation: Navigation, step: Step) -> None:
+    await _click(navigation, "click", step.target)
+
+
+async def _run_type(navigation: Navigation, step: Step) -> None:
+    if await _click(navigation, "type", step.target, step.value):
+        await _type(navigation, step.value)
+
+
+async def _run_select(navigation: Navigation, step: Step) -> None:
+    if await _click(navigation, "select", step.target, step.value):  # A list drawn by the page.
+        await _click(navigation, "click", f"text={step.value}")
+
+
+async def _run_press(navigation: Navigation, step: Step) -> None:
+    if step.target:
+        await _click(navigation, "click", step.target)
+    await _press(navigation, step.value)
+
+
+STEPS = [
+    StepKind(
+        name="click",
+        brief='{"click":T}',
+        help='{"click": "selector, reference or exact text"}',
+        read=lambda fields: Step("click", fields.target()),
+        run=_run_click,
+    ),
+    StepKind(
+        name="type",
+        brief='{"type":{"selector":T,"text":…}}',
+        help='{"type": {"selector": "#q", "text": "words"}}',
+        read=partial(_read_entry, "type"),
+        run=_run_type,
+    ),
+    StepKind(
+        name="select",
+        brief='{"select":{"selector":T,"value":…}}',
+        help='{"select": {"selector": "#size", "value": "Large"}}',
+        read=partial(_read_entry, "select"),
+        run=_run_select,
+    ),
+    StepKind(
+        name="press",
+        brief='{"press":"Enter"}',
+        help='{"press": "Enter"}',
+        read=_read_press,
+        run=_run_press,
+    ),
+    StepKind(
+        name="scroll",
+        brief='{"scroll":"bottom"|px}',
+        help='{"scroll": "bottom"} or {"scroll": 800}',
+        read=_read_scroll,
+        run=lambda navigation, step: navigation.tab.frame.run("scroll", step.value or step.number),
+    ),
+    StepKind(
+        name="wait",
+        brief='{"wait":ms}',
+        help='{"wait": 500}',
+        read=_read_wait,
+        run=lambda _, step: asyncio.sleep(step.number / 1000),
+    ),
+    StepKind(
+        name="wait_for",
+        brief='{"wait_for":T}',
+        help='{"wait_for": "selector or text"}',
+        read=_read_wait_for,
+        run=_wait_for,
+    ),
+]

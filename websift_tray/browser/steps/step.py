@@ -1,0 +1,86 @@
+"""What a step is, how a kind of step is declared, and how its arguments are read."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from websift_tray.browser.page.navigation import Navigation
+from websift_tray.errors import WebsiftError
+
+MAX_WAIT_MS = 15_000
+MAX_TEXT_CHARS = 20_000
+TARGET_KEYS = ("selector", "ref", "target")
+VALUE_KEYS = ("text", "value", "label", "option", "key", "ms", "to", "pixels")
+BARE = ""  # The key of what stands straight after the step's name, as in {"click": "OK"}.
+
+
+class StepError(WebsiftError):
+    """The step failed, so the steps after it do not run."""
+
+
+@dataclass(frozen=True)
+class Step:
+    act: str
+    target: str = ""
+    value: str = ""  # Such as the text to type or to wait for, or a key.
+    number: int = 0  # Such as milliseconds or pixels.
+    options: Mapping[str, Any] = field(default_factory=dict)  # What only its kind knows of.
+
+
+class Fields:
+    """The arguments of one step, as a model wrote them.
+
+    Reading an argument removes it. Whatever is left at the end is an error, so that no argument
+    is ever ignored. Every method raises ValueError for a value of the wrong kind.
+    """
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.unread = {key: value for key, value in given.items() if value is not None}
+
+    def take(self, *keys: str) -> Any:
+        """The first of these that was given, else None."""
+        return next((self.unread.pop(key) for key in keys if key in self.unread), None)
+
+    def text(self, *keys: str) -> str | None:
+        value = self.take(*keys)
+        return None if value is None else as_text(value)
+
+    def required(self, *keys: str) -> str:
+        if text := self.text(*keys):
+            return text
+        raise ValueError("its value is missing")
+
+    def target(self) -> str:
+        """For a step that takes no text, so that any text names its target."""
+        return self.required(*TARGET_KEYS, BARE, *VALUE_KEYS)
+
+    def number(self, *keys: str) -> int | None:
+        text = self.text(*keys)
+        return None if text is None else as_number(text)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool | list | dict):
+        raise ValueError("a value must be text or a number")
+    if len(str(value)) > MAX_TEXT_CHARS:
+        raise ValueError(f"a value is longer than {MAX_TEXT_CHARS} characters")
+    return str(value)
+
+
+def as_number(text: str) -> int:
+    try:
+        return int(float(text))
+    except (ValueError, OverflowError):
+        raise ValueError(f"{text[:40]!r} is not a number") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepKind:
+    """All that there is to one kind of step. The parser, the runner, the tool's definition and
+    the error messages know the kinds only through this."""
+
+    name: str
+    brief: str  # Its form in the tool's definition, where every character is paid for.
+    help: str  # How to write it, for the error that a malformed one gets.
+    read: Callable[[Fields], Step]  # Raises ValueError.
+    run: Callable[[Navigation, Step], Awaitable[None]]  # Raises StepError unless it took effect.
