@@ -7,11 +7,14 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 ROOT = Path(SPECPATH).parent
 MADE = ROOT / "build"
+MODEL = "websift_tray/text/html/main_text/model.json"
 # Qt's hooks take all that a module might load; widgets drawn in software need little of it.
 UNUSED = re.compile(
     r"opengl32sw|PySide6[\\/](Qt[\\/])?translations|Qt6?(Network|OpenGL|Pdf|Qml|Quick|Virtual|Egl)"
     r"|plugins[\\/](tls|networkinformation|generic|egldeviceintegrations|imageformats)"
     r"|qdirect2d|qeglfs|qlinuxfb|qvnc|qminimal|virtualkeyboard|lxml[\\/](objectify|isoschematron)"
+    # jusText runs without stop words, and python-pptx imports Pillow but opens no picture.
+    r"|justext[\\/]stoplists|PIL[\\/]_(avif|webp|imagingcms|imagingtk|imagingft|imagingmath)"
 )
 
 found = Analysis(
@@ -21,12 +24,13 @@ found = Analysis(
     datas=[
         (str(ROOT / "resources"), "websift_tray/resources"),
         (str(ROOT / "locale"), "websift_tray/locale"),
+        (str(ROOT / MODEL), str(Path(MODEL).parent)),
         *copy_metadata("mcp"),
         *collect_data_files("publicsuffixlist", includes=["public_suffix_list.dat"]),
     ],
     excludes=[
         *"tkinter unittest pydoc setuptools pkg_resources pytest _pytest mypy hypothesis".split(),
-        *"rich pygments numpy PIL bs4 babel trafilatura PySide6.QtNetwork".split(),
+        *"rich pygments numpy bs4 babel trafilatura PySide6.QtNetwork".split(),
     ],
 )
 kept = [entry for entry in found.binaries + found.datas if not UNUSED.search(entry[0])]

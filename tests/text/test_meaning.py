@@ -23,13 +23,13 @@ def ending(html):
         ("<p>被源码\n  切开的句子，\n and\nmore", "被源码切开的句子， and more"),
         ("<p>Version 3<span>2024-03-01</span>", "Version 3 2024-03-01"),
         ("<p>2<sup>n</sup> on the 1<sup>st</sup>", "2^n on the 1st"),
-        ("<p><math><msup><mn>10</mn><mn>3</mn></msup></math>", "10^3"),
+        ("<p><math><msup><mn>10</mn><mn>3</mn></msup></math>", "$10^3$"),
         (
             "<p><math><mfrac><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow>"
             "<mrow><mn>2</mn><mi>c</mi></mrow></mfrac></math>",
-            "(a+b)/(2c)",
+            r"$\frac{a+b}{2c}$",
         ),
-        ("<p><math><mi>x</mi></math><span class=katex-html>x</span>", "x"),
+        ("<p><math><mi>x</mi></math><span class=katex-html>x</span>", "$x$"),
         ("<p>So <img class=math alt='a^2'> holds", "So $a^2$ holds"),
         (
             "<ul><li><input type=checkbox disabled checked>A<li><input type=checkbox disabled>B</ul>",
@@ -37,7 +37,10 @@ def ending(html):
         ),
         ("<blockquote>引用的话</blockquote>", "> 引用的话"),
         ("<details><summary>More</summary>It is 42</details>", "**More**\n\nIt is 42"),
-        ("<p>附件：<a href=/f.docx>住房补贴申请表</a>", "附件：住房补贴申请表"),
+        (
+            "<p>附件：<a href=/f.docx>住房补贴申请表</a>",
+            "附件：[住房补贴申请表](https://a.test/f.docx)",
+        ),
         (
             "<table><tr><td class=gutter><pre>1\n2</pre><td><pre>a\n b</pre></table>",
             "```\na\n b\n```",

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Format = Literal["html", "pdf", "json", "feed", "markdown", "text"]
+Format = Literal["html", "pdf", "json", "feed", "markdown", "text", "office", "book"]
 # A term is a minor heading: a defined name, a caption, or a bold line above its text.
 Kind = Literal["heading", "term", "paragraph", "item", "row", "code"]
 
+ELSEWHERE = "Elsewhere on the page"  # The name of the section that is all but the main text.
 CELL_SEPARATOR = " | "
 ESCAPED_SEPARATOR = " \\| "  # The same characters within a cell, as in a shell pipeline.
 
@@ -52,6 +53,7 @@ class Signals:
 
     has_scripts: bool = False
     script_shell: bool = False  # The real content evidently needs JavaScript.
+    late_part: bool = False  # A part of the main text still says that it is loading.
     password_field: bool = False
     refresh_url: str | None = None  # Where an immediate meta refresh leads.
 
@@ -69,6 +71,7 @@ class Document:
     published: str | None = None  # An ISO date, as is `updated`.
     updated: str | None = None
     author: str | None = None
+    comments: int = 0  # How many replies the `comment` blocks hold.
     next_url: str | None = None  # Where a text that is split into pages goes on.
 
     def main_text(self) -> str:

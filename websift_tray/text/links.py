@@ -8,6 +8,8 @@ from websift_tray.text.document import Link
 from websift_tray.text.sentences import clip, weight
 
 _MAX_TEXT_CHARS = 120
+_REFRESH = re.compile(r"\s*(\d*\.?\d+)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
+_IMMEDIATE_S = 3
 _SAYS_NOTHING = re.compile(
     r"\W*(?:(?:click |see )?here|(?:read|learn|see|view) more|more|details?|link|next|prev(?:ious)?"
     r"|continue reading|\(frame\)|https?://\S+|\d*|更多|详情|详细|查看(?:详情|更多)?|阅读[全原]文"
@@ -46,6 +48,12 @@ def resolve(base: str, href: str) -> str | None:
         return None
     schemes = ("http:", "https:", "file:") if base.startswith("file:") else ("http:", "https:")
     return target if target.lower().startswith(schemes) else None
+
+
+def refresh_target(base: str, refresh: str) -> str | None:
+    """Where a `Refresh` header or meta element leads at once, if it does."""
+    found = _REFRESH.match(refresh)
+    return resolve(base, found[2]) if found and float(found[1]) <= _IMMEDIATE_S else None
 
 
 def _information(link: Link) -> int:

@@ -12,11 +12,15 @@ _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ud800-\uf8ff\ufffe\uffff"
     r"\U000e0000-\U000e007f]"
 )
-_SENTENCE_END = re.compile(r"""[。！？]+[”’」』）)]*\s*|[.!?]["'”’)\]]*\s+(?![a-z])""")
+_SENTENCE_END = re.compile(
+    r"""[。！？]+[”’」』）)]*\s*|[.!?]["'”’)\]]*(?:\[\^\d+\])*\s+(?![a-z])"""
+)
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\b(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|No|Nos|Fig|Vol|Inc|Ltd|Co|Gen|Lt|Mt|Rev|vs|cf|ca?"
     r"|e\.g|i\.e|al|approx|pp?|v|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|^\W*[\d.]+)\Z"
 )
+# Chinese notices number their sections in plain paragraphs.
+NUMBERED_TITLE = re.compile(r"(?:[一二三四五六七八九十]{1,3}、|第.{1,4}[章节] )[^，。；：]{2,24}")
 _BREAKS = (re.compile(r"[;；]\s*"), re.compile(r"[,:]\s+|[，、：]"), re.compile(r"\s+"))
 
 

@@ -19,6 +19,7 @@ class Hint:
     HIDDEN = 32  # In a way that a script may undo.
     PLANTED = 64  # Out of sight in a way that no reader will ever undo.
     GUTTER = 128  # Line numbers, permalink marks, edit links.
+    SPOKEN = 512  # For screen readers alone.
     INSET = 256  # Furniture beside the text, but a boxed note when it stands within it.
 
 
@@ -41,9 +42,9 @@ _PANEL = word_set(
 )
 _GUTTER = re.compile(
     r"headerlink|hash-link|header-anchor|editsection|\blinenos?\b|line-numbers-rows"
-    r"|pre-numbering|\bcopy-?(?:btn|button)|\bsr-only|visually-?hidden|screen-reader"
-    r"|\bhljs-button|\bkatex-html"  # The last is the drawn twin of a formula.
+    r"|pre-numbering|\bcopy-?(?:btn|button)|\bhljs-button|__line-index"
 )
+_SPOKEN = re.compile(r"(?<!not-)\bsr-only|visually-?hidden|screen-reader", re.IGNORECASE)
 _HIDING_CLASSES = word_set("hidden hide d-none is-hidden invisible")
 _SHOWN_WHEN_WIDE = re.compile(
     r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)|\bd-\w\w-(?!none)"
@@ -83,12 +84,13 @@ _FONT_SIZE = re.compile(r"font-size\s*:\s*(\d*\.?\d+)\s*([a-z%]*)")
 _COLOUR = re.compile(r"(?<![\w-])(color|background(?:-color)?)\s*:\s*([^;!]+)")
 _WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255,255,255\)")
 _STYLE_SHEET_NOISE = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_BEARS_ON_SIGHT = re.compile(r"display|visibility|font-size|overflow|clip|color|:\s*-\d{3}")
+_BEARS_ON_SIGHT = re.compile(
+    r"display|visibility|font-size|overflow|clip|color|line-through|:\s*-\d{3}"
+)
 _SIMPLE_SELECTOR = re.compile(r"(?:div|p|span)?([.#][\w-]+)")
 
 
-def element_hints(tag: str, attributes: Mapping[str, str], sheet: Mapping[str, str]) -> int:
-    """`sheet` holds the page's own declarations for `.class` and `#id` selectors."""
+def element_hints(tag: str, attributes: Mapping[str, str], style: str) -> int:
     hints = _BY_TAG.get(tag, Hint.NONE)
     if not attributes:
         return hints
@@ -114,17 +116,19 @@ def element_hints(tag: str, attributes: Mapping[str, str], sheet: Mapping[str, s
         hints |= Hint.PANEL if attributes["hidden"] == "until-found" else Hint.HIDDEN
     if attributes.get("data-state") in ("closed", "inactive"):
         hints |= Hint.PANEL
-    return hints | _style_hints(style_of(attributes, sheet))
+    return hints | _style_hints(style)
 
 
 def style_of(attributes: Mapping[str, str], sheet: Mapping[str, str]) -> str:
-    """The declarations that apply to an element, the strongest last."""
+    """The declarations that apply to an element, the strongest last.
+
+    `sheet` holds the page's own declarations for `.class` and `#id` selectors.
+    """
     style = attributes.get("style", "").lower()
     if not sheet:
         return style
-    selectors = ["." + name for name in attributes.get("class", "").split()]
-    selectors.append("#" + attributes.get("id", ""))
-    return "".join(sheet.get(selector, "") for selector in selectors) + style
+    by_class = [sheet.get("." + name, "") for name in attributes.get("class", "").split()]
+    return "".join(by_class) + sheet.get("#" + attributes.get("id", ""), "") + style
 
 
 def read_style_sheet(css: str, sheet: dict[str, str]) -> None:
@@ -176,6 +180,8 @@ def _name_hints(names: str) -> int:
 def _class_visibility(classes: str) -> int:
     if _GUTTER.search(classes):
         return Hint.GUTTER
+    if _SPOKEN.search(classes):
+        return Hint.SPOKEN
     hidden = not _HIDING_CLASSES.isdisjoint(classes.split())
     return Hint.HIDDEN if hidden and not _SHOWN_WHEN_WIDE.search(classes) else Hint.NONE
 

@@ -2,18 +2,33 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
-from websift_tray.text.sentences import CJK
+from websift_tray.text.sentences import CJK, weight
 
 STRUCK = "~~"
 _WIDE = f"[{CJK}，。；：、！？（）“”《》]"
 _WRAP = re.compile(rf"(?<={_WIDE})[ \t\r]*\n\s*(?={_WIDE})")
-_FOOTNOTE_MARK = re.compile(r"\[(?:\d+|[a-z]|note \d+|citation needed)\]")
-_EXPONENT = re.compile(r"[-−]?(?:\d+|[a-z](?:[-−+]\d)?)")
+_CITATION_MARK = re.compile(r"\[(?:\d+|[a-z]|note \d+|citation needed)\]")
+_NOTE_NUMBER = re.compile(r"[\[(]?(\d{1,3}(?:, ?\d{1,3})*)[\])]?")
+_NOTE_LINK = re.compile(r"foot-?note|noteref|\bfn|#_?(?:ftn|edn|note|cite|ref)", re.IGNORECASE)
+_PLAIN_WHEN_RAISED = re.compile(r"st|nd|rd|th|er|re|ème|\W+|\[.*\]|.{25,}|.*[^\x00-\u2fff].*")
+_ONE_TERM = re.compile(r"[-−+]?(?:\d+(?:\.\d+)?|\w)|\(.*\)")
+_WHOLE_PRICE = re.compile(r"[$€£¥￥] ?[\d,]+\Z")
+_ELEMENT_SYMBOL = re.compile(r"(?:[A-Z][a-z]?|\))\Z")
 _DATE = re.compile(r"\d{4}([-/.])\d\d?\1\d")
-_FORMULA_CLASS = re.compile(r"\b(?:math|latex|equation|formula)\b")
-_MATH_SIGNS = {"msup": "^", "msub": "_", "mfrac": "/"}
-_MAX_CELL_PICTURE_CHARS = 3  # "Yes", "No" and ticks in comparisons.
+_STRUCK_CLASS = re.compile(r"(?<![\w:])line-through|strike-?through|\bstrike\b", re.IGNORECASE)
+_ROW_OF_PARTS = re.compile(r"display\s*:\s*(?:inline-)?(?:flex|grid)")
+_ROW_CLASS = re.compile(r"(?<!\S)(?:d-|inline-)?(?:flex|grid)(?!\S)")
+_OWN_BOX = re.compile(r"display\s*:\s*(?:block|table-cell|flex)|margin-(?:left|right)\s*:\s*[1-9]")
+_ICONS = {
+    "✓": re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes)(?![a-z])"),
+    "✗": re.compile(r"(?<![a-z])(?:times|xmark|cross|close|(?<=[a-z]-)(?:x|no)(?![\w-]))(?![a-z])"),
+}
+_FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)\b|^\S*[_/]\S*$|^(?:image|img|图片?)\W*\d*$")
+_MAX_NAME_CHARS = 30
+_MAX_SIGN_CHARS = 3  # "Yes", "No" and ticks in comparisons.
+_MIN_DESCRIPTION_WEIGHT = 25
 
 
 def flowed(text: str, earlier: list[str]) -> str:
@@ -25,38 +40,112 @@ def flowed(text: str, earlier: list[str]) -> str:
     return text.replace("\n", " ")
 
 
-def is_struck(tag: str, style: str) -> bool:
-    return tag in ("del", "s", "strike") or "line-through" in style
+@lru_cache(maxsize=4096)
+def is_struck(tag: str, classes: str, style: str) -> bool:
+    return (
+        tag in ("del", "s", "strike")
+        or "line-through" in style
+        or bool(_STRUCK_CLASS.search(classes))
+    )
 
 
-def strike(parts: list[str], first: int) -> None:
+@lru_cache(maxsize=4096)
+def spaces_its_children(classes: str, style: str) -> bool:
+    return bool(_ROW_OF_PARTS.search(style) or _ROW_CLASS.search(classes))
+
+
+@lru_cache(maxsize=4096)
+def stands_apart(style: str) -> bool:
+    return _OWN_BOX.search(style) is not None
+
+
+def struck(text: str) -> str:
     """An old price or a withdrawn rule would otherwise read as the current one."""
-    text = "".join(parts[first:])
-    if said := text.replace(STRUCK, "").strip():
-        before, after = " " * text[0].isspace(), " " * text[-1].isspace()
-        parts[first:] = [f"{before}{STRUCK}{said}{STRUCK}{after}"]
+    if not (said := text.replace(STRUCK, "").strip()):
+        return text
+    return f"{' ' * text[0].isspace()}{STRUCK}{said}{STRUCK}{' ' * text[-1].isspace()}"
 
 
-def raise_text(parts: list[str], first: int) -> None:
-    """Drop a footnote's mark, and mark an exponent, or 10 to the 3rd would read as 103."""
-    text = "".join(parts[first:]).strip()
-    if _FOOTNOTE_MARK.fullmatch(text):
-        del parts[first:]
-    elif first and parts[first - 1][-1:].isdigit() and _EXPONENT.fullmatch(text):
-        parts.insert(first, "^")
+def is_note_link(attributes: Mapping[str, str]) -> bool:
+    names = (attributes.get(name, "") for name in ("href", "class", "role"))
+    return "#" in attributes.get("href", "") and _NOTE_LINK.search(" ".join(names)) is not None
 
 
-def math_sign(parent: str, place: int) -> str:
-    """What stands before a MathML element, which is its parent's child number `place`."""
-    return _MATH_SIGNS.get(parent, "") if place == 2 else ""
+def note_mark(text: str) -> str:
+    """A footnote's number must not join the figure before it."""
+    number = _NOTE_NUMBER.fullmatch(text.strip())
+    return f"[^{number[1]}]" if number else text
 
 
-def stand_in(tag: str, attributes: Mapping[str, str], in_cell: bool) -> str:
-    """The text for a picture or a control that is part of what the page says."""
-    if tag == "input":
-        is_task = attributes.get("type") == "checkbox" and "disabled" in attributes
-        return ("[x] " if "checked" in attributes else "[ ] ") * is_task
-    name = attributes.get("alt") or attributes.get("aria-label", "")
-    if tag == "img" and name and _FORMULA_CLASS.search(attributes.get("class", "")):
-        return f"${name}$"
-    return name if in_cell and len(name) <= _MAX_CELL_PICTURE_CHARS else ""
+def raised(before: str, text: str, *, linked: bool) -> str:
+    """What <sup> says after `before`: 10 to the 3rd must not read as 103."""
+    said = text.strip()
+    if _CITATION_MARK.fullmatch(said):
+        return ""
+    if not said or _PLAIN_WHEN_RAISED.fullmatch(said):
+        return text
+    if said in ("TM", "SM"):
+        return "™" if said == "TM" else "℠"
+    if len(said) == 2 and said.isdigit() and _WHOLE_PRICE.search(before):
+        return f".{said}"
+    if before[-1:] == "." and _WHOLE_PRICE.search(before[:-1]) and len(said) == 2:
+        return said
+    if linked or not (before[-1:].isalnum() or before[-1:] in (")", "]")) or weight(before[-1]) > 1:
+        return note_mark(text)
+    return _scripted("^", said) + " " * text[-1].isspace()
+
+
+def lowered(before: str, text: str) -> str:
+    """What <sub> says. Chemists write H2O, and people search for it so."""
+    said = text.strip()
+    if not said or not before[-1:].strip() or len(said) > _MAX_NAME_CHARS:
+        return text
+    if said.isdigit() and _ELEMENT_SYMBOL.search(before):
+        return text
+    return ("_" + said if said.isalnum() else _scripted("_", said)) + " " * text[-1].isspace()
+
+
+def _scripted(sign: str, text: str) -> str:
+    return sign + (text if _ONE_TERM.fullmatch(text) else f"({text})")
+
+
+def unguarded(code: str) -> str:
+    """What Cloudflare took for an e-mail address and hid, such as `package@1.2`."""
+    try:
+        key, *rest = bytes.fromhex(code)
+    except ValueError:
+        return ""
+    return bytes(byte ^ key for byte in rest).decode(errors="replace")
+
+
+def task_box(attributes: Mapping[str, str]) -> str:
+    is_task = attributes.get("type") == "checkbox" and "disabled" in attributes
+    return ("[x] " if "checked" in attributes else "[ ] ") * is_task
+
+
+def picture_name(attributes: Mapping[str, str]) -> str:
+    name = (attributes.get("alt") or attributes.get("aria-label") or "").strip()
+    return "" if _FILE_NAME.search(name.lower()) else name
+
+
+def is_sign(name: str) -> bool:
+    return 0 < len(name) <= _MAX_SIGN_CHARS
+
+
+def is_word(name: str) -> bool:
+    """Short enough to be part of a sentence, as a key's picture is."""
+    return 0 < len(name) <= _MAX_NAME_CHARS and len(name.split()) <= 2
+
+
+def is_description(name: str) -> bool:
+    return weight(name) >= _MIN_DESCRIPTION_WEIGHT and (" " in name or not name.isascii())
+
+
+def icon_meaning(attributes: Mapping[str, str]) -> str:
+    """What an icon says, for a table's cell that has nothing else."""
+    name = picture_name(attributes) or attributes.get("title", "")
+    if name:
+        return name if len(name) <= 2 * _MAX_NAME_CHARS else ""
+    file = attributes.get("src", "")[-60:].rpartition("/")[2]
+    names = " ".join((attributes.get("class", ""), attributes.get("data-icon", ""), file)).lower()
+    return next((sign for sign, known in _ICONS.items() if known.search(names)), "")

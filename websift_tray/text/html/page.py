@@ -1,102 +1,164 @@
-"""An HTML page as a document, with what it shows about its need for a browser."""
+"""An HTML page as a document."""
 
 import re
+from collections.abc import Sequence
 
-from websift_tray.text.document import Block, Document, Link, Signals, assign_paths
+from websift_tray.text.document import ELSEWHERE, Block, Document, Link, Signals, assign_paths
+from websift_tray.text.html import readiness
+from websift_tray.text.html.facts import find_facts
 from websift_tray.text.html.main_text import mark_main_text
-from websift_tray.text.html.model import Markup
+from websift_tray.text.html.main_text.classifier import Classifier
+from websift_tray.text.html.main_text.rules import DOCUMENT_FILE, is_attachment
+from websift_tray.text.html.model import Markup, Piece
 from websift_tray.text.html.reader import read_markup
-from websift_tray.text.links import collect_links, resolve
-from websift_tray.text.sentences import clean_line, clip, weight
+from websift_tray.text.html.threads import Post
+from websift_tray.text.html.unshown import EMBEDDED
+from websift_tray.text.html.visibility import drop_unseen
+from websift_tray.text.links import collect_links, refresh_target, resolve
+from websift_tray.text.sentences import clean_line, clip
 
-_REFRESH = re.compile(r"\s*(\d*\.?\d+)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
-_IMMEDIATE_S = 3
 _NOFOLLOW = re.compile(r"\b(?:nofollow|none)\b(?<!:none)", re.IGNORECASE)
-_PLEA = re.compile(
-    r"(?:enable|requires?|turn on|need|without|activate|启用|开启|打开|需要|支持).{0,30}javascript"
-    r"|javascript.{0,30}(?:enabled|required|disabled|启用|禁用)",
-    re.IGNORECASE,
-)
-_WAITING = re.compile(
-    r"\W*(?:(?:loading|please wait|redirecting)\b.{0,25}"
-    r"|.{0,6}(?:加载中|正在加载|載入中|请稍[候等后]).{0,10})",
-    re.IGNORECASE,
-)
-_UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]{1,60}\}\}")
-_NEXT_TO_NOTHING = 40  # Weights of main text, outside headings and links.
-_LITTLE = 400
-_LARGE_SCRIPTS_CHARS = 10_000
+_POST_LEVEL = 2
+_MUCH_PROSE_CHARS = 500
+_MAX_FILES_SHOWN = 40
 
 
-def parse_html(html: str, url: str) -> Document:
-    markup = read_markup(html)
-    markup.title = clean_line(markup.title)
-    visible = mark_main_text(markup)
-    document = Document(url, "", "html")
-    waiting: list[str] = []
-    for piece, seen in zip(markup.pieces, visible, strict=True):
-        waiting += piece.anchors
-        if seen:
-            for anchor in waiting:
-                document.anchors.setdefault(anchor, len(document.blocks))
-            waiting.clear()
-            document.blocks.append(piece.block)
-    assign_paths(document.blocks)
-    headings = (block.text for block in document.blocks if block.kind == "heading")
+def parse_html(html: str, url: str, classifier: Classifier | None = None) -> Document:
+    markup = visible_markup(html)
+    choice = mark_main_text(markup, classifier)
+    base = resolve(url, markup.base) or url
+    document = Document(url, "", "html", comments=choice.comments)
+    document.signals = Signals(
+        has_scripts=markup.has_scripts,
+        script_shell=readiness.is_shell(markup),
+        late_part=readiness.has_late_part(markup),
+        password_field=markup.password_field,
+        refresh_url=refresh_target(base, markup.metas.get("refresh", "")),
+    )
+    facts = find_facts(markup, url, choice.headline, _opening_post(markup.pieces, choice.posts))
+    document.published, document.updated = facts.published, facts.updated
+    document.author, document.next_url = facts.author, facts.next_url
+    headings = (piece.block.text for piece in markup.pieces if piece.block.kind == "heading")
     title = markup.title or clean_line(markup.metas.get("og:title", "")) or next(headings, "")
     document.title = clip(title, 200)
 
-    base = resolve(url, markup.base) or url
-    shown = [piece for piece, seen in zip(markup.pieces, visible, strict=True) if seen]
+    pieces = _with_post_titles(markup.pieces, choice.posts)
+    _show_files(pieces, base)
+    document.blocks = [piece.block for piece in pieces]
+    assign_paths(document.blocks)
+    for index, piece in enumerate(pieces):
+        for anchor in piece.anchors:
+            document.anchors.setdefault(anchor, index)
     closed = _NOFOLLOW.search(markup.metas.get("robots", "")) is not None
     written = [
         Link(link.url, link.text, link.nofollow or closed, index)
-        for index, piece in sorted(enumerate(shown), key=lambda pair: not pair[1].block.main)
+        for index, piece in sorted(enumerate(pieces), key=lambda pair: not pair[1].block.main)
         for link in piece.links
     ]
     written += [Link(source, "(frame)", closed) for source in markup.frames]
     document.links = collect_links(base, written)
-    refresh = _REFRESH.match(markup.metas.get("refresh", ""))
-    immediate = refresh is not None and float(refresh[1]) <= _IMMEDIATE_S
-    document.signals = Signals(
-        has_scripts=markup.has_scripts,
-        script_shell=_is_shell(markup),
-        password_field=markup.password_field,
-        refresh_url=resolve(base, refresh[2]) if refresh and immediate else None,
-    )
+    if choice.prose_outside > max(_MUCH_PROSE_CHARS, len(document.main_text()) / 3):
+        document.notes.append(
+            f"About {choice.prose_outside} characters of prose lie outside the main text. "
+            f'web_read gives them with section "{ELSEWHERE}".'
+        )
     return document
+
+
+def visible_markup(html: str) -> Markup:
+    """Where a page shows next to nothing, what it offers to clients without scripts is read."""
+    markup = read_markup(html)
+    drop_unseen(markup)
+    if readiness.may_have_plain_version(markup):
+        plain = read_markup(html, scripts_run=False)
+        drop_unseen(plain)
+        markup = plain if readiness.says_more(plain, markup) else markup
+    markup.title = clean_line(markup.title)
+    return markup
 
 
 def read_fragment(html: str) -> tuple[list[Block], list[Link]]:
     """All that a fragment shows, for markup that is known to hold no furniture."""
     markup = read_markup(html)
-    visible = mark_main_text(markup)
-    shown = [piece for piece, seen in zip(markup.pieces, visible, strict=True) if seen]
-    for piece in shown:
-        piece.block.main, piece.block.furniture = True, False
-    links = [link._replace(block=at) for at, piece in enumerate(shown) for link in piece.links]
-    return [piece.block for piece in shown], links
+    drop_unseen(markup)
+    pieces = markup.pieces
+    links = [link._replace(block=at) for at, piece in enumerate(pieces) for link in piece.links]
+    return [piece.block for piece in pieces], links
 
 
-def _is_shell(markup: Markup) -> bool:
-    said = links = 0.0
-    waiting = _PLEA.search(markup.noscript) is not None
-    for piece in markup.pieces:
-        block = piece.block
-        if not block.main or piece.box.tag in ("footer", "header") or "©" in block.text:
+def _opening_post(pieces: Sequence[Piece], posts: Sequence[Post]) -> Post | None:
+    """The first post, if the page begins with it and not with an article or a question."""
+    shown = [post for post in posts if pieces[post.body[0]].block.main]
+    first = min(shown, key=lambda post: post.body[0], default=None)
+    before = (piece.block for piece in pieces[: first.box.start]) if first else ()
+    said = sum(len(block.text) for block in before if block.main and block.kind != "heading")
+    return first if said < 100 else None
+
+
+def _with_post_titles(pieces: list[Piece], posts: Sequence[Post]) -> list[Piece]:
+    """A heading above each post says who wrote it, so that any part of it is shown with that."""
+    titles: dict[int, Piece] = {}
+    for post in posts:
+        shown = [i for i in post.body if pieces[i].block.main or pieces[i].block.comment]
+        if not shown:
             continue
-        if block.kind != "code" and len(block.text) < 200:
-            text = block.text
-            if _WAITING.fullmatch(text) or _PLEA.search(text) or _UNFILLED_TEMPLATE.search(text):
-                waiting = True
-                continue
-        links += len(piece.links)
-        if block.kind != "heading":
-            said += weight(block.text) * (1 - piece.link_chars / len(block.text))
-        if said >= _LITTLE or links > 30:
-            return False
-    if not markup.has_scripts:
-        return said < _NEXT_TO_NOTHING and bool(markup.frames)
-    if waiting or any(box.start == box.end for box in markup.mount_points):
-        return True
-    return said < _NEXT_TO_NOTHING * (3 if markup.script_chars > _LARGE_SCRIPTS_CHARS else 1)
+        first = pieces[shown[0]].block
+        block = Block(
+            "heading",
+            post.title() or "Post",
+            main=first.main,
+            level=_POST_LEVEL,
+            comment=first.comment,
+        )
+        titles[shown[0]] = title = Piece(block, post.box)
+        title.anchors = [
+            a for index in post.own if index <= shown[0] for a in pieces[index].anchors
+        ]
+        outer_list = first.list_id if _is_in_list(post) else 0
+        for index in post.own:
+            inner = pieces[index].block
+            pieces[index].anchors = [] if index <= shown[0] else pieces[index].anchors
+            if inner.kind == "heading" and index >= shown[0]:
+                inner.level = max(inner.level, _POST_LEVEL + 1)
+            if outer_list:  # A list of posts is no procedure.
+                inner.list_id = inner.item = 0
+                inner.label = ""
+    return [
+        each for index, piece in enumerate(pieces) for each in (titles.get(index), piece) if each
+    ]
+
+
+def _is_in_list(post: Post) -> bool:
+    box = post.box
+    for _ in range(6):
+        if box.tag == "li":
+            return True
+        box = box.parent or box
+    return False
+
+
+def _show_files(pieces: Sequence[Piece], base: str) -> None:
+    """An attachment's address is written out, since its name alone cannot be read."""
+    lines = (
+        p
+        for p in pieces
+        if p.links and p.block.main and p.block.kind in ("paragraph", "item", "row")
+    )
+    for piece in [line for line in lines if is_attachment(line) and line.link_share > 0.3][
+        :_MAX_FILES_SHOWN
+    ]:
+        for link in piece.links:
+            is_file = (
+                link.text == EMBEDDED
+                or DOCUMENT_FILE.search(link.url)
+                or DOCUMENT_FILE.search(link.text)
+            )
+            if (
+                is_file
+                and f"[{link.text}](" not in piece.block.text
+                and (target := resolve(base, link.url))
+            ):
+                address = target.replace(" ", "%20").replace(")", "%29")
+                piece.block.text = piece.block.text.replace(
+                    link.text, f"[{link.text}]({address})", 1
+                )

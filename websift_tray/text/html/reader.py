@@ -1,18 +1,16 @@
-"""One streaming pass over the markup.
+"""One streaming pass over the markup, which turns block-level elements into boxes and pieces.
 
 No tree is built, so nesting has no limit: libxml2's trees silently end at a few hundred levels.
 """
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import count
 from typing import Any, cast
 
 from lxml import etree
 
 from websift_tray.text.document import Block, Kind, Link
-from websift_tray.text.html import inline
+from websift_tray.text.html import code, formulas, inline, spans
 from websift_tray.text.html.hints import (
     Hint,
     element_hints,
@@ -20,319 +18,403 @@ from websift_tray.text.html.hints import (
     read_style_sheet,
     style_of,
 )
-from websift_tray.text.html.model import Box, Markup, Piece
+from websift_tray.text.html.line import Line
+from websift_tray.text.html.lists import Lists
+from websift_tray.text.html.marks import mark_kind, mark_value
+from websift_tray.text.html.model import Box, Mark, Markup, Piece, look_of
+from websift_tray.text.html.spans import Context, Element
+from websift_tray.text.html.streamed import place_streamed_parts
 from websift_tray.text.html.tables import Cell, Table, span
-from websift_tray.text.sentences import clean_code, clean_line, word_set
+from websift_tray.text.html.unshown import EMBEDDED, embedded_file, note_unshown
+from websift_tray.text.sentences import NUMBERED_TITLE, clean_code, clean_line, word_set
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _INLINE = word_set(
     """a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr picture
-    q rb ruby s samp small span strike strong sub sup time tt u var wbr math mi mn mo mrow msub msup
-    mfrac msqrt mtext semantics source track embed o:p"""
+    q rb ruby s samp small span strike strong sub sup time tt u var wbr source track o:p
+    relative-time"""
 )
 _UNSEEN = word_set(
     """script style title noscript template svg select textarea datalist iframe object video audio
-    canvas rt rp annotation annotation-xml noembed noframes"""
+    canvas rt rp noembed noframes br img input meta base link frame"""
 )
-_EMPTY = word_set("br img input meta base link frame")
+_DRAWN = word_set("img svg input select iframe frame embed object")
+_BY_ROLE = {"table": "table", "grid": "table", "treegrid": "table", "row": "tr", "cell": "td"}
+_BY_ROLE |= {"gridcell": "td", "columnheader": "th", "rowheader": "th", "rowgroup": "tbody"}
 _MOUNT_IDS = word_set("root app __next __nuxt ___gatsby react-root application main-app")
-_LANGUAGE = re.compile(r"(?:lang(?:uage)?|highlight(?:-source)?)-(?!default|none)([\w+#]+)")
 _STYLE_ELEMENT = re.compile(r"<style\b([^<>]*)>([^<]*)", re.IGNORECASE)
 _NOTE_CLASS = re.compile(
     r"(?<![\w-])(?:note|tip|warning|caution|important|admonition|callout)(?!\S)"
 )
-# Chinese notices number their sections in plain paragraphs.
-_NUMBERED_TITLE = re.compile(r"(?:[一二三四五六七八九十]{1,3}、|第.{1,4}[章节] )[^，。；：]{2,24}")
-_PERMALINK_MARKS = ("¶", "#", "§", "🔗")
-_OUT_OF_SIGHT = Hint.HIDDEN | Hint.PLANTED
-_SCRIPT_FILE_CHARS = 2000
 _MAX_TERM_CHARS = 160
 _MAX_PLAIN_SHARE = 0.5  # Of a bold title, which may set a placeholder in italics.
 _MAX_HEADING_CHARS = 200
-_MAX_LIST_DEPTH = 8
+_MAX_MARK_CHARS = 150
 
 
-@dataclass(slots=True)
-class _Context:
-    """What an element passes down to the text inside it. Copied only when it changes."""
-
-    kind: Kind = "paragraph"
-    level: int = 0
-    marker: str = ""
-    label: str = ""
-    list_depth: int = 0
-
-
-@dataclass(slots=True)
-class _Open:
-    tag: str
-    box: Box | None  # None for an inline element.
-    context: _Context  # The one to restore.
-    tiny: bool  # Likewise.
-    first_part: int = 0
-    flushes: int = 0
-    href: str | None = None
-    nofollow: bool = False
-    count: int = 0  # The last number that an ordered list gave, or a formula's parts so far.
-    struck: bool = False
-
-
-def read_markup(html: str) -> Markup:
+def read_markup(html: str, *, scripts_run: bool = True) -> Markup:
+    """Unless `scripts_run`, what the page offers to clients without scripts is part of it."""
     sheet: dict[str, str] = {}
     for attributes, css in _STYLE_ELEMENT.findall(html):
         if "print" not in attributes and "width" not in attributes:
             read_style_sheet(css, sheet)
-    reader = _Reader(sheet)
+    reader = _Reader(sheet, _UNSEEN if scripts_run else _UNSEEN - {"noscript"})
     parser = etree.HTMLParser(target=cast(Any, reader), huge_tree=True, encoding="utf-8")
-    parser.feed(html.replace("\0", "").encode("utf-8", "replace") or b" ")
+    parser.feed(place_streamed_parts(html).replace("\0", "").encode("utf-8", "replace") or b" ")
     parser.close()
     return reader.markup
 
 
 class _Reader:
-    """A parser target for lxml, which calls `start`, `end`, `data` and `close`."""
+    """A parser target for lxml, which calls `start`, `end`, `data` and `close`.
 
-    def __init__(self, sheet: Mapping[str, str]) -> None:
+    In an element that shows nothing it only counts depth, and in a formula it builds a tree.
+    """
+
+    def __init__(self, sheet: Mapping[str, str], unseen: frozenset[str]) -> None:
         self.markup = Markup()
-        self._sheet = sheet
+        self._sheet, self._unseen = sheet, unseen
         self._box = Box("document", Hint.NONE, None, 0)
         self.markup.boxes.append(self._box)
-        self._open: list[_Open] = []
-        self._lists: list[_Open] = []
+        self._context = Context()
+        self._open = [Element("document", {}, self._context)]
+        self._line = Line()
+        self._lists = Lists()
         self._tables: list[Table] = []
-        self._context = _Context()
+        self._formula: list[formulas.Node] = []  # Its open elements.
         self._controlled: set[str] = set()  # Ids that a button or a tab opens.
-        self._bullet = ""  # Waits for the first text of a list item.
-        self._bullet_depth = 0
-        self._list_ids = count(1)
-        self._list_id = self._item = 0  # Of the outermost list that is open.
+        self._opener = -2  # The piece that the latest folded control makes.
         self._term = ""  # The latest <dt>, or bold line.
         self._term_box: Box | None = None  # A bold line governs text until this box ends.
         self._tiny = False
-        self._in_link = self._in_bold = self._flushes = 0
+        self._in_link = self._in_bold = 0
         self._unseen_depth = 0
         self._unseen_tag = ""
-        # The piece being gathered.
-        self._parts: list[str] = []
-        self._link_chars = self._plain_chars = 0
-        self._ends_bold = False
-        self._anchors: list[str] = []
-        self._links: list[Link] = []
+        self._icon = ""  # What the open cell's icon says, should the cell have no text.
+        self._neighbour: Element | None = None  # The inline element that has only just ended.
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._unseen_depth:
-            self._unseen_depth += 1
-            return
-        if tag in _EMPTY or tag in _UNSEEN:
-            self._note(tag, attributes)
-            if tag != "template" or "shadowrootmode" not in attributes:
-                self._unseen_depth, self._unseen_tag = 1, tag
+            if self._unseen_tag != "button" or tag not in ("main", "article"):
+                self._unseen_depth += 1
                 return
-        in_line = tag in _INLINE or (self._context.kind == "code" and tag != "pre")
-        hints = self._hints(tag, attributes)
-        never_shown = hints & Hint.PLANTED or hints & Hint.GUTTER
-        if tag == "button" and not hints & Hint.PANEL and self._context.kind != "heading":
-            never_shown = True
-        if never_shown or (in_line and hints & Hint.HIDDEN and not hints & Hint.PANEL):
-            self._unseen_depth, self._unseen_tag = 1, ""
+            # The button was never closed, and must not swallow the page.
+            self._open += (Element("span", {}, self._context) for _ in range(self._unseen_depth))
+            self._unseen_depth = 0
+        if self._formula or formulas.is_formula(tag, attributes):
+            self._start_formula(tag, attributes)
             return
-        opened = _Open(tag, None, self._context, self._tiny, len(self._parts), self._flushes)
-        self._open.append(opened)
-        if in_line:
-            self._start_inline(opened, attributes)
-        else:
-            self._start_box(opened, attributes, hints)
+        if tag in self._unseen and not self._shows_text(tag, attributes):
+            self._take_unshown(tag, attributes)
+            self._skip(tag if "ld+json" not in attributes.get("type", "") else "ld+json")
+            return
+        if tag == "embed":  # The parser takes what follows it for its content.
+            self._take_unshown(tag, attributes)
+            tag, attributes = "span", {}
+        element = Element(tag, attributes, self._context, self._tiny)
         if attributes:
-            if (tiny := is_unreadably_small(style_of(attributes, self._sheet))) is not None:
+            element.describe(style_of(attributes, self._sheet))
+            if self._tables or attributes.get("role") in ("table", "grid", "treegrid"):
+                is_plain = tag in ("div", "span", "a", "li", "ul", "p", "section")
+                element.tag = tag = (
+                    _BY_ROLE.get(attributes.get("role", ""), tag) if is_plain else tag
+                )
+        hints = self._hints(element)
+        in_line = tag in _INLINE or self._context.kind == "code"
+        if tag == "button" and self._is_in_sentence():
+            in_line = True
+        elif tag == "button" and not hints & Hint.PANEL and self._context.kind != "heading":
+            self._line.controls += 1
+            self._skip(tag)
+            return
+        hidden = in_line and hints & Hint.HIDDEN and not hints & Hint.PANEL
+        if hidden or hints & (Hint.PLANTED | Hint.GUTTER | Hint.SPOKEN):
+            self._skip("spoken" if hints & Hint.SPOKEN and self._context.in_cell else "")
+            return
+        if attributes and "data-cfemail" in attributes:
+            self._line.add(inline.unguarded(attributes["data-cfemail"]))
+            self._skip("")
+            return
+        if in_line:
+            self._start_inline(element)
+        else:
+            self._start_box(element, hints)
+        self._open.append(element)
+        element.first_part, element.line = len(self._line.parts), self._line.number
+        element.first_piece = len(self.markup.pieces)
+        if attributes:
+            if (tiny := is_unreadably_small(element.style)) is not None:
                 self._tiny = tiny
             if anchor := attributes.get("id") or (tag == "a" and attributes.get("name")):
-                self._anchors.append(anchor)
+                self._line.anchors.append(anchor)
 
     def end(self, _tag: str) -> None:
         if self._unseen_depth:
             self._unseen_depth -= 1
-        elif self._open:
-            opened = self._open.pop()
-            if opened.box is None:
-                self._end_inline(opened)
+        elif self._formula:
+            self._end_formula()
+        elif len(self._open) > 1:
+            element = self._open.pop()
+            if element.line != self._line.number:
+                element.first_part = 0
+            if element.attributes or element.tag == "time":
+                self._take_mark(element)
+            if element.box is None:
+                self._end_inline(element)
             else:
-                self._end_box(opened, opened.box)
-            self._context, self._tiny = opened.context, opened.tiny
+                self._end_box(element, element.box)
+            self._context, self._tiny = element.context, element.tiny
 
     def data(self, text: str) -> None:
         if self._unseen_depth:
-            if self._unseen_tag == "title" and not self.markup.pieces:
-                self.markup.title += text
-            elif self._unseen_tag == "noscript":
-                self.markup.noscript += text[:500]
-            elif self._unseen_tag == "script":
-                self.markup.script_chars += len(text)
+            self._take_unshown_text(text)
+        elif self._formula:
+            self._formula[-1].children.append(text)
         elif not self._tiny:
-            is_code = self._context.kind == "code"
-            self._parts.append(text if is_code else inline.flowed(text, self._parts))
-            if self._in_link:
-                self._link_chars += len(text.strip())
-            if said := len(text.strip()):
-                self._ends_bold = self._in_bold > 0
-                self._plain_chars += 0 if self._ends_bold else said
+            line, said = self._line, len(text.strip())
+            self._neighbour = None
+            if self._context.kind == "code":
+                line.parts.append(text)
+            elif said or line.parts:
+                line.add_flowing(text)
+            if said:
+                line.said, line.formula, line.ends_bold = True, None, self._in_bold > 0
+                line.link_chars += said if self._in_link else 0
+                line.plain_chars += 0 if line.ends_bold else said
 
     def close(self) -> None:
         self._unseen_depth = 0
-        while self._open:
+        while self._formula or len(self._open) > 1:
             self.end("")
         self._flush()
         self._box.end = len(self.markup.pieces)
 
-    def _hints(self, tag: str, attributes: Mapping[str, str]) -> int:
+    def _skip(self, tag: str) -> None:
+        self._unseen_depth, self._unseen_tag = 1, tag
+
+    def _shows_text(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        if tag == "textarea":  # Something to copy, rather than a field to fill.
+            return "readonly" in attributes and self._context.kind != "code"
+        return tag == "template" and "shadowrootmode" in attributes
+
+    def _is_in_sentence(self) -> bool:
+        return (
+            self._line.said and self._box.tag in ("p", "li", "dd") and self._context.kind != "code"
+        )
+
+    def _hints(self, element: Element) -> int:
+        tag, attributes = element.tag, element.attributes
         if tag in ("html", "body"):  # Pages hide these until their scripts have run.
             return Hint.NONE
-        hints = element_hints(tag, attributes, self._sheet)
+        hints = element_hints(tag, attributes, element.style)
         if attributes:
             if controls := attributes.get("aria-controls"):
                 self._controlled.update(controls.split())
                 hints |= Hint.PANEL
             if attributes.get("id") in self._controlled:
                 hints |= Hint.PANEL
+            if attributes.get("aria-expanded") == "false" and "aria-haspopup" not in attributes:
+                self._opener = len(self.markup.pieces)
+                hints |= Hint.PANEL
+            elif (
+                hints & Hint.HIDDEN
+                and len(self.markup.pieces) + self._line.said == self._opener + 1
+            ):
+                hints |= Hint.PANEL  # It follows the title that unfolds it.
         return hints
 
-    def _note(self, tag: str, attributes: Mapping[str, str]) -> None:
-        """Take what matters from an element that shows no text of its own."""
-        markup, kind = self.markup, attributes.get("type", "").lower()
+    def _start_formula(self, tag: str, attributes: Mapping[str, str]) -> None:
+        node = formulas.Node(tag, attributes)
+        if len(self._formula) >= formulas.MAX_DEPTH:
+            self._formula.append(self._formula[-1])  # Deeper text joins this element's.
+            return
+        if self._formula:
+            self._formula[-1].children.append(node)
+        self._formula.append(node)
+
+    def _end_formula(self) -> None:
+        root = self._formula.pop()
+        if self._formula or self._tiny or not (tex := formulas.to_tex(root)):
+            return
+        if not self._is_out_of_sight(root.tag, root.attributes):
+            twin = formulas.is_drawn_twin(root)
+            self._line.add_formula(tex, is_source=root.tag == "script", is_twin=twin)
+
+    def _take_unshown(self, tag: str, attributes: Mapping[str, str]) -> None:
+        line = self._line
+        note_unshown(self.markup, tag, attributes)
         if tag == "br":
             if self._context.kind in ("paragraph", "item") and not self._in_bold:
                 self._flush()
             else:
-                self._parts.append("\n")
-        elif tag == "script" and "ld+json" not in kind:
-            markup.has_scripts = True
-            markup.script_chars += _SCRIPT_FILE_CHARS if "src" in attributes else 0
-        elif tag == "input" and kind == "password":
-            markup.password_field = True
-        elif tag == "meta":
-            name = next(filter(None, map(attributes.get, ("name", "property", "http-equiv"))), "")
-            markup.metas.setdefault(name.lower(), attributes.get("content", ""))
-        elif tag == "base":
-            markup.base = markup.base or attributes.get("href", "")
-        elif tag in ("iframe", "frame") and attributes.get("src"):
-            if not element_hints(tag, attributes, self._sheet) & _OUT_OF_SIGHT:
-                markup.frames.append(attributes["src"])
-        elif tag in ("img", "svg", "input"):
-            text = inline.stand_in(tag, attributes, self._box.tag == "td")
-            if text and not element_hints(tag, attributes, self._sheet) & _OUT_OF_SIGHT:
-                self._parts.append(text)
+                line.parts.append("\n")
+        elif tag == "meta" and (kind := mark_kind(tag, attributes.get("itemprop", ""), attributes)):
+            line.marks.append(Mark(kind, "", mark_value(attributes)))
+        elif tag in _DRAWN and not self._is_out_of_sight(tag, attributes):
+            self._take_shown(tag, attributes)
 
-    def _start_inline(self, opened: _Open, attributes: Mapping[str, str]) -> None:
-        tag = opened.tag
-        opened.struck = inline.is_struck(tag, attributes.get("style", ""))
-        if tag[0] == "m" and len(self._open) > 1 and (outer := self._open[-2]).box is None:
-            outer.count += 1
-            self._parts.append(inline.math_sign(outer.tag, outer.count))
-        if tag == "a" and "href" in attributes:
-            opened.href = attributes["href"]
-            opened.nofollow = "nofollow" in attributes.get("rel", "").lower()
+    def _is_out_of_sight(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        hints = element_hints(tag, attributes, style_of(attributes, self._sheet))
+        return bool(hints & (Hint.HIDDEN | Hint.PLANTED))
+
+    def _take_shown(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """A picture, control or frame that can be seen."""
+        line = self._line
+        if tag in ("input", "select"):
+            line.controls += attributes.get("type") != "hidden"
+            line.add(inline.task_box(attributes))
+        elif tag in ("img", "svg"):
+            self._take_picture(tag, attributes)
+        elif file := embedded_file(attributes):
+            self._flush()
+            line.add(EMBEDDED)
+            line.links.append(Link(file, EMBEDDED))
+            self._flush()
+        elif tag in ("iframe", "frame") and attributes.get("src"):
+            self.markup.frames.append(attributes["src"])
+
+    def _take_picture(self, tag: str, attributes: Mapping[str, str]) -> None:
+        line, name = self._line, inline.picture_name(attributes)
+        line.pictures += tag == "img"
+        if self._context.in_cell and inline.is_sign(name):
+            line.add(name)
+        elif self._context.in_cell:
+            self._icon = self._icon or inline.icon_meaning(attributes)
+        if tag != "img" or self._context.kind != "paragraph" or self._context.in_cell:
+            return
+        if inline.is_word(name) and self._is_in_sentence() and not self._in_link:
+            line.add(name)
+        elif inline.is_description(name) and not line.said and not self._lists.bullet:
+            block = Block("paragraph", f"[Image: {clean_line(name)}]", label=self._context.label)
+            self._lists.place(block)
+            linked = len(block.text) if self._in_link else 0
+            self.markup.pieces.append(Piece(block, self._box, linked, is_picture=True))
+
+    def _take_unshown_text(self, text: str) -> None:
+        markup, tag = self.markup, self._unseen_tag
+        if tag == "script":
+            markup.script_chars += len(text)
+        elif tag == "ld+json" and markup.linked_data:
+            markup.linked_data[-1] += text
+        elif tag == "title" and not markup.pieces:
+            markup.title += text
+        elif tag == "noscript":
+            markup.noscript += text[:500]
+        elif (tag == "spoken" or (tag == "svg" and self._context.in_cell)) and text.strip():
+            self._icon = clean_line(text) if inline.is_word(text.strip()) else self._icon
+
+    def _take_mark(self, element: Element) -> None:
+        if not (kind := mark_kind(element.tag, element.names, element.attributes)):
+            return
+        line, inside = self._line, self.markup.pieces[element.first_piece :][:4]
+        is_open = element.line == line.number
+        if len(inside) > 3 or len(line.parts) - element.first_part > 40:
+            return
+        said = [] if is_open else [piece.block.text for piece in inside if not piece.is_picture]
+        text = "\n".join(filter(None, [*said, clean_line(line.since(element.first_part))]))
+        value = mark_value(element.attributes)
+        if (text or value) and len(text) <= _MAX_MARK_CHARS:
+            marks = inside[-1].marks if said and not line.said else line.marks
+            marks.append(Mark(kind, text, value))
+
+    def _start_inline(self, element: Element) -> None:
+        tag, line = element.tag, self._line
+        if self._context.kind == "code":
+            spans.start_in_code(element, self._neighbour, line, self._context)
+        else:
+            spans.keep_apart(element, self._neighbour, self._open[-1], line)
+        if tag == "a" and "href" in element.attributes:
             self._in_link += 1
         elif tag in ("b", "strong"):
             self._in_bold += 1
-        elif tag == "code" and self._context.kind == "code":
-            language = _LANGUAGE.search(attributes.get("class", ""))
-            if language:
-                self._context.marker = language[1]
+        if element.classes and len(line.names) < 4:
+            line.names.append(element.classes)
+        if self._context.in_cell and tag in ("i", "span") and element.attributes:
+            self._icon = self._icon or inline.icon_meaning(element.attributes)
 
-    def _end_inline(self, opened: _Open) -> None:
-        tag, parts = opened.tag, self._parts
-        first = opened.first_part if opened.flushes == self._flushes else 0
-        if opened.href is not None:
+    def _end_inline(self, element: Element) -> None:
+        tag, line = element.tag, self._line
+        if tag == "a" and "href" in element.attributes:
             self._in_link -= 1
-            text = clean_line("".join(parts[first : first + 50]))
-            if text in _PERMALINK_MARKS and "#" in opened.href:
-                del parts[first:]
-            elif text:
-                self._links.append(Link(opened.href, text, opened.nofollow))
-            elif opened.flushes != self._flushes and self.markup.pieces:  # It wraps whole blocks.
-                last = self.markup.pieces[-1]
-                last.links.append(Link(opened.href, last.block.text, opened.nofollow))
+            spans.end_link(element, line, self.markup)
         elif tag in ("b", "strong"):
             self._in_bold -= 1
-        elif tag == "sup" and 0 < len(parts) - first < 8:
-            inline.raise_text(parts, first)
-        elif tag == "mrow" and opened.count > 1 and self._open:
-            if inline.math_sign(self._open[-1].tag, 2):
-                parts.insert(first + (parts[first : first + 1] != [""]), "(")
-                parts.append(")")
-        elif tag in ("div", "p", "li", "tr") and parts and not parts[-1].endswith("\n"):
-            parts.append("\n")  # Highlighters make an element of each line of code.
-        if opened.struck and self._context.kind != "code":
-            inline.strike(parts, first)
+        if self._context.kind == "code":
+            spans.end_in_code(element, line)
+        else:
+            spans.end_in_prose(element, line)
+        self._neighbour = element
 
-    def _start_box(self, opened: _Open, attributes: Mapping[str, str], hints: int) -> None:
+    def _start_box(self, element: Element, hints: int) -> None:
         self._flush()
-        tag, outer, markup = opened.tag, self._context, self.markup
-        box = Box(tag, hints, self._box, len(markup.pieces), classes=attributes.get("class", ""))
+        tag, attributes, outer, markup = element.tag, element.attributes, self._context, self.markup
+        box = Box(tag, hints, self._box, len(markup.pieces), 0, element.classes, element.names)
         markup.boxes.append(box)
-        opened.box = self._box = box
+        element.box = self._box = box
+        if attributes:
+            box.look = look_of(element.classes)
+            box.author = attributes.get("data-author") or attributes.get("author", "")
         if attributes.get("id") in _MOUNT_IDS or tag == "app-root" or "ng-view" in attributes:
             markup.mount_points.append(box)
         if tag in _HEADINGS and _titles_a_note(box):
-            self._context = _Context(label=outer.label)
+            self._context = outer.inner(label=outer.label)
         elif tag == "hr" and self._term_box:
             self._term, self._term_box = "", None
         elif tag in _HEADINGS:
-            self._context = _Context("heading", _HEADINGS[tag])
+            self._context = outer.inner("heading", level=_HEADINGS[tag])
             self._term = ""
-        elif tag in ("pre", "xmp"):
-            self._context = _Context("code", marker=_language_near(box), label=outer.label)
+        elif code.is_listing(tag, element.classes, element.style):
+            self._context = outer.inner("code", marker=code.language_near(box), label=outer.label)
         elif tag in ("dt", "caption", "summary"):
-            self._context = _Context("term")
+            self._context = outer.inner("term")
         elif tag == "dd":
-            self._context = _Context(label=self._term, list_depth=outer.list_depth)
+            self._context = outer.inner(label=self._term)
         elif tag == "blockquote":
-            self._context = _Context(marker=">", label=outer.label)
+            self._context = outer.inner(marker=">", label=outer.label)
+            self._context.quote += 1
         elif tag in ("ul", "ol"):
-            first = attributes.get("start", "")[:6]
-            opened.count = int(first) - 1 if first.isdecimal() else 0
-            if not self._lists:
-                self._list_id, self._item = next(self._list_ids), 0
-            self._lists.append(opened)
-            label = outer.label
-            if outer.list_depth and markup.pieces and markup.pieces[-1].block.kind == "item":
-                label = markup.pieces[-1].block.text[:_MAX_TERM_CHARS]
-            self._context = _Context(label=label, list_depth=outer.list_depth + 1)
+            within_item = (
+                self._lists.list_id and markup.pieces and markup.pieces[-1].block.kind == "item"
+            )
+            label = markup.pieces[-1].block.text[:_MAX_TERM_CHARS] if within_item else outer.label
+            self._lists.open_list(tag, attributes)
+            self._context = outer.inner(label=label)
         elif tag == "li":
-            self._start_item()
+            self._lists.open_item(attributes)
         elif tag == "table":
             layout = attributes.get("role") == "presentation"
-            self._tables.append(Table(len(markup.boxes), layout))
+            self._tables.append(Table(len(markup.boxes), layout, box))
         elif tag in ("td", "th") and self._tables:
-            cell = Cell(box, span(attributes.get("colspan")), span(attributes.get("rowspan")))
-            self._tables[-1].cells.append(cell)
+            columns = span(attributes.get("colspan") or attributes.get("aria-colspan"))
+            self._tables[-1].cells.append(Cell(box, columns, span(attributes.get("rowspan"))))
+            self._context = outer.inner(outer.kind, outer.level, outer.marker, outer.label)
+            self._context.in_cell = True
+            self._icon = inline.icon_meaning({"class": element.classes})
 
-    def _start_item(self) -> None:
-        bullet = "-"
-        self._item += len(self._lists) == 1
-        if self._lists and self._lists[-1].tag == "ol":
-            self._lists[-1].count += 1
-            bullet = f"{self._lists[-1].count}."
-        # A step that opens with a list of its own keeps its number.
-        if self._bullet in ("", "-") or len(self._lists) <= self._bullet_depth:
-            self._bullet, self._bullet_depth = bullet, len(self._lists)
-
-    def _end_box(self, opened: _Open, box: Box) -> None:
+    def _end_box(self, element: Element, box: Box) -> None:
+        tag, pieces, line = element.tag, self.markup.pieces, self._line
+        if tag in ("td", "th") and self._icon:
+            if box.start == len(pieces) and not line.said:
+                line.add(self._icon)
+            self._icon = ""
         self._flush()
-        tag, pieces = opened.tag, self.markup.pieces
+        if element.is_struck and len(pieces) - box.start < 4:
+            for piece in pieces[box.start :]:
+                piece.block.text = inline.struck(piece.block.text)
         if tag == "tr" and self._tables:
-            if row := self._tables[-1].merge_row(box, pieces, self._list_id, self._item):
+            if row := self._tables[-1].merge_row(
+                box, pieces, self._lists.list_id, self._lists.item
+            ):
                 row.block.label = self._context.label or (self._term if self._term_box else "")
                 pieces[box.start :] = [row]
                 while self.markup.boxes[-1] is not box:
                     self.markup.boxes.pop()
-        elif tag == "table":
+        elif tag == "table" and self._tables and self._tables[-1].box is box:
             self._tables.pop()
         elif tag in ("ul", "ol"):
-            self._lists.pop()
-            if not self._lists:
-                self._list_id = self._item = 0
+            self._lists.close_list()
         elif tag == "li":
-            self._bullet = ""
+            self._lists.bullet = ""
         elif tag == "dd":
             self._term = self._context.label
         if box is self._term_box:
@@ -341,28 +423,29 @@ class _Reader:
         self._box = box.parent or box
 
     def _flush(self) -> None:
-        if not self._parts:
+        line = self._line
+        self._neighbour = None
+        if not line.parts:
+            line.names.clear()
             return
-        context, raw = self._context, "".join(self._parts)
-        text = clean_code(raw) if context.kind == "code" else clean_line(raw)
-        if text:
-            bullet = self._bullet
+        is_code = self._context.kind == "code"
+        text = clean_code(line.since(0)) if is_code else clean_line(line.since(0))
+        is_gutter = is_code and self._context.in_cell and "\n" in text and code.only_counts(text)
+        if text and not is_gutter:
             block = self._block(text)
-            block.list_id, block.item = self._list_id, self._item
-            if bullet not in ("", "-"):
-                block.marker = bullet
-            link_chars = min(self._link_chars, len(text))
-            self.markup.pieces.append(
-                Piece(block, self._box, link_chars, self._anchors, self._links)
-            )
-            self._anchors, self._links = [], []
-        self._parts = []
-        self._link_chars = self._plain_chars = 0
-        self._flushes += 1
+            block.quote = self._context.quote
+            self._lists.place(block)
+            piece = Piece(block, self._box, min(line.link_chars, len(text)))
+            piece.anchors, piece.links, piece.marks = line.anchors, line.links, line.marks
+            piece.names, piece.pictures = " ".join(line.names), line.pictures
+            piece.controls = line.controls
+            self.markup.pieces.append(piece)
+            line.hand_over()
+        line.clear()
 
     def _block(self, text: str) -> Block:
-        context, box = self._context, self._box
-        kind, bullet, self._bullet = context.kind, self._bullet, ""
+        context, box, line = self._context, self._box, self._line
+        kind: Kind = context.kind
         if kind == "heading" and len(text) <= _MAX_HEADING_CHARS:
             return Block(kind, text, level=context.level)
         label = context.label or (self._term if self._term_box else "")
@@ -371,14 +454,13 @@ class _Reader:
         if kind == "term":
             self._term, self._term_box = text, box.parent if box.tag != "dt" else None
             return Block(kind, text)
-        bold = self._ends_bold and self._plain_chars <= _MAX_PLAIN_SHARE * len(text)
+        bold = line.ends_bold and line.plain_chars <= _MAX_PLAIN_SHARE * len(text)
         is_title = bold and text[-1] not in ".。!！" and len(text) <= _MAX_TERM_CHARS
-        if bullet:
+        if bullet := self._lists.bullet:
             if is_title and not context.label and box.tag == "p" and not self._term_box:
                 self._term, self._term_box = text, box.parent  # Of the rest of its list item.
-            depth = min(max(self._bullet_depth, 1), _MAX_LIST_DEPTH)
-            return Block("item", text, level=depth, marker=bullet, label=label)
-        if box.tag == "p" and not self._link_chars and _NUMBERED_TITLE.fullmatch(text):
+            return Block("item", text, level=self._lists.bullet_level, marker=bullet, label=label)
+        if box.tag == "p" and not line.link_chars and NUMBERED_TITLE.fullmatch(text):
             is_title = True
         if is_title and box.tag not in ("td", "th"):
             if not context.label:
@@ -393,15 +475,3 @@ def _titles_a_note(heading: Box) -> bool:
     if note is None or note.start != heading.start or heading.tag in ("h1", "h2"):
         return False
     return _NOTE_CLASS.search(note.classes) is not None
-
-
-def _language_near(box: Box) -> str:
-    """Highlighters name the language on the <pre> or on one of two wrappers."""
-    near: Box | None = box
-    for _ in range(3):
-        if near is None:
-            break
-        if language := _LANGUAGE.search(near.classes):
-            return language[1]
-        near = near.parent
-    return ""

@@ -32,6 +32,7 @@ def span(value: str | None) -> int:
 class Table:
     number: int
     layout: bool
+    box: Box
     cells: list[Cell] = field(default_factory=list)  # Of the row being read.
     _columns: str = ""
     _rows: int = 0
@@ -80,6 +81,8 @@ class Table:
             sum(piece.link_chars for piece in inside),
             [anchor for piece in inside for anchor in piece.anchors],
             [link for piece in inside for link in piece.links],
+            [mark for piece in inside for mark in piece.marks],
+            " ".join(cell.box.classes for cell in cells[:3]),
         )
 
     def _is_data(self, cells: list[Cell], inside: list[Piece]) -> bool:
