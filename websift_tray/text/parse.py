@@ -4,13 +4,20 @@ import re
 
 from w3lib.encoding import html_to_unicode
 
-from websift_tray.errors import UnreadableError
+from websift_tray.errors import UnreadableError, WebsiftError
 from websift_tray.text import formats
 from websift_tray.text.document import Document
-from websift_tray.text.formats import FORMATS, MAX_FILE_BYTES, MAX_TEXT_BYTES, FileFormat
+from websift_tray.text.formats import (
+    FORMATS,
+    MAX_FILE_BYTES,
+    MAX_TEXT_BYTES,
+    FileFormat,
+    containers,
+)
 from websift_tray.text.formats.names import file_name, size_in_words, suffix_of
+from websift_tray.text.sentences import clip
 
-__all__ = ["MAX_FILE_BYTES", "MAX_TEXT_BYTES", "parse"]
+__all__ = ["MAX_FILE_BYTES", "MAX_TEXT_BYTES", "is_pdf", "parse"]
 
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "binary/octet-stream")
 _OTHER_SIGNATURES = {
@@ -18,8 +25,10 @@ _OTHER_SIGNATURES = {
     b"\xff\xd8\xff": "a JPEG image",
     b"GIF87a": "a GIF image",
     b"GIF89a": "a GIF image",
-    b"PK\x03\x04": "a ZIP archive or an Office document",
-    b"\xd0\xcf\x11\xe0": "an Office document",
+    containers.ZIP: "a ZIP archive",
+    containers.OLE: "an old Office document",
+    b"Rar!": "a RAR archive",
+    b"7z\xbc\xaf": "a 7-Zip archive",
     b"\x1f\x8b": "a gzip archive",
     b"{\\rtf": "an RTF document",
 }
@@ -32,8 +41,7 @@ def parse(body: bytes, content_type: str, url: str) -> Document:
     """Raises `UnreadableError`, which names the type and size of what cannot be read."""
     media_type = content_type.partition(";")[0].strip().lower()
     if binary := _binary_format(body):
-        _check_size(body, MAX_FILE_BYTES, binary.name)
-        document = binary.read(body, url)
+        document = _read_binary(binary, body, url)
     else:
         _refuse_other_formats(body, media_type)
         _check_size(body, MAX_TEXT_BYTES, "page")
@@ -48,11 +56,38 @@ def parse(body: bytes, content_type: str, url: str) -> Document:
     return document
 
 
+def is_pdf(body: bytes) -> bool:
+    return _binary_format(body) is formats.PDF
+
+
 def _binary_format(body: bytes) -> FileFormat | None:
+    if body.startswith((containers.ZIP, containers.OLE)):
+        _check_size(body, MAX_FILE_BYTES, "file")
+        members = containers.members(body)
+        holding = (each for each in FORMATS if each.member)
+        return next(
+            (each for each in holding if any(map(re.compile(each.member).fullmatch, members))), None
+        )
     for each in FORMATS:
         if each.signature and re.match(each.signature, body[:_SNIFFED], re.DOTALL):
+            _check_size(body, MAX_FILE_BYTES, each.name)
             return each
     return None
+
+
+def _read_binary(binary: FileFormat, body: bytes, url: str) -> Document:
+    try:
+        document = binary.read(body, url)
+    except (WebsiftError, MemoryError, ImportError):
+        raise
+    except Exception as error:  # Each library has errors of its own for a damaged file.
+        raise UnreadableError(
+            f"This {binary.name} file could not be read, and may be damaged "
+            f"({clip(str(error), 80)}). Fetch it again, or look for another copy."
+        ) from error
+    if not document.blocks:
+        raise UnreadableError(f"This {binary.name} file holds no text; it may hold only pictures.")
+    return document
 
 
 def _text_format(text: str, media_type: str, url: str) -> FileFormat:
@@ -75,9 +110,12 @@ def _text_format(text: str, media_type: str, url: str) -> FileFormat:
         named in known
         and named
         and is_suffix
-        and (media_type in _VAGUE_TYPES or named is formats.CODE)
+        and (media_type in _VAGUE_TYPES or named in (formats.CODE, formats.CSV))
     ):
         return named
+    if re.search(formats.EXCEL.media_type, media_type) or suffix == "xls":
+        # Sites export web tables and separated values under Excel's name.
+        return formats.HTML if start.lstrip().startswith("<") else formats.CSV
     if media_type not in _VAGUE_TYPES:
         return formats.PLAIN
     if media_type != "text/plain" and start.lstrip().startswith("<"):

@@ -7,10 +7,10 @@ from urllib.parse import unquote, urlsplit
 
 from websift_tray.browser.process.cdp import Session
 from websift_tray.json_types import Json
+from websift_tray.text.formats import may_be_readable
 
 MAX_BODY_BYTES = 32 * 2**20
 _SHOWN_FAMILIES = ("text/", "image/", "audio/", "video/")
-_READABLE_SUFFIXES = (".pdf", ".txt", ".md", ".json", ".xml", ".html")
 
 
 @dataclass
@@ -28,10 +28,7 @@ class FileReply:
 
     @property
     def readable(self) -> bool:
-        by_type = any(
-            word in self.content_type for word in ("pdf", "text/", "json", "/xml", "+xml")
-        )
-        return by_type or self.name.lower().endswith(_READABLE_SUFFIXES)
+        return may_be_readable(self.content_type, self.name)
 
 
 def as_file(paused: Json, *, only_html_is_a_page: bool) -> FileReply | None:

@@ -4,6 +4,7 @@ This module imports no reader, so the tray's own process may ask it what is wort
 """
 
 import importlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -28,7 +29,7 @@ class FileFormat:
     media_type: str = ""  # A pattern that is found in its media types.
     start: str = ""  # A pattern for how its text unmistakably begins.
     signature: bytes = b""  # A pattern for how its bytes begin.
-    member: str = ""  # A file that its ZIP archive holds, or a stream of its OLE container.
+    member: str = ""  # A pattern for a file in its ZIP archive, or a stream in its OLE container.
 
     @property
     def is_binary(self) -> bool:
@@ -75,21 +76,79 @@ XML = FileFormat(
 MARKDOWN = FileFormat(
     "Markdown", "formats.markdown:parse_markdown", "md markdown mdx", media_type="markdown"
 )
+WORD = FileFormat(
+    "Word",
+    "formats.word:parse_word",
+    "docx",
+    "wordprocessingml|msword",
+    member=r"word/document\d?\.xml",
+)
+EXCEL = FileFormat(
+    "Excel",
+    "formats.sheets:parse_workbook",
+    "xlsx xlsm xls",
+    "spreadsheetml|ms-excel",
+    member=r"xl/workbook\.(?:xml|bin)|Workbook|Book",
+)
+POWERPOINT = FileFormat(
+    "PowerPoint",
+    "formats.slides:parse_slides",
+    "pptx",
+    "presentationml",
+    member=r"ppt/presentation\.xml",
+)
+EPUB = FileFormat(
+    "EPUB", "formats.epub:parse_epub", "epub", "epub", member=r"META-INF/container\.xml"
+)
+NOTEBOOK = FileFormat(
+    "notebooks",
+    "formats.notebook:parse_notebook",
+    "ipynb",
+    media_type="ipynb",
+    start=r"""\s*\{(?=.*"cells"\s*:\s*\[).*"cell_type"\s*:""",
+)
+CSV = FileFormat("CSV", "formats.separated:parse_separated", "csv tsv", "csv|tab-separated")
 CODE = FileFormat(
     "source code",
     "formats.listing:parse_listing",
-    """bash bat c cfg cmake conf cpp cs css csv dart diff dockerfile go gradle h hpp ini java js jsx
-    kt lua makefile mjs patch php properties proto ps1 py pyi rb rs scss sh sql swift toml ts tsv
+    """bash bat c cfg cmake conf cpp cs css dart diff dockerfile go gradle h hpp ini java js jsx
+    kt lua makefile mjs patch php properties proto ps1 py pyi rb rs scss sh sql swift toml ts
     tsx vue yaml yml""",
 )
 PLAIN = FileFormat("plain text", "formats.plain:parse_plain", "txt log", media_type="^text/")
 
-FORMATS = (HTML, PDF, JSON, XML, MARKDOWN, CODE, PLAIN)
+FORMATS = (
+    HTML,
+    PDF,
+    WORD,
+    EXCEL,
+    POWERPOINT,
+    EPUB,
+    NOTEBOOK,
+    CSV,
+    JSON,
+    XML,
+    MARKDOWN,
+    CODE,
+    PLAIN,
+)
 
 _NAMES = [each.name for each in FORMATS]
 READABLE_KINDS = f"Only {', '.join(_NAMES[:-1])} and {_NAMES[-1]} can be read."
 SUFFIXES = {suffix: each for each in reversed(FORMATS) for suffix in each.suffixes.split()}
 _NEVER_READABLE = ("image/", "audio/", "video/", "font/", "application/x-msdos")
+
+
+def may_be_readable(content_type: str, name: str) -> bool:
+    """Whether a download is worth taking. Only its content can tell what an untyped one is."""
+    media_type = content_type.partition(";")[0].strip().lower()
+    suffix = name.rpartition(".")[2].lower() if "." in name else ""
+    if suffix in SUFFIXES or suffix in ("doc", "wps", "et"):  # Often newer files under old names.
+        return True
+    typed = any(each.media_type and re.search(each.media_type, media_type) for each in FORMATS)
+    return typed or (
+        suffix in ("", "do", "php", "jsp", "aspx", "ashx") and not is_never_readable(media_type)
+    )
 
 
 def is_never_readable(content_type: str) -> bool:

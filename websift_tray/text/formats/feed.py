@@ -74,6 +74,12 @@ def _content(parent: Element, *names: str) -> list[Block]:
     element = _first(parent, names)
     if element is None:
         return []
+    is_atom = "2005/Atom" in str(element.tag)  # It says what is markup; RSS leaves that open.
+    if element.get("type", "text" if is_atom and not len(element) else "") in (
+        "text",
+        "text/plain",
+    ):
+        return parse_plain(element.text or "", "").blocks
     markup = etree.tostring(element, encoding="unicode") if len(element) else element.text or ""
     blocks, _ = read_fragment(markup)
     for block in blocks:

@@ -32,7 +32,7 @@ def join_wrapped(lines: Iterable[str]) -> str:
     for line in filter(None, map(clean_line, lines)):
         if parts:
             before = parts[-1]
-            hyphenated = before[-1] == "-" and before[-2:-1].isalpha()
+            hyphenated = before[-1] in "-–" and before[-2:-1].isalnum()
             if not hyphenated and not (_WIDE.match(before[-1]) and _WIDE.match(line)):
                 parts.append(" ")
         parts.append(line)

@@ -1,0 +1,62 @@
+"""EPUB books: their chapters, in reading order."""
+
+import io
+import posixpath
+import re
+import zipfile
+from urllib.parse import unquote
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from websift_tray.errors import UnreadableError
+from websift_tray.text.document import Document, Link, assign_paths
+from websift_tray.text.html.page import read_fragment
+from websift_tray.text.links import collect_links
+from websift_tray.text.sentences import clean_line, clip
+
+# XHTML may close these at once; in HTML they would swallow the chapter.
+_CLOSED_AT_ONCE = re.compile(r"<(?:title|script|style)\b[^<>]*/>")
+
+
+def parse_epub(body: bytes, url: str) -> Document:
+    with zipfile.ZipFile(io.BytesIO(body)) as book:
+        (root, *_) = _xml(book, "META-INF/container.xml").iter("{*}rootfile")
+        place = root.get("full-path", "")
+        package, names = _xml(book, place), set(book.namelist())
+        files = {item.get("id"): unquote(item.get("href", "")) for item in package.iter("{*}item")}
+        order = (files.get(entry.get("idref"), "") for entry in package.iter("{*}itemref"))
+        chapters = list(
+            dict.fromkeys(
+                posixpath.normpath(posixpath.join(posixpath.dirname(place), name)) for name in order
+            )
+        )
+        if "META-INF/encryption.xml" in names:
+            locked = _xml(book, "META-INF/encryption.xml").iter("{*}CipherReference")
+            if any(unquote(entry.get("URI", "")) in chapters for entry in locked):
+                raise UnreadableError(
+                    "This book is locked by its seller (DRM). Look for an open copy."
+                )
+        texts = [html_to_unicode(None, book.read(name))[1] for name in chapters if name in names]
+    document = Document(url, clip(clean_line(package.findtext(".//{*}title", "")), 200), "book")
+    document.author = clip(clean_line(package.findtext(".//{*}creator", "")), 80) or None
+    links: list[Link] = []
+    for text in texts:
+        blocks, written = read_fragment(_CLOSED_AT_ONCE.sub("", text))
+        before = len(document.blocks)
+        links += (link._replace(block=link.block + before) for link in written if "://" in link.url)
+        for block in blocks:  # Each chapter numbers its tables and lists from the start.
+            block.table += before * 1000 if block.table else 0
+            block.list_id += before * 1000 if block.list_id else 0
+        document.blocks += blocks
+    if missing := len(chapters) - len(texts):
+        document.notes.append(
+            f"{missing} of the book's {len(chapters)} parts are missing from the file."
+        )
+    assign_paths(document.blocks)
+    document.links = collect_links(url, links)
+    return document
+
+
+def _xml(book: zipfile.ZipFile, name: str) -> etree._Element:
+    return etree.fromstring(book.read(name), etree.XMLParser(resolve_entities=False, recover=True))
