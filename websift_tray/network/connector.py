@@ -9,6 +9,7 @@ from websift_tray.network import addresses
 from websift_tray.network.addresses import Target
 from websift_tray.network.guard import Guard
 from websift_tray.network.health import PROBE_TIMEOUT_S, ProxyHealth
+from websift_tray.network.http.messages import ClientRefusedError
 from websift_tray.network.link import Link
 from websift_tray.network.race import Contender, FailureKind, RaceResult, RouteFailure, race
 from websift_tray.network.resolver import look_up
@@ -107,6 +108,11 @@ def unreachable(host: str, faults: dict[Route, RouteFailure], aside: str | None)
     labels: dict[Route, str] = {"direct": "Direct", "proxy": "Through the proxy"}
     causes = [f"{label}: {faults[route]}." for route, label in labels.items() if route in faults]
     direct, proxied = faults.get("direct"), faults.get("proxy")
+    if any(fault.trouble is FailureKind.OLD_TLS for fault in faults.values()):
+        return ClientRefusedError(
+            f"{host} answered, but refused the TLS handshake: its ciphers may be too old. "
+            "Chrome takes more of them; if it fails too, try http:// or another source."
+        )
     if direct and direct.trouble is FailureKind.NO_NAME:
         advice = "Check the host's spelling" + (", then the proxy." if proxied else ".")
     elif not proxied:

@@ -9,7 +9,7 @@ from functools import partial
 
 from websift_tray.network import wire
 from websift_tray.network.addresses import Target
-from websift_tray.network.race import Contender, RouteFailure, race
+from websift_tray.network.race import Contender, FailureKind, RouteFailure, race
 from websift_tray.network.wire import ClientOpening
 
 CHUNK_BYTES = 64 * 1024
@@ -96,6 +96,9 @@ class Link:
             else:
                 async with asyncio.timeout(CONNECT_TIMEOUT_S):
                     self.answer = await self.reader.readexactly(1)
+                    alert = await self.reader.read(6) if self.answer == wire.TLS_ALERT else b""
+                if len(alert) == 6 and alert[-1] in wire.NO_SHARED_CIPHER:
+                    raise RouteFailure("the TLS handshake was refused", FailureKind.OLD_TLS)
                 if self.answer != wire.TLS_HANDSHAKE:  # A block page, or an alert.
                     raise RouteFailure(
                         "the TLS handshake was refused or answered with something else"

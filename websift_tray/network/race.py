@@ -13,6 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar
 class FailureKind(Enum):
     CLOSED = "closed"  # Nothing listens on the proxy's port.
     NO_NAME = "no-name"  # The lookup failed.
+    OLD_TLS = "old-tls"  # The site answered, but takes none of the ciphers that were offered.
     OTHER = "other"
 
 

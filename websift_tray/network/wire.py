@@ -10,6 +10,8 @@ from websift_tray.settings.values import split_address
 
 HEAD_END = b"\r\n\r\n"
 TLS_HANDSHAKE = b"\x16"
+TLS_ALERT = b"\x15"
+NO_SHARED_CIPHER = (40, 70, 71)  # Alerts: handshake failure, protocol version, too little security.
 _HOP_BY_HOP = (b"connection", b"keep-alive", b"proxy-connection", b"proxy-authorization")
 _REQUEST_LINE = re.compile(rb"([A-Z-]+) ([!-~\x80-\xff]+) HTTP/1\.[01]")
 _STATUS_LINE = re.compile(rb"HTTP/1\.[01] (\d{3})")
