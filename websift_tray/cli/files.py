@@ -41,14 +41,15 @@ def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolRe
 
 def read_file(source: str, arguments: Json) -> ToolResult:
     try:
-        url, page = _open(source)
-        args = _validated(read.ReadArguments, arguments | {"url": url})
-        return read.report(page, jobs.read_page(page.parsed.blob, args.options()), args.offset)
+        args = _validated(read.ReadArguments, arguments)
+        url, page = _open(source, args.page_image)
+        args = args.model_copy(update={"url": url})
+        return read.report(page, jobs.read_page(page.parsed.blob, args.options()), args)
     except WebsiftError as error:
         return plain_failure(str(error))
 
 
-def _open(source: str) -> tuple[str, Page]:
+def _open(source: str, page_image: int | None = None) -> tuple[str, Page]:
     """Its URL with any `#anchor`, and the page."""
     name, anchor = source, ""
     try:
@@ -62,7 +63,7 @@ def _open(source: str) -> tuple[str, Page]:
     except (OSError, ValueError) as error:
         why = getattr(error, "strerror", None) or error
         raise PageError(f"The file cannot be read: {why}. Check its path.") from None
-    parsed = jobs.parse_page(body, "", path.as_uri())
+    parsed = jobs.parse_page(body, "", path.as_uri(), page_image)
     if not parsed.all_chars:
         needs = " Its text is made by scripts; give its URL." * parsed.signals.has_scripts
         raise PageError(f"The file holds no text.{needs}")

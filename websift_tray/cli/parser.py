@@ -52,6 +52,8 @@ def build_parser() -> argparse.ArgumentParser:
     read.add_argument("--find", help="show matches in context")
     read.add_argument("--outline", action="store_true", help="headings with their sizes")
     read.add_argument("--links", action="store_true")
+    read.add_argument("--comments", action="store_true", help="add the replies under an article")
+    read.add_argument("--page-image", type=int, metavar="N", help="save a PDF's page as a picture")
     read.add_argument("--offset", type=int, metavar="N")
     read.add_argument("--max-chars", type=int, metavar="N", help="default 4000, up to 40000")
 

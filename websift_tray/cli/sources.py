@@ -1,14 +1,20 @@
 """`digest` and `read`. Only here are local files read: never over the socket."""
 
+import base64
 import re
 from argparse import Namespace
+from itertools import count
 from pathlib import Path
 
 from websift_tray.cli.calling import call_anywhere, show
 from websift_tray.errors import UsageError
+from websift_tray.json_types import Json
 
 _BARE_DOMAIN = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?([/?#]|$)")
-_DOCUMENT_NAME = re.compile(r"[^/]*\.(x?html?|pdf|txt|md|jsonl?|xml|rss|csv|log|docx?)(#|$)", re.I)
+_DOCUMENT_NAME = re.compile(
+    r"[^/]*\.(x?html?|pdf|txt|md|jsonl?|xml|rss|csv|log|docx?|xlsx?|pptx?|epub|ipynb|tsv)(#|$)",
+    re.I,
+)
 
 
 def digest(args: Namespace) -> int:
@@ -24,7 +30,8 @@ def digest(args: Namespace) -> int:
 
 
 def read(args: Namespace) -> int:
-    names = ("section", "find", "outline", "links", "offset", "max_chars", "fresh")
+    names: tuple[str, ...] = ("section", "find", "outline", "links", "offset", "max_chars", "fresh")
+    names += ("comments", "page_image")
     arguments = {name: getattr(args, name) for name in names} | {"url": args.source}
     if is_url(args.source):
         result = call_anywhere("web_read", arguments)
@@ -32,7 +39,22 @@ def read(args: Namespace) -> int:
         from websift_tray.cli.files import read_file
 
         result = read_file(args.source, arguments).as_json()
+    if not args.json and len(result["content"]) > 1:
+        result["content"][0]["text"] += f" Saved as {_save_picture(result, args.page_image)}"
     return show(result, as_json=args.json)
+
+
+def _save_picture(result: Json, number: int) -> Path:
+    """In the current folder, and never over another file."""
+    names = (f"page-{number}{f'-{copy}' * (copy > 1)}.png" for copy in count(1))
+    path = next(path for path in map(Path, names) if not path.exists()).absolute()
+    try:
+        path.write_bytes(base64.b64decode(result["content"][1]["data"]))
+    except OSError as error:
+        raise UsageError(
+            f"{path} cannot be written: {error.strerror}. Use another folder."
+        ) from None
+    return path
 
 
 def is_url(source: str) -> bool:

@@ -14,13 +14,14 @@ from websift_tray.network.http.messages import (
 )
 from websift_tray.network.network import Network
 from websift_tray.pages.page import PageRequest
+from websift_tray.text.formats import READABLE_KINDS, is_never_readable
+from websift_tray.text.links import refresh_target
 
 _HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
     "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8",
     "Upgrade-Insecure-Requests": "1",
 }
-_NEVER_TEXT = ("image/", "audio/", "video/", "font/", "application/zip", "application/x-msdos")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class PageReply:
     private: bool
     note: str | None
     broke_off: bool
+    refresh_url: str | None  # Where its Refresh header leads at once.
 
 
 async def fetch(
@@ -77,15 +79,13 @@ async def fetch(
         private=visit.private,
         note=visit.note,
         broke_off=reply.broke_off,
+        refresh_url=refresh_target(reply.url, reply.headers.get("refresh", "")),
     )
 
 
 def _refuse_other_files(headers: Headers) -> None:
-    if headers.get("content-type", "").lower().startswith(_NEVER_TEXT):
-        raise UnreadableError(
-            f"This is a file ({_described(headers)}). Only HTML, PDF, JSON, XML feeds, Markdown "
-            "and plain text can be read."
-        )
+    if is_never_readable(headers.get("content-type", "")):
+        raise UnreadableError(f"This is a file ({_described(headers)}). {READABLE_KINDS}")
 
 
 def _described(headers: Headers) -> str:

@@ -3,14 +3,18 @@
 import pickle
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from websift_tray.pages import walls
-from websift_tray.text.document import Document, Signals
+from websift_tray.text.document import Block, Document, Signals
 from websift_tray.text.options import DigestOptions, PageDigest, Reading, ReadOptions
 from websift_tray.text.page_facts import PageFacts
 
 CUT_SHORT_NOTE = "The article seems cut short: the rest is behind a sign-in or a button."
+LATE_PART_NOTE = (
+    "A part of the page was still loading. The browser tool, with wait_ms, may show it."
+)
+_MAX_PICTURE_BYTES = 500_000  # What every client takes.
 _ENDING_BLOCKS = 4
 
 
@@ -25,6 +29,9 @@ class Parsed:
     folded: bool  # A button in it may reveal more.
     notes: tuple[str, ...]
     facts: PageFacts = field(default_factory=PageFacts)
+    comments: int = 0
+    asks_to_sign_in: bool = False  # In words alone, which a notice may do as well as a wall.
+    picture: bytes | None = None  # A PNG, when one was asked for.
 
 
 def unseal(blob: bytes) -> Document:
@@ -32,35 +39,64 @@ def unseal(blob: bytes) -> Document:
     return document
 
 
-def parse_page(body: bytes, content_type: str, url: str) -> Parsed:
-    from websift_tray.text.parse import parse
+def parse_page(body: bytes, content_type: str, url: str, page_image: int | None = None) -> Parsed:
+    """With `page_image`, a PDF gives a picture of that page and no text."""
+    from websift_tray.text.parse import is_pdf, parse
 
+    if page_image and is_pdf(body):
+        return _pictured(body, url, page_image)
     document = parse(body, content_type, url)
-    main, everything = document.main_text().strip(), document.all_text().strip()
-    wall, folded, notes = None, False, list(document.notes)
-    if document.format == "html":
-        password = document.signals.password_field
-        # Extraction may well find no main text in a bare form.
-        text = everything if len(everything) < 350 else main
-        wall = walls.find_wall(document.title, text, password_field=password)
-        last = max((i for i, block in enumerate(document.blocks) if block.main), default=0)
-        around = document.blocks[max(0, last - _ENDING_BLOCKS) : last + _ENDING_BLOCKS]
-        ending, linked = [block.text for block in around], {link.text for link in document.links}
-        folded = sum(walls.is_fold(line) and line not in linked for line in ending) == 1
-        if folded or walls.says_it_is_cut(ending):
-            notes.append(CUT_SHORT_NOTE)
-    blob = zlib.compress(pickle.dumps(document), 1)
+    parsed = _sealed(document)
+    return _with_obstacles(parsed, document) if document.format == "html" else parsed
+
+
+def _sealed(document: Document) -> Parsed:
     return Parsed(
-        blob,
+        zlib.compress(pickle.dumps(document), 1),
         document.title,
-        main_chars=len(main),
-        all_chars=len(everything),
+        main_chars=len(document.main_text().strip()),
+        all_chars=len(document.all_text().strip()),
         signals=document.signals,
-        wall=wall,
-        folded=folded,
-        notes=tuple(notes),
+        wall=None,
+        folded=False,
+        notes=tuple(document.notes),
         facts=PageFacts.of(document),
+        comments=document.comments,
     )
+
+
+def _with_obstacles(parsed: Parsed, document: Document) -> Parsed:
+    """Adds what stands between the reader and the rest of a web page."""
+    password = document.signals.password_field
+    # Extraction may well find no main text in a bare form.
+    text = document.all_text() if parsed.all_chars < 350 else document.main_text()
+    wall = walls.find_wall(document.title, text.strip(), password_field=password)
+    only_words = walls.is_only_words(wall, document.title, password_field=password)
+    last = max((i for i, block in enumerate(document.blocks) if block.main), default=0)
+    around = document.blocks[max(0, last - _ENDING_BLOCKS) : last + _ENDING_BLOCKS]
+    ending, linked = [block.text for block in around], {link.text for link in document.links}
+    folded = sum(walls.is_fold(line) and line not in linked for line in ending) == 1
+    notes = {
+        walls.MAY_BE_WALL_NOTE: only_words,
+        CUT_SHORT_NOTE: folded or walls.says_it_is_cut(ending),
+        LATE_PART_NOTE: document.signals.late_part and not document.signals.script_shell,
+    }
+    return replace(
+        parsed,
+        wall=None if only_words else wall,
+        asks_to_sign_in=only_words,
+        folded=folded,
+        notes=(*parsed.notes, *(note for note, applies in notes.items() if applies)),
+    )
+
+
+def _pictured(body: bytes, url: str, number: int) -> Parsed:
+    from websift_tray.text.formats.names import file_name
+    from websift_tray.text.formats.pdf.picture import page_picture
+
+    picture, count = page_picture(body, number, _MAX_PICTURE_BYTES)
+    said = Block("paragraph", f"Page {number} of {count}, as a picture.")
+    return replace(_sealed(Document(url, file_name(url), "pdf", [said])), picture=picture)
 
 
 def digest_pages(

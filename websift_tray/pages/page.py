@@ -27,6 +27,7 @@ class PageRequest:
     consent_labels: Sequence[str] | None = None  # Replace the built-in ones.
     cookies: CookieJar | None = None  # For HTTP; without it they last for one fetch.
     skip_http: bool = False  # What HTTP gives is known already, and the browser is wanted.
+    page_image: int | None = None  # This page of a PDF is wanted, as a picture.
     even_blocked: bool = False  # A wall or an error page is returned too, with its `fault`.
 
 

@@ -60,7 +60,7 @@ class Pages:
     async def get(self, request: PageRequest) -> Page:
         """Raises a WebsiftError for anything but a page with text in it."""
         request = replace(request, url=web_url(request.url))
-        if not request.fresh and (page := self.cache.get(request.url)):
+        if not (request.fresh or request.page_image) and (page := self.cache.get(request.url)):
             if request.check_hop:
                 request.check_hop(page.url)
             return page
@@ -75,15 +75,17 @@ class Pages:
             return replace(page, fault=str(error))
         # People reload their own servers, and only a call that names one may see its pages.
         is_private = page.private or is_loopback(target_of(request.url).host)
-        is_partial = page.broke_off or page.parsed.signals.script_shell
-        if not (is_private or is_partial) and login_changes == self._login_changes:
+        if not (is_private or _is_partial(page)) and login_changes == self._login_changes:
             self.cache.put(request.url, page)
         return page
 
     def check(self, page: Page) -> None:
         """Raise unless it is the page that was asked for."""
         host = urlsplit(page.url).hostname or ""
-        if wall := page.parsed.wall if page.status in _REFUSALS or page.status < 400 else None:
+        is_refused, wall = page.status in _REFUSALS, page.parsed.wall
+        if page.parsed.asks_to_sign_in and (is_refused or walls.is_login_address(page.url)):
+            wall = "login"
+        if wall and (is_refused or page.status < 400):
             self._logins.report_wall(page.url)
             raise walls.wall_error(wall, host, page.status)
         if page.status == 401:
@@ -97,11 +99,13 @@ class Pages:
                 page.status,
             )
 
-    async def parse_file(self, file: FileReply) -> jobs.Parsed:
+    async def parse_file(self, file: FileReply, page_image: int | None = None) -> jobs.Parsed:
         if file.body is None:
             why = f"over {MAX_BODY_BYTES // 2**20} MB" if file.readable else "of no readable kind"
             raise UnreadableError(f"This is a file download, {file}, {why}. It was not saved.")
-        return await self._worker.run(jobs.parse_page, file.body, file.content_type, file.url)
+        return await self._worker.run(
+            jobs.parse_page, file.body, file.content_type, file.url, page_image
+        )
 
     async def _fetch(self, request: PageRequest) -> Page:
         from_http: Page | None = None
@@ -137,8 +141,10 @@ class Pages:
         if page.status >= 300:
             return page.status in _REFUSALS
         parsed = page.parsed
-        is_blank = not parsed.all_chars and parsed.signals.has_scripts
-        return bool(parsed.signals.script_shell or parsed.wall or parsed.folded or is_blank)
+        # Scripts may fill a blank page, or draw a login form under its plea.
+        may_change = parsed.signals.has_scripts and (parsed.asks_to_sign_in or not parsed.all_chars)
+        waits = parsed.signals.script_shell or parsed.signals.late_part
+        return bool(waits or parsed.wall or parsed.folded or may_change)
 
     async def _over_http(self, request: PageRequest) -> Page:
         url, timeout = request.url, self._settings.current.page_wait_ms / 1000
@@ -149,12 +155,18 @@ class Pages:
                 )
                 kind = reply.content_type
                 try:
-                    parsed = await self._worker.run(jobs.parse_page, reply.body, kind, reply.url)
+                    parsed = await self._worker.run(
+                        jobs.parse_page, reply.body, kind, reply.url, request.page_image
+                    )
                 except UnreadableError:
+                    if reply.status < 300 and reply.broke_off:
+                        raise PageError(
+                            "The reply broke off, and its start cannot be read. Call again."
+                        ) from None
                     if reply.status < 300:
                         raise
                     parsed = await self._worker.run(jobs.parse_page, b"", "text/plain", reply.url)
-                url = parsed.signals.refresh_url or reply.url
+                url = parsed.signals.refresh_url or reply.refresh_url or reply.url
                 if fetch_key(url) == fetch_key(reply.url) or reply.status >= 300:
                     notes = reply.note, BROKE_OFF_NOTE if reply.broke_off else None
                     return Page(
@@ -185,7 +197,7 @@ class Pages:
         )
         if seen.file:
             body, kind = seen.file.body or b"", seen.file.content_type
-            parsed = await self.parse_file(seen.file)
+            parsed = await self.parse_file(seen.file, request.page_image)
         else:
             body, kind = seen.html.encode(errors="replace"), RENDERED_TYPE
             parsed = await self._worker.run(jobs.parse_page, body, kind, seen.url)
@@ -205,6 +217,13 @@ class Pages:
     def _login_changed(self, site: SignedInSite) -> None:
         self._login_changes += 1  # What is on its way now must not be cached either.
         self.cache.drop_hosts(site.covers)
+
+
+def _is_partial(page: Page) -> bool:
+    """Whether a later call may get more of it, and so must not be answered with this."""
+    parsed = page.parsed
+    waits = parsed.signals.script_shell or (page.tier == "http" and parsed.signals.late_part)
+    return bool(page.broke_off or waits or parsed.asks_to_sign_in or parsed.picture)
 
 
 def _make_do(page: Page, why_no_browser: str) -> Page:

@@ -7,6 +7,11 @@ from websift_tray.errors import WallError
 
 Wall = Literal["login", "check"]
 
+MAY_BE_WALL_NOTE = (
+    "This short page speaks of signing in. "
+    'If that hides the rest, call browser with action "login".'
+)
+
 _CHECK = re.compile(
     r"环境异常|安全验证|人机验证|完成验证|滑动验证|拖动.{0,6}滑块|请输入验证码|访问过于频繁|异常流量"
     r"|verify(?:ing)? (?:that )?you(?:'re| are) (?:a )?human|are you a (?:human|robot)|not a robot"
@@ -23,6 +28,9 @@ _LOGIN = re.compile(
 )
 _LOGIN_TITLE = re.compile(
     r"\W*(?:(?:log|sign)[ -]?(?:in|on)\b|.{0,12}登[录錄入陆]\b)", re.IGNORECASE
+)
+_LOGIN_ADDRESS = re.compile(
+    r"[/.](?:log-?in|sign[-_]?in|passport|sso|cas)(?:[/.]|$)", re.IGNORECASE
 )
 _CUT_SHORT = re.compile(
     r"(?:登录|付费|订阅|关注|会员|购买|解锁|打开\s?app).{0,16}(?:阅读|查看|浏览)"
@@ -54,6 +62,15 @@ def find_wall(title: str, text: str, *, password_field: bool) -> Wall | None:
     if (in_title and (few or len(title) < len(in_title[0]) + 16)) or (few and _CHECK.search(text)):
         return "check"
     return "login" if few and _LOGIN.search(text) else None
+
+
+def is_only_words(wall: Wall | None, title: str, *, password_field: bool) -> bool:
+    """A notice may well tell its readers to sign in somewhere, so words alone prove no wall."""
+    return wall == "login" and not password_field and not _LOGIN_TITLE.match(title)
+
+
+def is_login_address(url: str) -> bool:
+    return _LOGIN_ADDRESS.search(url.partition("?")[0]) is not None
 
 
 def says_it_is_cut(lines: list[str]) -> bool:

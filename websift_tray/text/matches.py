@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from urllib.parse import unquote
 
-from websift_tray.text.document import CELL_SEPARATOR, ESCAPED_SEPARATOR, Block, Document
+from websift_tray.text.document import CELL_SEPARATOR, ESCAPED_SEPARATOR, Block, Document, Link
 from websift_tray.text.markdown_writer import write_blocks
 from websift_tray.text.query.terms import fold, text_terms
 from websift_tray.text.sentences import CJK, clip, sentence_spans
@@ -28,6 +29,14 @@ def find_matches(document: Document, part: range, wanted: str) -> str:
         return f'No match for "{name}". Try fewer or other words, or the outline.'
     title = f'No exact match for "{name}"; these places have all of its words:'
     return _listing(document, title, found, lambda text: not terms.isdisjoint(text_terms(text)))
+
+
+def matching_links(links: list[Link], wanted: str) -> list[Link]:
+    """Those with the phrase in their text or address; failing that, those with all of its words."""
+    phrase, terms = _spaced(fold(wanted)), set(text_terms(wanted))
+    said = [(link, f"{link.text} {unquote(link.url)}") for link in links]
+    found = [link for link, text in said if phrase in _spaced(fold(text))]
+    return found or [link for link, text in said if terms and terms <= set(text_terms(text))]
 
 
 def _spaced(text: str) -> str:

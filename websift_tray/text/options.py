@@ -55,6 +55,7 @@ class ReadOptions:
     offset: int = 0
     max_chars: int = 4000
     anchor: str | None = None  # The URL's fragment; `section` overrides it.
+    comments: bool = False
 
 
 @dataclass(frozen=True, slots=True)

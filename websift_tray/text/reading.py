@@ -1,11 +1,12 @@
 """A document as pages of Markdown: all of it, its outline, a section, matches or links."""
 
+from dataclasses import replace
 from itertools import accumulate
 
 from websift_tray.errors import UsageError
-from websift_tray.text.document import Block, Document
+from websift_tray.text.document import ELSEWHERE, Block, Document
 from websift_tray.text.markdown_writer import write_blocks
-from websift_tray.text.matches import find_matches
+from websift_tray.text.matches import find_matches, matching_links
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.sections import anchored_section, named_section, section_at
 from websift_tray.text.sentences import clip
@@ -30,21 +31,37 @@ def read(document: Document, options: ReadOptions) -> Reading:
 
 def _view(document: Document, options: ReadOptions) -> str:
     part = range(len(document.blocks))
+    if options.comments:
+        blocks = [replace(b, main=True) if b.comment else b for b in document.blocks]
+        document = replace(document, blocks=blocks)
+    if (options.section or "").strip('#" ').casefold() == ELSEWHERE.casefold():
+        beside = (block for block in document.blocks if not (block.main or block.furniture))
+        return (
+            "".join(write_blocks(list(beside))) or "Nothing but menus stands beside the main text."
+        )
     if options.section:
         part = named_section(document, options.section) or _no_section(document, options.section)
     views = []
     if options.outline:
         views.append(_outline(document, part))
-    if options.find:
+    if options.find and not options.links:
         views.append(find_matches(document, part, options.find))
     if options.links:
-        lines = (f"- [{link.text}]({link.url})" for link in document.links)
-        views.append("\n".join(lines) or "This page has no links.")
+        views.append(_links(document, part if options.section else None, options.find))
     if views:
         return "\n\n".join(views)
     if not options.section:
         part = anchored_section(document, options.anchor) or part
     return "".join(write_blocks(_shown(document, part)))
+
+
+def _links(document: Document, part: range | None, wanted: str | None) -> str:
+    links = [link for link in document.links if part is None or link.block in part]
+    if not links:
+        return f"This {'section' if part else 'page'} has no links."
+    if wanted and not (links := matching_links(everything := links, wanted)):
+        return f'None of the {len(everything)} links matches "{clip(wanted, 80)}". Try fewer words.'
+    return "\n".join(f"- [{link.text}]({link.url})" for link in links)
 
 
 def _shown(document: Document, part: range) -> list[Block]:

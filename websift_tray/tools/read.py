@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from websift_tray.core.result import ToolResult
+from websift_tray.core.result import Image, ToolResult
 from websift_tray.core.services import Services
+from websift_tray.errors import UsageError
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.text.options import Reading, ReadOptions
@@ -22,7 +23,11 @@ class ReadArguments(Arguments):
     section: str | None = Field(default=None, max_length=500, description="A heading")
     find: str | None = Field(default=None, max_length=500, description="Show matches in context")
     outline: bool = Field(default=False, description="Headings with sizes")
-    links: bool = False
+    links: bool = Field(default=False, description="find filters them")
+    comments: bool = False
+    page_image: Annotated[int, Whole, Field(ge=1)] | None = Field(
+        default=None, description="A PDF page, as a picture"
+    )
     offset: Annotated[int, Whole, clamped(0, 10**9)] = 0
     max_chars: Annotated[int, Whole, clamped(1, MAX_CHARS)] = 4000
     fresh: bool = False
@@ -30,25 +35,43 @@ class ReadArguments(Arguments):
 
     def options(self) -> ReadOptions:
         views = self.section, self.find, self.outline, self.links
-        return ReadOptions(*views, self.offset, self.max_chars, anchor_of(self.url))
+        return ReadOptions(
+            *views, self.offset, self.max_chars, anchor_of(self.url), comments=self.comments
+        )
 
 
 async def run(services: Services, args: ReadArguments, call: Call) -> ToolResult:
     page = await services.pages.get(
-        PageRequest(args.url, named=True, allow_browser=args.allow_browser, fresh=args.fresh)
+        PageRequest(
+            args.url,
+            named=True,
+            allow_browser=args.allow_browser,
+            fresh=args.fresh,
+            page_image=args.page_image,
+        )
     )
     reading = await services.worker.run(jobs.read_page, page.parsed.blob, args.options())
-    return report(page, reading, args.offset)
+    return report(page, reading, args)
 
 
-def report(page: Page, reading: Reading, offset: int) -> ToolResult:
+def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
+    picture = page.parsed.picture
+    if args.page_image and not picture:
+        raise UsageError(
+            "page_image is for PDFs. For a web page, take a screenshot with the browser tool."
+        )
+    notes = page.all_notes
+    if (count := page.parsed.comments) and not args.comments:
+        notes.append(f"{count} comment{'s' * (count != 1)} left out; comments=true adds them.")
+    elif args.comments and not count:
+        notes.append("No comments were found beside the main text.")
     origin = origin_words(page)
     lines = [f"[web_read] {page.parsed.title}", page.url + (f" ({origin})" if origin else "")]
     lines += filter(None, [page.parsed.facts.line()])
-    lines += [*page.all_notes, UNTRUSTED, "---", reading.text]
+    lines += [*notes, UNTRUSTED, "---", reading.text]
     if reading.next_offset is not None:
         lines.append(
-            f"[Characters {offset}-{reading.next_offset} of {reading.total_chars}. "
+            f"[Characters {args.offset}-{reading.next_offset} of {reading.total_chars}. "
             f"Continue with offset={reading.next_offset}.]"
         )
     data = {
@@ -60,10 +83,12 @@ def report(page: Page, reading: Reading, offset: int) -> ToolResult:
         "next_offset": reading.next_offset,
         "tier": page.tier,
         "route": page.route,
-        "notes": page.all_notes,
+        "notes": notes,
         "tokens_out": estimate_tokens(reading.text),
     }
-    return ToolResult("\n".join(lines), data)
+    return ToolResult(
+        "\n".join(lines), data, images=(Image("image/png", picture),) if picture else ()
+    )
 
 
 TOOL = Tool(

@@ -8,13 +8,13 @@ from websift_tray.missions.store.artifacts import chunk_ends
 from websift_tray.missions.store.manifest import Quality
 from websift_tray.pages.jobs import CUT_SHORT_NOTE, unseal
 from websift_tray.pages.page import Page
-from websift_tray.text.document import Document, Link
+from websift_tray.text.document import ELSEWHERE, Document, Link
 from websift_tray.text.markdown_writer import write_blocks
 from websift_tray.text.sentences import weight
 
 MAX_LINKS = 2000
 _NOTICE_WEIGHT = 2000  # A page with more to say than this is no mere notice.
-_ASIDE = "\n\n## Elsewhere on the page\n\n"
+_ASIDE = f"\n\n## {ELSEWHERE}\n\n"
 # What a banner says, as against what an article about cookies says.
 _BANNER = re.compile(
     r"we (?:and our partners )?use cookies|(?:site|website) uses cookies|accept (?:all )?cookies"
@@ -48,6 +48,8 @@ def assess(page: Page, config: Config) -> PageAssessment:
     signals = [f"http-{page.status}"] if page.status >= 300 else []
     if page.parsed.wall and page.fault:
         signals.append({"login": "login_wall", "check": "cf_challenge"}[page.parsed.wall])
+    elif page.parsed.asks_to_sign_in:
+        signals.append("login_wall" if page.fault else "asks_to_sign_in")
     if not whole:
         signals.append("empty-content")
     elif document.format == "json" and not re.search(r"\w", whole):
@@ -64,7 +66,8 @@ def assess(page: Page, config: Config) -> PageAssessment:
         signals.append("js_shell")
     if document.format == "html" and weight(document.main_text()) * 5 < weight(whole):
         signals.append("low_density")
-    if len(content) < len(whole) or CUT_SHORT_NOTE in page.parsed.notes:
+    is_cut = page.broke_off or page.parsed.signals.late_part or CUT_SHORT_NOTE in page.parsed.notes
+    if is_cut or len(content) < len(whole) or any(n.startswith("Cut:") for n in page.parsed.notes):
         signals.append("truncated")
     if page.fault or not whole:
         return PageAssessment(
