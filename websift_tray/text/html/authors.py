@@ -16,7 +16,8 @@ _CREDIT = re.compile(
 )
 _AFTER_NAME = re.compile(
     r"\s*(?:[|·•»—(（\n/]|\s[-–]\s|\s(?:on|in|at|says|said|wrote|updated|published|posted|last)\b"
-    r"|\d+ (?:min|hour|day|week|month|year|comment)|来源|编辑|责编|发[布表]|时间|日期|点击|浏览|阅读)",
+    r"|\d+ (?:min|hour|day|week|month|year|comment)"
+    r"|来源|编辑|责编|发[布表]|时间|日期|点击|浏览|阅读)",
     re.IGNORECASE,
 )
 _NO_NAME = re.compile(

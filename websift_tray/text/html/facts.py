@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 from websift_tray.text.document import Link
 from websift_tray.text.html.authors import as_name, credited, marked_name
 from websift_tray.text.html.dates import find_date
-from websift_tray.text.html.model import Markup, Piece
+from websift_tray.text.html.hints import Hint
+from websift_tray.text.html.model import Box, Markup, Piece
 from websift_tray.text.html.threads import Post
 from websift_tray.text.links import resolve
 from websift_tray.text.page_facts import PageFacts
@@ -113,7 +114,7 @@ def _byline(pieces: Sequence[Piece], headline: int) -> list[Piece]:
     long_lines = 0
     for index in range(start, min(start + _AFTER, len(pieces))):
         long_lines += weight(pieces[index].block.text) > _MAX_LINE_WEIGHT
-        if long_lines > 2:
+        if long_lines > 2 or _is_among_comments(pieces[index].box):
             break
         near.append(index)
     near += range(start - 1, max(start - _BEFORE, -1), -1)
@@ -123,6 +124,15 @@ def _byline(pieces: Sequence[Piece], headline: int) -> list[Piece]:
         for p in lines
         if weight(p.block.text) <= _MAX_LINE_WEIGHT and not p.block.comment and not p.is_picture
     ]
+
+
+def _is_among_comments(box: Box | None) -> bool:
+    """Whether a box a few levels up holds comments. Further up, the name is the whole page's."""
+    for _ in range(4):
+        if box is None or box.hints & Hint.COMMENTS:
+            return box is not None and box.end - box.start > 1 and box.start > 1
+        box = box.parent
+    return False
 
 
 def _dated_lines(pieces: Sequence[Piece]) -> list[Piece]:

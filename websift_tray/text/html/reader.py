@@ -268,6 +268,7 @@ class _Reader:
         elif file := embedded_file(attributes):
             self._flush()
             line.add(EMBEDDED)
+            line.link_chars = len(EMBEDDED)
             line.links.append(Link(file, EMBEDDED))
             self._flush()
         elif tag in ("iframe", "frame") and attributes.get("src"):

@@ -35,7 +35,7 @@ class Sections:
             amounts[round(span.size)] += len(span.text)
             bold += len(span.text) * span.bold
         # Fonts differ in height, so any size that has much of the text is that of the body.
-        common = [size for size, amount in amounts.items() if amount > amounts.total() / 8]
+        common = [size for size, amount in amounts.items() if amount > amounts.total() / 5]
         self._body = max(common or amounts, default=0)
         self._larger = sorted((s for s in amounts if s > _LARGER * self._body), reverse=True)
         self._bold_is_rare = bold < amounts.total() / 3

@@ -1,0 +1,107 @@
+"""What `web_read` says of pages that are late, walled, cut or old, and of files."""
+
+import io
+import ssl
+
+import docx
+import pytest
+import trustme
+from PIL import Image
+
+from tests.support.sites import Site, article
+from tests.text.test_formats import pdf
+from tests.text.test_office import saved
+from tests.text.test_page_types import PROSE, post
+from websift_tray.pages.jobs import LATE_PART_NOTE
+from websift_tray.pages.walls import MAY_BE_WALL_NOTE
+from websift_tray.tools.base import Call
+
+NOTICE = "<title>选课通知</title><h1>选课通知</h1><p>请先登录教务系统选课，截止时间为12月30日。"
+
+
+async def test_a_part_that_is_loading_brings_in_the_browser_or_a_note(core, site):
+    site.add("/rows", "<p>Berth 5521 is free.</p>")
+    fill = "<script>fetch('/rows').then(r => r.text()).then(x => t.innerHTML = x)</script>"
+    url = site.add(
+        "/", article(f"Open.</p>{PROSE}<h2>Berths</h2><div id=t>Loading...</div><p>", tail=fill)
+    )
+    assert (await core.ok("web_read", url=url, allow_browser=False)).data["notes"] == [
+        LATE_PART_NOTE
+    ]
+    result = await core.ok("web_read", url=url)
+    assert "Berth 5521" in result.text and result.data["notes"] == []
+
+
+async def test_words_alone_make_no_login_wall(core, site):
+    result = await core.ok("web_read", url=site.add("/notice", NOTICE))
+    assert "12月30日" in result.text and result.data["notes"] == [MAY_BE_WALL_NOTE]
+    refused = site.add("/refused", lambda h: h.reply(NOTICE, 403))
+    assert "login wall" in await core.error("web_read", url=refused, allow_browser=False)
+
+
+async def test_a_refresh_header_is_followed(core, site):
+    site.add("/moved", article("Berth 5521 is free."))
+    url = site.add("/", lambda h: h.reply("Redirecting", headers={"Refresh": "0; url=/moved"}))
+    assert (await core.ok("web_read", url=url)).data["url"].endswith("/moved")
+
+
+async def test_a_reply_that_broke_off_is_marked_in_missions_too(core, site, tmp_path):
+    def cut(handler):
+        handler.reply(article(PROSE), headers={"Content-Length": 90_000})
+        handler.close_connection = True
+
+    url, caller = site.add("/", cut), Call(cwd=str(tmp_path))
+    assert "broke off" in (await core.ok("web_read", url=url)).text
+    await core.ok("mission_start", caller, note="tides")
+    assert "truncated" in (await core.ok("mission_fetch", caller, url=url)).text
+
+
+async def test_facts_and_comments_are_named_outside_the_text(core, site):
+    head = "<meta property=article:published_time content=2019-03-05><meta name=author content='Li Wei'>"
+    reply = post("bo", 2, "This was mended in version 2.4.1, so please try that.", "comment")
+    url = site.add("/", article(PROSE, head=head, tail=f"<div class=comments>{reply}</div>"))
+    result = await core.ok("web_read", url=url)
+    assert "Published 2019-03-05 · by Li Wei\n1 comment left out" in result.text
+    assert (result.data["author"], result.data["next_url"]) == ("Li Wei", None)
+    assert "Li Wei" not in result.data["text"] and "2.4.1" not in result.text
+    assert "2.4.1" in (await core.ok("web_read", url=url, comments=True)).text
+
+
+@pytest.mark.parametrize("kind", ["application/zip", "application/octet-stream", "text/html"])
+async def test_an_attachment_is_read_whatever_the_server_calls_it(core, site, kind):
+    notice = docx.Document()
+    notice.add_paragraph("补贴为每月2000元。")
+    url = site.add("/file.do", lambda h: h.reply(saved(notice), content_type=kind))
+    assert "每月2000元" in (await core.ok("web_digest", urls=url, query="补贴多少")).text
+
+
+async def test_a_scanned_page_comes_as_a_picture(core, site):
+    scan = pdf("", "1 0 0 rg 0 400 600 400 re f")
+    url = site.add("/scan", lambda h: h.reply(scan, content_type="application/pdf"))
+    assert "page_image" in await core.error("web_read", url=url)
+    result = await core.ok("web_read", url=url, page_image=2)
+    picture = Image.open(io.BytesIO(result.images[0].data))
+    assert [picture.getpixel((600, y))[:3] for y in (100, 1500)] == [(255, 0, 0), (255, 255, 255)]
+    assert "Page 2 of 2" in result.text
+    assert "this PDF has 2" in await core.error("web_read", url=url, page_image=3)
+    assert "is for PDFs" in await core.error(
+        "web_read", url=site.add("/", article("A.")), page_image=1
+    )
+
+
+async def test_a_site_with_old_ciphers_is_read_through_chrome(core):
+    with Site(
+        trustme.CA(key_type=trustme.KeyType.RSA).issue_cert(
+            "old.test", key_type=trustme.KeyType.RSA
+        )
+    ) as old:
+        old._tls.maximum_version = ssl.TLSVersion.TLSv1_2
+        old._tls.set_ciphers("AES128-GCM-SHA256")
+        old.add("/", article("Berth 5521 is free."))
+        core.map_hosts({"old.test": old.address})
+        core.set(chromeArgs=["--ignore-certificate-errors"])
+        said = await core.error("web_read", url="https://old.test/", allow_browser=False)
+        assert "ciphers" in said and "proxy" not in said
+        result = await core.ok("web_read", url="https://old.test/")
+    assert (result.data["tier"], result.data["route"]) == ("browser", "direct")
+    assert "Berth 5521" in result.text
