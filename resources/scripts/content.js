@@ -5,15 +5,17 @@ const VOID = /^(area|base|br|col|hr|img|input|meta|source|track|wbr)$/;
 const KEPT_ATTRIBUTES = /^(?!on|style$|value$|srcset$|srcdoc$)[\w:-]+$/;
 const escapeHtml = (text) => text.replace(/[&<"]/g, (c) => `&#${c.charCodeAt(0)};`);
 
-function main(form, marker, limit) {
+// With `confined`, only the element that a selector chose is read.
+function main(form, marker, limit, confined) {
+  const scope = confined ? state.held.scope : null;
   const elements = allElements();
-  const frames = shownFrames(elements);
+  const frames = shownFrames(scope ? elements.filter((element) => isInside(element, scope)) : elements);
   const slotFor = (frame) => (frames.includes(frame) ? marker + frames.indexOf(frame) + marker : "");
   const root = document.documentElement;
   let content = "";
-  if (root && form === "text") content = asText(document.body ?? root, elements, slotFor);
-  if (root && form === "html") content = asHtml(root, elements);
-  if (root && form === "markup") content = asMarkup(window === top ? root : document.body, slotFor);
+  if (root && form === "text") content = withAllSections(elements, () => asText(scope ?? document.body ?? root, elements, slotFor));
+  if (root && form === "html") content = scope ? scope.outerHTML : asHtml(root, elements);
+  if (root && form === "markup") content = asMarkup(scope ?? (window === top ? root : document.body), slotFor);
   return {
     url: location.href,
     title: squash(document.title).slice(0, 200),
@@ -67,7 +69,7 @@ function asMarkup(root, slotFor) {
     if (/^i?frame$/.test(node.localName)) return parts.push(`<div>${slotFor(node)}</div>`);
     if (node.localName === "slot") return [...childrenOf(node)].forEach((child) => write(child, insideHidden));
     if (node.localName === "meta" && !node.name && !node.hasAttribute("property")) return;
-    const tag = /^frameset$/.test(node.localName) || (node === root && window !== top) ? "div" : node.localName;
+    const tag = /^frameset$/.test(node.localName) || (node === document.body && window !== top) ? "div" : node.localName;
     const hidden = !insideHidden && tag !== "head" && isOutOfSight(node);
     parts.push(`<${tag}`);
     for (const { name, value } of node.attributes) {

@@ -1,7 +1,7 @@
 // Helpers for every script that runs in a frame's isolated world.
 
-// Outlives one script call, but not the document.
-const state = (globalThis.websift ??= { refs: new Map(), frames: [] });
+// Outlives one script call, but not the document. `held` has the elements that a step works on.
+const state = (globalThis.websift ??= { refs: new Map(), frames: [], held: {}, id: Math.random() });
 
 const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
@@ -37,6 +37,27 @@ function isVisible(element) {
   return element.checkVisibility?.() !== false && getComputedStyle(element).visibility === "visible";
 }
 
+// The element itself, or else the nearest one around it, that fits.
+function around(element, fits) {
+  while (element && !fits(element)) element = parentOf(element);
+  return element ?? null;
+}
+
+// A section with `content-visibility: auto` has no text while it is off screen.
+function withAllSections(elements, read) {
+  const lazy = elements.filter((element) => getComputedStyle(element).contentVisibility === "auto");
+  const before = lazy.map((element) => element.style.contentVisibility);
+  for (const element of lazy) element.style.contentVisibility = "visible";
+  try {
+    return read();
+  } finally {
+    lazy.forEach((element, index) => (element.style.contentVisibility = before[index]));
+  }
+}
+
+// A window that is minimised draws no frames.
+const nextFrame = () => new Promise((resolve) => (requestAnimationFrame(() => setTimeout(resolve)), setTimeout(resolve, 50)));
+
 function shownFrames(elements) {
   const MAX_FRAMES = 12;
   const fits = (frame) => frame.offsetWidth > 20 && frame.offsetHeight > 20 && isVisible(frame);
@@ -47,10 +68,10 @@ function shownFrames(elements) {
 // What a control is called. A password field's value is never part of it.
 function labelOf(element) {
   const isButton = /^(submit|button|reset)$/.test(element.type) && element.localName === "input";
-  const isField = /^(input|select|textarea)$/.test(element.localName);
+  const isField = /^(input|select|textarea)$/.test(element.localName) || element.isContentEditable;
   const labelIds = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const label = element.labels?.[0];
-  const labelParts = [...(label?.childNodes ?? [])].filter((node) => !node.contains(element));
+  const labelParts = [...(label?.childNodes ?? [])].filter((node) => !node.contains(element) && node.nodeType !== Node.COMMENT_NODE);
   const names = [
     isButton && element.value,
     !isField && (element.innerText ?? element.textContent),
@@ -59,10 +80,13 @@ function labelOf(element) {
     // Without the star that marks a required field.
     labelParts.map((node) => node.textContent).join("").replace(/^[\s*]+|[\s*]+$/g, ""),
     label?.innerText,
-    element.getAttribute("placeholder"),
+    label?.getAttribute("aria-label"),
+    element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? element.dataset?.placeholder,
     element.getAttribute("title"),
+    element.getAttribute("alt"),
     element.querySelector("img[alt]")?.alt,
     element.querySelector("svg > title")?.textContent,
+    !isField && element.querySelector("[aria-label]")?.getAttribute("aria-label"),
     element.querySelector("slot") && element.getRootNode().host?.textContent,
     element.getAttribute("name"),
     isField && element.id,
@@ -84,11 +108,18 @@ function coveredBy(cover) {
 }
 
 // The visible elements that show exactly such a text, without those that merely wrap them.
-function showing(fits) {
+// `mayHold` rules most of them out by their raw text, which is far cheaper to get.
+function showing(fits, mayHold = () => true) {
   const found = allElements().filter((element) => {
     const text = element.textContent;
-    if (text.length > 400 || !text) return false;
+    if (text.length > 400 || !text || !mayHold(text)) return false;
     return (fits(squash(text)) || fits(squash(element.innerText))) && isVisible(element);
   });
-  return found.filter((outer) => !found.some((inner) => inner !== outer && outer.contains(inner)));
+  return innermost(found);
+}
+
+function innermost(elements) {
+  const outer = new Set();
+  for (const element of elements) for (let node = parentOf(element); node && !outer.has(node); node = parentOf(node)) outer.add(node);
+  return [...new Set(elements)].filter((element) => !outer.has(element));
 }

@@ -4,6 +4,10 @@ function main(question, index, innerX, innerY) {
   const frame = state.frames[index];
   if (question === "element") return frame;
   const style = getComputedStyle(frame);
+  if (question === "corner") {
+    const box = frame.getBoundingClientRect();
+    return { x: box.left + frame.clientLeft + parseFloat(style.paddingLeft), y: box.top + frame.clientTop + parseFloat(style.paddingTop) };
+  }
   const locate = () => {
     const box = frame.getBoundingClientRect(); // After any scaling, unlike the other measures.
     const x = box.left + ((frame.clientLeft + parseFloat(style.paddingLeft) + innerX) * box.width) / frame.offsetWidth;

@@ -14,6 +14,7 @@ function main(timerSignal, enough) {
     } else if (node.nodeType === Node.ELEMENT_NODE && !NOT_CONTENT.test(node.localName)) {
       if (getComputedStyle(node).display === "none") return;
       if (/^i?frame$/.test(node.localName) && node.offsetHeight > 50) chars += 1;
+      if (state.watch && /^(canvas|input|textarea)$/.test(node.localName)) chars += 1; // A step had something to work on.
       for (const child of childrenOf(node)) if (chars < enough * 5) count(child);
     }
   };
@@ -27,6 +28,10 @@ function main(timerSignal, enough) {
   addEventListener(`${timerSignal}-reply`, hear);
   dispatchEvent(new Event(timerSignal));
   removeEventListener(`${timerSignal}-reply`, hear);
+  // What a step set fading or sliding, such as a dialog that closes, is not yet as it will be.
+  const isEnding = (animation) => animation.playState === "running" && animation.effect?.getComputedTiming().endTime < 700;
+  const movesABox = (animation) => !/color|shadow|border|outline|background|fill|stroke/.test(animation.transitionProperty ?? "");
+  if (state.watch && document.getAnimations().some((animation) => isEnding(animation) && movesABox(animation))) nextTimer = 0;
   const refresh = parseFloat(document.querySelector("meta[http-equiv=refresh i]")?.content);
   // After document.open() a page is "loading" for good, though nothing more is on its way.
   const arrival = performance.getEntriesByType("navigation")[0];

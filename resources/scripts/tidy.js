@@ -1,8 +1,24 @@
 // Dismisses a cookie banner or unfolds an article. Returns the label of the button it pressed.
-const ABOUT_COOKIES = /cookie|consent|privacy|datenschutz|einwilligung|隐私|隱私/i;
+// A banner says that the site uses cookies. To mention them, or privacy, is not enough.
+const USES_COOKIES =
+  /\b(we|our|site|website|partners|wir|diese)\b[^.?!]{0,100}\b(uses?|using|sets?|stores?|places?|(verwend|nutz|benutz|setz)\w+)\b[^.?!]{0,100}cookie|\b(use|verwendung|einsatz) (of|von) cookies|cookies (are|werden) [^.?!]{0,40}(used|verwendet|eingesetzt)|(使用|采用|採用|利用)[^。？！]{0,30}cookie/i;
+const CONSENT_TITLE = /^\W*(cookies?\b|datenschutz|(we (value|care about|respect) )?your privacy|privacy (settings|preferences|choices)|隐私(设置|偏好)|隱私(設定|偏好))/i;
+const FOR_ALL_COOKIES = /cookie|\ball(e)?\b|necessary|essential|notwendig|全部|所有|必要/i;
+// What "OK" may also agree to. Advice on how to delete cookies is no such thing.
+const WEIGHTY =
+  /\b(delet|eras|remov|lösch)\w*(?![^.?!]{0,30}(cookies|them\b|time))|\b(sign(ing)?|log) ?(out|this)|agreement|contract|terms\b|purchase|\bpay(ment)?\b|vertrag|\bAGB\b|nutzungsbedingungen|删除(?!.{0,6}cookie)|注销|签署|协议|合同|条款|支付|购买/i;
 
-function main(job, labels) {
-  return job === "consent" ? dismissBanner(labels) : unfold(labels);
+// `job` is "consent", "mark", "marked" or "unfold". What a step opens is the caller's to answer,
+// so a banner is marked before the first step, and after that only the marked one is pressed.
+// `ownLabels` are those that a person added, for a language that these rules may not know.
+function main(job, labels, ownLabels) {
+  state.ownLabels = ownLabels.map(plain);
+  if (job === "unfold") return unfold(labels);
+  const found = findBanner(labels, job === "marked" ? state.banner : document.documentElement);
+  if (job === "mark") return void (state.banner = found?.box);
+  const label = found && labelOf(found.button);
+  found?.button.click();
+  return label ?? null;
 }
 
 const plain = (text) => text.toLowerCase().replace(/[\s!！.。…>›»↓▼∨\ue000-\uf8ff]+/g, " ").trim();
@@ -12,36 +28,46 @@ function leadsAway(element) {
   return Boolean(link) && /^http/.test(link.href) && link.href.split("#")[0] !== location.href.split("#")[0];
 }
 
-function dismissBanner(labels) {
+function findBanner(labels, within) {
+  if (!within) return null;
   const wanted = labels.map(plain);
   const pressable = "button, a, [role=button], input[type=button], input[type=submit], [onclick], [class*=btn]";
   const nameOf = (button) => plain((button.localName === "input" ? button.value : button.textContent).slice(0, 200));
-  const buttons = selectAll(pressable)
-    .filter((button) => wanted.includes(nameOf(button)) && isVisible(button) && !leadsAway(button))
-    .filter(isInBanner)
-    .sort((a, b) => wanted.indexOf(nameOf(a)) - wanted.indexOf(nameOf(b)));
-  const label = buttons[0] && labelOf(buttons[0]);
-  buttons[0]?.click();
-  return label ?? null;
+  return selectAll(pressable)
+    .filter((button) => wanted.includes(nameOf(button)) && isInside(button, within) && isVisible(button) && !leadsAway(button))
+    .sort((a, b) => wanted.indexOf(nameOf(a)) - wanted.indexOf(nameOf(b)))
+    .map((button) => ({ button, box: bannerAround(button, nameOf(button)) }))
+    .find(({ box }) => box);
 }
 
-// A form's own "Agree" is the person's to press, even where it mentions privacy.
-function isInBanner(button) {
-  for (let box = parentOf(button); box; box = parentOf(box)) {
+// Only the nearest floating box is judged: a dialog is not a banner because the app around it
+// mentions cookies somewhere.
+function bannerAround(button, label) {
+  for (let box = parentOf(button); box && box !== document.documentElement; box = parentOf(box)) {
     const named = /cookie|consent|gdpr/i.test(`${box.id} ${box.getAttribute("class")}`) && box !== document.body;
-    const floats = /fixed|sticky/.test(getComputedStyle(box).position) || box.matches("dialog, [role*=dialog]");
-    const isFrame = box === document.body && window !== top;
-    if (box === document.documentElement || !(named || floats || isFrame)) continue;
-    const text = box.innerText ?? "";
-    const hasFields = box.querySelector("input[type=password], input[type=text], input[type=tel], input[type=email]");
-    if (ABOUT_COOKIES.test(text) && text.length < 5000 && (!hasFields || /cookie/i.test(text))) return true;
+    const floats = getComputedStyle(box).position === "fixed" || box.matches("dialog, [role*=dialog]");
+    const stands = getComputedStyle(box).position === "sticky" || (box === document.body && window !== top);
+    if ((named || floats || stands) && isCookieNotice(box, label)) return box;
+    if (floats) break;
   }
-  return false;
+  return null;
+}
+
+function isCookieNotice(box, label) {
+  const text = squash(box.innerText);
+  const fields = box.querySelectorAll("textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=button], [type=submit])");
+  if (text.length > 5000 || [...fields].some(isVisible)) return false;
+  if (FOR_ALL_COOKIES.test(label) && USES_COOKIES.test(text)) return true;
+  if (state.ownLabels.includes(label) && /cookie/i.test(text)) return !WEIGHTY.test(text);
+  return !WEIGHTY.test(text) && (USES_COOKIES.test(text) || (FOR_ALL_COOKIES.test(label) && CONSENT_TITLE.test(text)));
 }
 
 function unfold(labels) {
   const MANY = 3; // More than these are the teasers of a list, not one article's fold.
-  const found = showing((text) => labels.includes(plain(text))).filter((element) => !leadsAway(element));
+  const isFold = (element) => !leadsAway(element) && !element.closest("dialog, [role*=dialog]");
+  const page = plain(document.body?.textContent ?? "");
+  const mayBeThere = labels.some((label) => page.includes(label)) || allElements().some((element) => element.shadowRoot);
+  const found = mayBeThere ? showing((text) => labels.includes(plain(text))).filter(isFold) : [];
   const fresh = found.length > MANY ? [] : found.filter((element) => !state.unfolded?.has(element));
   const label = fresh[0] && labelOf(fresh[0]);
   for (const element of fresh) {

@@ -2,14 +2,12 @@
 
 import json
 import re
-from types import SimpleNamespace
 
 import pytest
 
 from tests.support.sites import article
 from websift_tray.browser.steps.parsing import parse_steps
-from websift_tray.browser.steps.running import run_steps
-from websift_tray.browser.steps.step import Step
+from websift_tray.browser.steps.step import Step, StepKind
 from websift_tray.errors import UsageError
 from websift_tray.tools.base import Call
 
@@ -133,7 +131,7 @@ def test_steps_as_models_write_them(given, step):
     "given",
     [
         "[{click: 1}]",
-        [{"hover": "a"}],
+        [{"juggle": "a"}],
         ["click"],
         [{"click": "a", "wait": 1}],
         [{"click": "a", "twice": True}],
@@ -150,7 +148,6 @@ def test_a_bad_step_is_an_error(given):
         parse_steps(given)
 
 
-async def test_a_step_without_a_handler_is_never_done(core):
-    async with core.services.chrome.workspace() as space:
-        with pytest.raises(KeyError):
-            await run_steps(SimpleNamespace(space=space, tab=space.tab), [Step("juggle")])
+def test_a_step_cannot_be_declared_without_a_handler():
+    with pytest.raises(TypeError, match="run"):
+        StepKind(name="juggle", brief="", help="", read=lambda fields: Step("juggle"))

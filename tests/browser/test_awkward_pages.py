@@ -37,9 +37,11 @@ async def test_controls_get_the_names_that_a_person_sees(core, site):
 async def test_a_form_says_why_it_was_not_sent_and_typing_ticks_no_box(core, site):
     page = """<form><label>Name <input required></label>
     <label><input type=checkbox id=box>Agree</label><button>Send</button></form>"""
-    steps = [{"click": "Send"}, {"type": {"selector": "Agree", "text": "no"}}]
-    result = await core.ok("browser", url=site.add("/", page), actions=steps, js="box.checked")
-    assert 'field "Name" is not valid' in result.text and "not a text field" in result.text
+    unsent = await core.ok("browser", url=site.add("/", page), actions=[{"click": "Send"}])
+    assert "0/1 done" in unsent.text and 'field "Name" is not valid' in unsent.text
+    steps = [{"type": {"selector": "Agree", "text": "no"}}]
+    result = await core.ok("browser", actions=steps, js="box.checked")
+    assert "not a text field" in result.text
     assert result.data["value"] is False
 
 

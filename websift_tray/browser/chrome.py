@@ -24,7 +24,12 @@ from websift_tray.system.tasks import Tasks
 
 MAX_TABS = 6  # At work at once; further calls wait.
 MAX_LEFT_OPEN = 3
+MAX_LEFT_WITH_INPUT = 8  # Tabs with unsent input do not count among those.
+INPUT_IDLE_S = 3600  # The least time for which unsent input keeps an idle browser open.
 _MAX_REMEMBERED = 200
+_LEFT = "a call left it for another page, which failed"
+_CLOSED = "its tab was closed or crashed"
+_FOR_SIGN_IN = "the browser was restarted for a sign-in"
 _STOPPED = "The browser was stopped during this call. Call again: a new one will start."
 
 
@@ -82,7 +87,9 @@ class Chrome:
         settings = self._settings.current
         if not self._instance or self.busy or settings.visible or not settings.idle_ms:
             return None
-        return max(0.0, self._used_at + settings.idle_ms / 1000 - time.monotonic())
+        has_input = any(space.has_input for space in self._parked)
+        patience = max(settings.idle_ms / 1000, INPUT_IDLE_S if has_input else 0)
+        return max(0.0, self._used_at + patience - time.monotonic())
 
     def start(self) -> None:
         """Clear up after the last run, and take over the old plugin's logins on the first."""
@@ -100,17 +107,28 @@ class Chrome:
         await self.stop()
         await self._tasks.close()
 
-    async def stop(self, reason: str = _STOPPED) -> None:
-        """Close it now, whatever it is doing."""
+    async def stop(self, because: str = "the browser was stopped") -> None:
+        """Close it now, whatever it is doing. Conversations that lose a page hear `because`."""
         if self._launching:
             self._launching.cancel()
-        await asyncio.shield(self._tasks.spawn(self._shut(None, reason)))
+        await asyncio.shield(self._tasks.spawn(self._shut(None, because, _STOPPED)))
 
-    async def recycle(self) -> None:
+    async def recycle(self, because: str = "the browser was restarted") -> None:
         """Close it between calls, so that none is lost. It waits out no sign-in."""
         async with self._admission.admit(object()):
             if not self._sign_in_options:
-                await self.stop()
+                await self.stop(because)
+
+    async def free_memory(self) -> None:
+        """For a browser past its limit. Unsent input goes only when nothing else is left to."""
+        because = "the browser passed its memory limit"
+        spare = [space for space in self._parked if not space.has_input]
+        if not spare or len(spare) == len(self._parked):
+            await self.recycle(because)
+            return
+        for space in spare:
+            self._close_parked(space, because)
+        self.changed.emit()
 
     def turn_of(self, owner: str) -> asyncio.Lock:
         """Calls that continue on one page must come one after another."""
@@ -143,6 +161,9 @@ class Chrome:
                 if not space:
                     shown = visible or (self._settings.current.visible and not self._quiet)
                     space = Workspace(instance, await instance.work_tab(minimised=not shown), mode)
+                    if owner is not None and (lost := self._last_workspaces.get(owner)):
+                        space.next_reference = lost.next_reference
+                        space.untold_loss = "" if heading_for else lost.closed_because or _CLOSED
                 space.mode = mode
                 space.set_offline(False)
                 try:
@@ -169,7 +190,7 @@ class Chrome:
         finally:
             self._sign_in_options = None
             self._used_at = time.monotonic()
-            await asyncio.shield(self._tasks.spawn(self.recycle()))
+            await asyncio.shield(self._tasks.spawn(self.recycle(_FOR_SIGN_IN)))
 
     @property
     def _quiet(self) -> bool:
@@ -204,26 +225,32 @@ class Chrome:
             is_fit = await space.clear() if heading_for else not space.tab.session.ended
         finally:
             if not is_fit:
-                space.close()
+                space.close(_CLOSED)
+        tab, before = space.tab, space.parked_input
+        if not heading_for and before and before[0] == tab.url and before[1] != tab.requests.page:
+            space.untold_loss = "the page reloaded itself"
         return space if is_fit else None
 
     def _park(self, space: Workspace, owner: str | None) -> None:
         if owner is None or space.is_blank or space.instance is not self._instance:
-            space.close()
+            space.close("the browser was stopped" if space.tab.session.ended else _LEFT)
             return
+        tab = space.tab
+        space.parked_input = (tab.url, tab.requests.page) if tab.has_input else None
         previous = self._last_workspaces.pop(owner, None)
         self._last_workspaces[owner] = space
         self._parked.append(space)
         if previous is not space and previous in self._parked:
-            self._close_parked(previous)
-        if len(self._parked) > MAX_LEFT_OPEN:
-            self._close_parked(self._parked[0])
+            self._close_parked(previous, "another page took its place")
+        for has_input, most in ((False, MAX_LEFT_OPEN), (True, MAX_LEFT_WITH_INPUT)):
+            for oldest in [s for s in self._parked if s.has_input == has_input][:-most]:
+                self._close_parked(oldest, "other conversations needed its tab")
         if len(self._last_workspaces) > _MAX_REMEMBERED:
             self._last_workspaces.popitem(last=False)
 
-    def _close_parked(self, space: Workspace) -> None:
+    def _close_parked(self, space: Workspace, because: str) -> None:
         self._parked.remove(space)
-        space.close()
+        space.close(because)
 
     async def _running(self, setup: LaunchOptions) -> BrowserInstance:
         """Simultaneous callers share one launch, and its failure."""
@@ -243,30 +270,34 @@ class Chrome:
 
     async def _launch(self, setup: LaunchOptions, unfit: BrowserInstance | None) -> BrowserInstance:
         if unfit:
-            await asyncio.shield(self._tasks.spawn(self._shut(unfit)))
+            because = _FOR_SIGN_IN if self._sign_in_options else "the browser was restarted"
+            await asyncio.shield(self._tasks.spawn(self._shut(unfit, because)))
         async with self._process_lock:
             if self._instance:
                 return self._instance
             launched = await self._launcher.launch(setup, self._network.relay.port)
             instance = self._instance = BrowserInstance(setup, launched)
             self._network.guard.own_ports.add(instance.port)
-            instance.connection.lost.connect(lambda: self._tasks.spawn(self._shut(instance)))
+            instance.connection.lost.connect(
+                lambda: self._tasks.spawn(self._shut(instance, "the browser closed or crashed"))
+            )
             self._used_at = time.monotonic()
             self._tasks.spawn(self._watch(instance))
             self.changed.emit()
             await instance.start()
             return instance
 
-    async def _shut(self, only: BrowserInstance | None, reason: str = GONE) -> None:
+    async def _shut(self, only: BrowserInstance | None, because: str, error: str = GONE) -> None:
+        """Calls at work fail with `error`, and parked pages are lost `because`."""
         async with self._process_lock:
             instance = self._instance
             if not instance or only not in (None, instance):
                 return
             self._instance = None
-            await instance.close(reason)
+            await instance.close(error)
             instance.record_preferences()
             for space in list(self._parked):
-                self._close_parked(space)
+                self._close_parked(space, because)
             self._network.guard.own_ports.discard(instance.port)
             self._network.relay.browser_in_use = self.busy
         self.changed.emit()
@@ -277,13 +308,13 @@ class Chrome:
             await asyncio.sleep(1)
             self._launcher.trim_log()
             if self._instance is instance and self.closes_in() == 0:
-                await self.recycle()
+                await self.recycle("the browser was closed for being idle")
 
     def _settings_changed(self, before: Settings, after: Settings) -> None:
         async def close_if_unfit() -> None:
             async with self._admission.admit(object()):
                 if self._instance and self._instance.setup != self._wanted_options():
-                    await self.stop()
+                    await self.stop("the browser's settings changed")
 
         if self._instance and self._instance.setup != self._wanted_options():
             self._tasks.spawn(close_if_unfit())

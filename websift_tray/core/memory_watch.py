@@ -65,8 +65,8 @@ class MemoryWatch:
                 self.samples.popleft()
             limit = self._settings.current.memory_limit_mb * 2**20
             if limit and sample.chrome > limit and measured == self._chrome.pid:
-                log.info("the browser uses %d MB and is recycled", sample.chrome // 2**20)
-                await self._chrome.recycle()
+                log.info("the browser uses %d MB, which is too much", sample.chrome // 2**20)
+                await self._chrome.free_memory()
 
     async def _measure(self) -> Sample:
         clash = (await self._clash.look()).all_pids

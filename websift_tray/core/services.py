@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.login.service import Logins
+from websift_tray.browser.transfers import Uploads
 from websift_tray.core.history import History
 from websift_tray.core.memory_watch import MemoryWatch
 from websift_tray.network.network import Network
@@ -29,6 +30,7 @@ class Services:
         self.network = Network(settings, settings.home)
         self.worker = Worker()
         self.chrome = Chrome(settings, self.network)
+        self.uploads = Uploads(settings)
         self.logins = Logins(settings, self.network, self.chrome)
         self.pages = Pages(settings, self.network, self.worker, self.chrome, self.logins)
         self.history = History(settings.home)

@@ -1,8 +1,10 @@
 """The address guard: which private addresses are open just now, and which are never."""
 
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from websift_tray.errors import RefusedAddressError
 from websift_tray.network import addresses
@@ -10,6 +12,9 @@ from websift_tray.network.addresses import AddressKind, Target
 from websift_tray.settings import SettingsStore
 from websift_tray.settings.values import split_address
 from websift_tray.urls import ip_literal
+
+MAX_FRONT_END_PORTS = 32
+_WORD_FROM_TAB_S = 1
 
 
 class PrivateAddressError(RefusedAddressError):
@@ -22,6 +27,9 @@ class Guard:
     def __init__(self, settings: SettingsStore) -> None:
         self._settings = settings
         self._named: Counter[Target] = Counter()
+        self._front_ends = 0
+        # The latest, with their reasons. A page sees only a closed connection.
+        self.refusals: deque[tuple[Target, str]] = deque(maxlen=100)
         self.own_ports: set[int] = set()  # The socket's, the relay's and Chrome's.
 
     @contextmanager
@@ -32,6 +40,41 @@ class Guard:
             yield
         finally:
             self._named -= Counter([target])
+
+    @contextmanager
+    def front_end(self, named: Target) -> Iterator[Callable[[str, str], None]]:
+        """Lets a named page on loopback open other loopback ports, as a front end does its API.
+
+        Gives a function for the tab to call with the URL of each request and of the page that
+        made it. The app's own ports stay refused, as they do whoever names them.
+        """
+        opened: set[Target] = set()
+        is_live = is_local = addresses.is_loopback(named.host)
+
+        def requested(url: str, page_url: str) -> None:
+            if not is_live or len(opened) >= MAX_FRONT_END_PORTS:
+                return
+            with suppress(ValueError):
+                target, page = addresses.target_of(url), addresses.target_of(page_url)
+                if page == named and addresses.is_loopback(target.host) and target not in opened:
+                    opened.add(target)
+                    holds.enter_context(self.naming(target))
+
+        self._front_ends += is_local
+        try:
+            with ExitStack() as holds:
+                yield requested
+        finally:
+            is_live = False
+            self._front_ends -= is_local
+
+    async def await_front_end(self, target: Target) -> None:
+        """The browser's connection may arrive just before its tab has told of the request."""
+        deadline = time.monotonic() + _WORD_FROM_TAB_S
+        while self._front_ends and addresses.is_loopback(target.host) and not self.is_open(target):
+            if time.monotonic() > deadline or self.is_own(target):
+                return
+            await asyncio.sleep(0.005)
 
     def is_trusted(self, target: Target) -> bool:
         entries = map(split_address, self._settings.current.trusted_hosts)
@@ -77,6 +120,11 @@ class Guard:
         raise PrivateAddressError(
             f"{target} is refused: it is a private address ({dialled.host}). {advice}."
         )
+
+    def why_refused(self, target: Target) -> str | None:
+        """The reason for which a connection to it was lately refused, if it would be again."""
+        why = next((why for refused, why in reversed(self.refusals) if refused == target), None)
+        return why if self.is_own(target) or not self.is_open(target) else None
 
     def is_own(self, dialled: Target) -> bool:
         return dialled.port in self.own_ports and addresses.is_loopback(dialled.host)

@@ -90,6 +90,8 @@ class Relay:
                 if request.is_tunnel:
                     writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
                     opening = ClientOpening(request.target, hello=await _read_hello(reader))
+            if not ticket:
+                await self._guard.await_front_end(opening.target)
             connection = await self._router.connect(opening, ticket)
             self._tunnels[id(connection)] = opening.target
             try:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from websift_tray.errors import NetworkError, WebsiftError
+from websift_tray.errors import NetworkError, RefusedAddressError, WebsiftError
 from websift_tray.network import addresses, routes
 from websift_tray.network.addresses import Target
 from websift_tray.network.clash import Clash, ClashOutcome
@@ -97,6 +97,8 @@ class Router:
         try:
             return await self._connect(opening, ticket)
         except WebsiftError as error:
+            if isinstance(error, RefusedAddressError):
+                self._guard.refusals.append((target, str(error)))
             visits = self.visits_for(target, ticket)
             for visit in visits:
                 visit.fail(error)

@@ -59,7 +59,7 @@ class GeneralSettings(Section):
     output_dir: PathText = Field(
         default="",
         title=N_("Output folder"),
-        description=N_("Where screenshots go. Empty means the app's home."),
+        description=N_("Where screenshots and downloads go. Empty means the app's home."),
     )
 
 
@@ -177,6 +177,13 @@ class BrowserSettings(Section):
         le=65_536,
         title=N_("Memory limit (MB)"),
         description=N_("Past this the browser restarts between calls, keeping logins. 0 is none."),
+    )
+    uploads: Literal["ask", "allow", "never"] = Field(
+        default="ask",
+        title=N_("Uploads"),
+        description=N_(
+            "ask wants your yes before a file goes to a site that is not on this computer."
+        ),
     )
     page_wait_ms: int = Field(
         default=45_000,

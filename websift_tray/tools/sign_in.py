@@ -30,7 +30,7 @@ async def sign_in(services: Services, args: BrowserArguments, url: str, call: Ca
         "cookiesFrom": result.cookies_from,
         "cookiesTo": result.cookies_to,
     } | ({"via": result.via} if result.via else {})
-    summary = _summary(result)
+    summary = " ".join([_summary(result), *args.unused()])
     data = {
         "summary": summary,
         "login": login,

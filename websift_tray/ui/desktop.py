@@ -19,6 +19,7 @@ from websift_tray.ui.icons import icon_for
 from websift_tray.ui.login_dialog import LoginPrompter
 from websift_tray.ui.offers import Offers
 from websift_tray.ui.tray import Tray
+from websift_tray.ui.upload_dialog import UploadPrompter
 from websift_tray.ui.words import Words
 
 
@@ -58,6 +59,7 @@ async def face(services: Services, toolbox: Toolbox, dsh: DshLink) -> AsyncItera
     tasks, words = Tasks(), Words(services.settings)
     QApplication.setWindowIcon(icon_for("auto"))
     services.logins.prompter = LoginPrompter(words)
+    services.uploads.prompter = UploadPrompter(words)
     commands = Commands(services, words, tasks)
     offers = Offers(services, words, commands)
     tray = Tray(Context(services, toolbox, dsh, words, commands, offers), tasks)

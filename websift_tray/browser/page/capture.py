@@ -5,6 +5,7 @@ import json
 import math
 from contextlib import suppress
 
+from websift_tray.browser.page.finding import Found
 from websift_tray.browser.page.frame import thrown
 from websift_tray.browser.page.navigation import Navigation
 from websift_tray.browser.page.settling import stop_script
@@ -70,13 +71,35 @@ async def screenshot(navigation: Navigation, *, full_page: bool) -> bytes:
         "scroll and set full_page false."
     )
     # Beyond the viewport Chrome would draw the whole page first, however tall it is.
-    tall = {"width": 0, "height": MAX_SHOT_HEIGHT, "deviceScaleFactor": 1, "mobile": False}
+    usual = tab.viewport
     try:
-        await tab.session.send("Emulation.setDeviceMetricsOverride", tall)
-        await tab.frame.run("scroll", "top")
+        await tab.set_viewport(
+            (usual or {"width": 0, "mobile": False}) | {"height": MAX_SHOT_HEIGHT}
+        )
+        await tab.frame.run("held", "top")
         return await _draw(navigation, {})
     finally:
-        tab.session.post("Emulation.clearDeviceMetricsOverride")
+        with suppress(BrowserError):
+            await tab.set_viewport(usual)
+
+
+async def element_picture(navigation: Navigation, found: Found) -> bytes:
+    box, frame = await found.frame.run("held", "box", found.slot), found.frame
+    while frame.parent:
+        corner = await frame.parent.run("frames", "corner", frame.index)
+        box |= {"x": box["x"] + corner["x"], "y": box["y"] + corner["y"]}
+        frame = frame.parent
+    view = (await frame.session.send("Page.getLayoutMetrics"))["cssLayoutViewport"]
+    width, height = min(box["width"], _MAX_SHOT_WIDTH), min(box["height"], MAX_SHOT_HEIGHT)
+    if min(width, height) < 1:
+        raise PageError("selector names something that is not drawn, so it has no picture.")
+    if (width, height) != (box["width"], box["height"]):
+        navigation.tab.note(f"The picture is cut to {width:.0f} by {height:.0f} pixels.")
+    fits = min(box["x"], box["y"]) >= 0 and box["x"] + width <= view["clientWidth"]
+    fits = fits and box["y"] + height <= view["clientHeight"]
+    place = {"x": box["x"] + view["pageX"], "y": box["y"] + view["pageY"]}
+    clip = place | {"width": width, "height": height, "scale": 1}
+    return await _draw(navigation, {"captureBeyondViewport": not fits, "clip": clip})
 
 
 async def _draw(navigation: Navigation, options: dict[str, object]) -> bytes:

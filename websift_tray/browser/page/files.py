@@ -1,4 +1,4 @@
-"""Replies that are files rather than pages. They are read in memory and never saved."""
+"""Replies that are files rather than pages. They are read in memory, not saved."""
 
 import base64
 from dataclasses import dataclass
@@ -49,6 +49,18 @@ def as_file(paused: Json, *, only_html_is_a_page: bool) -> FileReply | None:
     return FileReply(
         url, name[:120], headers.get("content-type", ""), headers.get("content-length", "")
     )
+
+
+def as_attachment(paused: Json) -> Json:
+    """The reply's head, changed so that the browser saves what it would show, such as a PDF."""
+    headers, disposition = [], "attachment"
+    for header in paused["responseHeaders"]:
+        if header["name"].lower() != "content-disposition":
+            headers.append(header)
+        elif "filename" in header["value"]:
+            disposition += "; " + header["value"][header["value"].index("filename") :]
+    headers.append({"name": "Content-Disposition", "value": disposition})
+    return {"responseCode": paused["responseStatusCode"], "responseHeaders": headers}
 
 
 async def read_body(session: Session, request_id: str) -> bytes | None:

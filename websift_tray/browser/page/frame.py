@@ -12,7 +12,7 @@ from websift_tray.json_types import Json
 from websift_tray.system.paths import resource_text
 
 MAX_FRAME_DEPTH = 3
-SCRIPT_TIMEOUT_S = 10
+_USES = "// Uses: "
 _WORLD = "websift"
 
 
@@ -22,9 +22,11 @@ class ScriptError(CommandError):
 
 @cache
 def _function(name: str) -> str:
-    """Each script defines `main` and may use the helpers in dom.js."""
-    parts = (resource_text(f"scripts/{part}.js") for part in ("dom", name))
-    return "function (...args) {{\n{}\n{}\nreturn main(...args);\n}}".format(*parts)
+    """Each script defines `main`. It may use dom.js, and the scripts that its first line names."""
+    first_line = resource_text(f"scripts/{name}.js").partition("\n")[0]
+    used = first_line.removeprefix(_USES).split(", ") if first_line.startswith(_USES) else []
+    source = "\n".join(resource_text(f"scripts/{part}.js") for part in ("dom", *used, name))
+    return f"function (...args) {{\n{source}\nreturn main(...args);\n}}"
 
 
 def thrown(reply: Json) -> str | None:
@@ -49,16 +51,18 @@ class Frame:
     def depth(self) -> int:
         return self.parent.depth + 1 if self.parent else 0
 
-    async def run(self, script: str, *args: object, timeout: float = SCRIPT_TIMEOUT_S) -> Any:
+    async def run(self, script: str, *args: object, timeout: float = 0) -> Any:
         """Arguments travel as data, never as source."""
         return (await self._call(script, args, timeout, by_value=True)).get("value")
 
+    async def handle(self, script: str, *args: object) -> str | None:
+        """The browser's id for the element that a script returns."""
+        return (await self._call(script, args, 0, by_value=False)).get("objectId")
+
     async def child(self, index: int) -> "Frame":
         """One of the frames that the page shows. Raises CommandError if it has gone."""
-        element = await self._call("frames", ("element", index), SCRIPT_TIMEOUT_S, by_value=False)
-        described = await self.session.send(
-            "DOM.describeNode", {"objectId": element.get("objectId")}
-        )
+        element = await self.handle("frames", "element", index)
+        described = await self.session.send("DOM.describeNode", {"objectId": element})
         frame_id = described["node"].get("frameId", "")
         known = self.attached.get(frame_id)
         if not known or known.ended:
@@ -100,6 +104,7 @@ class Frame:
             "executionContextId": world["executionContextId"],
             "arguments": [{"value": arg} for arg in args],
             "returnByValue": by_value,
+            "awaitPromise": True,
         }
         reply = await self.session.send("Runtime.callFunctionOn", call, timeout)
         if error := thrown(reply):

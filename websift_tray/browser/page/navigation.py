@@ -149,6 +149,7 @@ def navigating(
 
         if named:
             space.holds.enter_context(network.guard.naming(visit.target))
+            space.tab.on_request = space.holds.enter_context(network.guard.front_end(visit.target))
         space.tab.on_hop = hop
         try:
             yield Navigation(space, network, visit, settings)

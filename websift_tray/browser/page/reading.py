@@ -9,6 +9,7 @@ from typing import Literal
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.page.files import FileReply
+from websift_tray.browser.page.finding import Found
 from websift_tray.browser.page.frame import MAX_FRAME_DEPTH, Frame
 from websift_tray.browser.page.navigation import HopCheck, Navigation, navigating
 from websift_tray.browser.page.tidying import tidy
@@ -85,17 +86,22 @@ async def render(
             )
 
 
-async def read(navigation: Navigation, form: Form) -> PageContent:
+async def read(navigation: Navigation, form: Form, scope: Found | None = None) -> PageContent:
+    """With a `scope`, the content is that element's alone."""
+    if scope:
+        return await _read(navigation, scope.frame, form, confined=True)
     with suppress(CommandError):
         return await _read(navigation, navigation.tab.frame, form)
     await navigation.settle()  # The page moved on just as it was being read.
     return await _read(navigation, navigation.tab.frame, form)
 
 
-async def _read(navigation: Navigation, frame: Frame, form: Form) -> PageContent:
+async def _read(
+    navigation: Navigation, frame: Frame, form: Form, *, confined: bool = False
+) -> PageContent:
     marker = secrets.token_hex(8)
     timeout = _FRAME_TIMEOUT_S if frame.parent else navigation.settings.cdp_timeout_ms / 1000
-    seen = await frame.run("content", form, marker, MAX_CONTENT_CHARS, timeout=timeout)
+    seen = await frame.run("content", form, marker, MAX_CONTENT_CHARS, confined, timeout=timeout)
     content, password = seen["content"], seen["password"]
     if seen["cut"]:
         navigation.tab.note(f"Only the page's first {MAX_CONTENT_CHARS:,} characters were read.")
@@ -112,13 +118,3 @@ async def _read(navigation: Navigation, frame: Frame, form: Form) -> PageContent
     if form == "text":
         content = re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, content.split("\n")))).strip()
     return PageContent(seen["url"], seen["title"], seen["ready"], content, password)
-
-
-async def list_elements(navigation: Navigation) -> str:
-    lines: list[str] = []
-    async for frame in navigation.tab.frame.family():
-        with suppress(CommandError):
-            found = await frame.run("elements", navigation.space.next_reference)
-            navigation.space.next_reference = found["nextNumber"]
-            lines += found["lines"]
-    return "\n".join(lines)

@@ -16,7 +16,8 @@ BLANK_PAGE_WAIT_S = 3  # For a blank page that shows no sign of work.
 SHELL_WAIT_S = 15  # For a shell that waits for no request; one that does gets all the time.
 STALLED_PARSER_S = 1.5
 PARSER_WAIT_S = 8
-BUSY_SCRIPT_S = 6
+BUSY_SCRIPT_S = 20  # A large app on a busy machine may need many seconds to start.
+_NEXT_SCRIPT_S = 4  # On a page that has had an endless one.
 _MAX_STOPPED_SCRIPTS = 2
 _FIRST_PAUSE_S = 0.017  # One frame, in which a page that is at work shows it.
 _LOADING_PAUSE_S = 0.4
@@ -75,36 +76,37 @@ class SettlePolicy:
 async def settle(tab: Tab, *, ceiling: float, deadline: float) -> PageProbe | None:
     """The last look at the page; None if it never came to one. Follows the page's own redirects."""
     policy, probe, pause, stopped = SettlePolicy(ceiling), None, _FIRST_PAUSE_S, 0
+    patience = min(BUSY_SCRIPT_S, tab.frame.connection.timeout())
     while time.monotonic() < deadline:
         if tab.navigation or tab.parsing:  # A look now would only slow the page down.
-            await _pause(tab, _LOADING_PAUSE_S)
+            await await_progress(tab, _LOADING_PAUSE_S)
         if tab.navigation:  # Commands would be held back until the new page arrives.
             policy, pause = SettlePolicy(ceiling), _FIRST_PAUSE_S
             continue
         try:
-            seen = await tab.frame.run(
-                "probe", tab.timer_signal, ENOUGH_CHARS, timeout=BUSY_SCRIPT_S
-            )
+            seen = await tab.frame.run("probe", tab.timer_signal, ENOUGH_CHARS, timeout=patience)
         except CommandError:  # The page was replaced under the probe.
             policy = SettlePolicy(ceiling)
         except SilenceError:
             if not tab.navigation:
                 stopped += 1
                 await stop_script(tab, give_up=stopped > _MAX_STOPPED_SCRIPTS)
+                patience = min(patience, _NEXT_SCRIPT_S)
+                deadline = max(deadline, time.monotonic() + 1)  # For a look at what is there.
         else:
             probe = PageProbe(**seen)
             if probe.url.startswith("chrome-error:"):
                 break
-            over = policy.is_over(probe, requests=bool(tab.requests), now=time.monotonic())
+            over = policy.is_over(probe, requests=bool(tab.requests.awaited), now=time.monotonic())
             if over and not tab.navigation:
                 break
         await asyncio.sleep(_FIRST_PAUSE_S)
-        await _pause(tab, pause - _FIRST_PAUSE_S)
+        await await_progress(tab, pause - _FIRST_PAUSE_S)
         pause = min(pause * 1.5, 0.12)
     return probe
 
 
-async def _pause(tab: Tab, seconds: float) -> None:
+async def await_progress(tab: Tab, seconds: float) -> None:
     tab.progressed.clear()
     with suppress(TimeoutError):
         await asyncio.wait_for(tab.progressed.wait(), seconds)

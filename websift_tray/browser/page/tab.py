@@ -6,16 +6,18 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from websift_tray.browser.page import files
+from websift_tray.browser.page.dialogs import Dialogs
 from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.frame import Frame
+from websift_tray.browser.page.lines import PassedRows
+from websift_tray.browser.page.requests import RequestLog
 from websift_tray.browser.process.cdp import Connection, Session
 from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.system.paths import resource_text
 
-MAX_NOTES = 8
-# Only these can still change what a page says.
-_AWAITED_TYPES = ("Document", "Script", "Stylesheet", "XHR", "Fetch")
+MAX_NOTES = 12
+_ASKS_FOR_FILE = 'The page asked for a file; the step "upload" gives it one.'
 _CRASHED = "The page crashed its tab, perhaps by using too much memory. Try web_read, or later."
 
 
@@ -32,7 +34,9 @@ class Tab:
         self.frame = Frame(connection, session, target_id, {})
         self._connection = connection
         self.timer_signal = secrets.token_hex(6)  # The event by which timers.js is asked.
-        self.requests: dict[str, str] = {}  # In flight, each with its frame.
+        self.requests = RequestLog()
+        self.dialogs = Dialogs()
+        self.url = ""
         self.navigation: str | None = None  # The request for a page that is to replace this one.
         self.status: int | None = None
         self.net_error: str | None = None  # Why the last navigation failed.
@@ -40,13 +44,49 @@ class Tab:
         self.file: FileReply | None = None  # What the last navigation led to instead of a page.
         self.refusal: WebsiftError | None = None  # What `on_hop` raised.
         self.on_hop: Callable[[str], None] | None = None  # Hears each page's URL before it is sent.
+        # Hears the URL of each request that the page makes, and that of the page.
+        self.on_request: Callable[[str, str], None] | None = None
         self.only_html_is_a_page = False
+        self.saves_files = False  # A step is waiting for a download.
+        self.viewport: Json | None = None  # The size that a step has set.
+        # These four are about the page that it shows, and start anew with the next.
+        self.was_touched = False  # A step has acted on it.
+        self.has_input = False  # It may hold input that has not been sent.
+        self.passed_rows: list[PassedRows] = []
+        self.last_snapshot: list[str] | None = None
+        self._frames: set[str] = set()
+        self._happenings = 0
         self.pinned = False  # Our own tidying clicks must not lead to another page.
         self.notes: list[str] = []
         self.parsing = False
         self.progressed = asyncio.Event()  # Something happened that is worth another look.
 
+    @property
+    def events(self) -> int:
+        """Rises with each request, and with all that is worth a note."""
+        return self.requests.count + self.requests.page + self._happenings
+
+    def has_frame(self, frame_id: str) -> bool:
+        return frame_id == self.id or frame_id in self._frames or frame_id in self.frame.attached
+
+    async def set_viewport(self, size: Json | None) -> None:
+        """`size` has `width`, `height` and `mobile`. None is the window's own."""
+        self.viewport = size
+        if size:
+            metrics = size | {"deviceScaleFactor": 1}
+            await self.session.send("Emulation.setDeviceMetricsOverride", metrics)
+        else:
+            await self.session.send("Emulation.clearDeviceMetricsOverride")
+        touch = {"enabled": bool(size and size["mobile"])}
+        await self.session.send("Emulation.setTouchEmulationEnabled", touch)
+
+    def forget_page(self) -> None:
+        """A closed tab may be remembered for long, and this is all that is large in it."""
+        self.passed_rows, self.last_snapshot = [], None
+        self.requests.clear()
+
     def note(self, sentence: str) -> None:
+        self._happenings += 1
         if sentence not in self.notes and len(self.notes) < MAX_NOTES:
             self.notes.append(sentence)
 
@@ -70,9 +110,14 @@ class Tab:
             "Network.loadingFailed": self._request_ended,
             "Page.frameNavigated": self._navigated,
             "Page.domContentEventFired": self._parsed,
-            "Page.frameDetached": lambda event: self._forget_requests(event["frameId"]),
+            "Network.webSocketCreated": self._socket_created,
+            "Network.webSocketHandshakeResponseReceived": self.requests.answered,
+            "Network.webSocketFrameError": self.requests.ended,
+            "Page.navigatedWithinDocument": self._moved_within,
+            "Page.frameAttached": lambda event: self._frames.add(event["frameId"]),
+            "Page.frameDetached": self._frame_detached,
             "Page.javascriptDialogOpening": self._dialog,
-            "Page.fileChooserOpened": lambda _: self.note("The page asked for a file to upload."),
+            "Page.fileChooserOpened": lambda _: self.note(_ASKS_FOR_FILE),
         }
         stages = [{"resourceType": "Document", "requestStage": s} for s in ("Request", "Response")]
         timers = resource_text("scripts/timers.js").replace("SIGNAL", self.timer_signal)
@@ -101,6 +146,8 @@ class Tab:
                 self.session.post("Fetch.continueRequest", request)
             else:
                 self.session.post("Fetch.failRequest", request | {"errorReason": "Aborted"})
+        elif self.saves_files and files.as_file(event, only_html_is_a_page=True):
+            self.session.post("Fetch.continueResponse", request | files.as_attachment(event))
         elif file := files.as_file(event, only_html_is_a_page=self.only_html_is_a_page):
             self._connection.tasks.spawn(self._take_file(file, event["requestId"]))
         else:
@@ -123,21 +170,30 @@ class Tab:
         self.session.post("Fetch.failRequest", {"requestId": request_id, "errorReason": "Aborted"})
 
     def _request_sent(self, event: Json) -> None:
-        # A worker's script has no loader, and its end is reported to the worker alone.
-        if event.get("type") in _AWAITED_TYPES and event.get("loaderId"):
-            self.requests[event["requestId"]] = event.get("frameId", "")
-        if event.get("type") == "Document" and event.get("frameId") == self.id:
+        self.requests.sent(event)
+        asked, is_document = event["request"], event.get("type") == "Document"
+        if is_document and event.get("frameId") == self.id:
             self.navigation, self.net_error = event["requestId"], None
+        elif self.on_request and "redirectResponse" not in event:
+            page = asked["headers"].get("Referer", "") if is_document else event["documentURL"]
+            self.on_request(asked["url"], page)
+
+    def _socket_created(self, event: Json) -> None:
+        asked = {"url": event["url"], "method": "GET"}
+        self.requests.sent({"requestId": event["requestId"], "request": asked, "type": "WebSocket"})
+        if self.on_request:
+            self.on_request(event["url"].replace("ws", "http", 1), self.url)
 
     def _response_received(self, event: Json) -> None:
+        self.requests.answered(event)
         if event["requestId"] == self.navigation:
             self.status = event["response"]["status"]
 
     def _request_ended(self, event: Json) -> None:
-        self.requests.pop(event["requestId"], None)
+        self.requests.ended(event)
         if event["requestId"] == self.navigation:
             self.navigation, self.net_error = None, event.get("errorText")
-        if not self.requests and not self.parsing:
+        if not self.requests.awaited and not self.parsing:
             self.progressed.set()
 
     def _parsed(self, event: Json) -> None:
@@ -145,17 +201,27 @@ class Tab:
         self.progressed.set()
 
     def _navigated(self, event: Json) -> None:
-        if event["frame"]["id"] == self.id:
+        frame = event["frame"]
+        if frame["id"] == self.id:
             self.navigation, self.parsing = None, True
-            self.shows_error = "unreachableUrl" in event["frame"]
-            self.requests.clear()  # Those of the page that has gone.
+            self.url = frame["url"] + frame.get("urlFragment", "")
+            self.shows_error = "unreachableUrl" in frame
+            self.was_touched = self.has_input = False
+            self.passed_rows, self.last_snapshot = [], None
+            self.requests.page_replaced()
+            self._frames.clear()
 
-    def _forget_requests(self, frame_id: str) -> None:
-        self.requests = {key: owner for key, owner in self.requests.items() if owner != frame_id}
+    def _moved_within(self, event: Json) -> None:
+        if event["frameId"] == self.id:
+            self.url = event["url"]
+            self._happenings += 1
+
+    def _frame_detached(self, event: Json) -> None:
+        self.requests.frame_detached(event["frameId"])
+        if event.get("reason") != "swap":  # Else it lives on in another process.
+            self._frames.discard(event["frameId"])
 
     def _dialog(self, event: Json) -> None:
-        accept = event["type"] in ("alert", "beforeunload")
-        self.session.post("Page.handleJavaScriptDialog", {"accept": accept})
-        message = " ".join(event["message"].split())[:120]
-        verb = "accepted" if accept else "dismissed"
-        self.note(f'A dialog ({event["type"]}) was {verb}: "{message}".')
+        reply, sentence = self.dialogs.answer(event)
+        self.session.post("Page.handleJavaScriptDialog", reply)
+        self.note(sentence)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.page.navigation import Navigation
+from websift_tray.browser.page.tab import Tab
 from websift_tray.errors import BrowserError
 
 # In order of preference: refusing comes before accepting.
@@ -32,7 +33,7 @@ async def tidy(
     tab = navigation.tab
     labels = CONSENT_LABELS if consent_labels is None else list(consent_labels)
     frames = [frame async for frame in tab.frame.family()]
-    consent = await _press(frames, "consent", labels)
+    consent = await _press(frames, "marked" if tab.was_touched else "consent", labels)
     if consent:
         tab.note(f'A cookie banner was dismissed with "{consent[:40]}".')
         await navigation.settle()  # A consent wall may reload the page, or lead on to it.
@@ -46,9 +47,17 @@ async def tidy(
     return bool(consent)
 
 
+async def mark_banner(tab: Tab) -> None:
+    """Before a page's first step. Whatever comes up after that may be the step's own dialog."""
+    if not tab.was_touched:
+        tab.was_touched = True
+        await _press([frame async for frame in tab.frame.family()], "mark", CONSENT_LABELS)
+
+
 async def _press(frames: list[Frame], job: str, labels: Sequence[str]) -> str | None:
+    own_labels = [label for label in labels if label not in (*CONSENT_LABELS, *UNFOLD_LABELS)]
     for frame in frames:
         with suppress(BrowserError):
-            if label := await frame.run("tidy", job, labels, timeout=3):
+            if label := await frame.run("tidy", job, labels, own_labels, timeout=3):
                 return str(label)
     return None

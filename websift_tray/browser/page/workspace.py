@@ -30,15 +30,37 @@ class Workspace:
         self.next_reference = 1  # Never reused, so that an old one cannot mean a new element.
         self.holds = ExitStack()  # Keeps the private hosts that it named open.
         self.follows_popups = False  # A click is under way, so a pop-up is what was asked for.
-        self._tabs = [tab]
+        self.dialogs = tab.dialogs  # Its pop-ups share them.
+        self.closed_because = ""  # Why its page is gone, in words that follow "because".
+        self.untold_loss = ""  # The same for the page before, until its conversation has been told.
+        self.parked_input: tuple[str, int] | None = None  # The URL and page that held input then.
+        self._tabs = [tab]  # In the order in which they opened.
+        self._front = tab
         self._popup: str | None = None
         self._offline = False
         instance.on_popup[tab.id] = self._popup_opened
 
     @property
+    def tabs(self) -> list[Tab]:
+        return [tab for tab in self._tabs if not tab.session.ended]
+
+    @property
     def tab(self) -> Tab:
-        """The one in front: a pop-up that has closed gives way to its opener."""
-        return next((tab for tab in reversed(self._tabs) if not tab.session.ended), self._tabs[0])
+        """The one in front: a pop-up that has closed gives way to the tab before it."""
+        is_open = not self._front.session.ended
+        return self._front if is_open else next(reversed(self.tabs), self._tabs[0])
+
+    @property
+    def has_input(self) -> bool:
+        return any(tab.has_input for tab in self.tabs)
+
+    def bring_forward(self, tab: Tab) -> None:
+        tab.on_hop, self._front = self.tab.on_hop, tab
+        if not self.instance.setup.visible:  # There it would raise a minimised window.
+            tab.session.post("Page.bringToFront")
+
+    def owns(self, frame_id: str) -> bool:
+        return frame_id == self._popup or any(tab.has_frame(frame_id) for tab in self._tabs)
 
     def suits(self, url: str) -> bool:
         """Whether to go there in this tab. Within one site that takes a third of the time of a
@@ -51,8 +73,12 @@ class Workspace:
         """Make it as good as new. False if its page does not answer, and so would not let go."""
         try:
             await self.tab.session.send("Runtime.evaluate", {"expression": "0"}, _CLEAR_TIMEOUT_S)
+            if self.tab.viewport:
+                await self.tab.set_viewport(None)
         except BrowserError:
             return False
+        self.tab.requests.clear()
+        self.untold_loss = ""
         self.holds.close()
         self.take_notes()
         self.route = self.tab.refusal = None
@@ -73,16 +99,27 @@ class Workspace:
         opener = self.tab
         try:
             popup = await self.instance.attach(target_id)
-            popup.on_hop = opener.on_hop
+            popup.on_hop, popup.on_request = opener.on_hop, opener.on_request
+            popup.dialogs = self.dialogs
             await popup.prepare_for_work()
         except BrowserError:  # It closed at once, as one that only starts a download does.
             self.instance.close_tab(target_id)
             return False
-        self._tabs.append(popup)
-        opener.note("The click opened a pop-up tab, and the call went on there.")
+        self._tabs, self._front = [*self.tabs, popup], popup
+        popup.note("The click opened a pop-up tab, and the call went on there.")
         if len(self._tabs) > _MAX_FOLLOWED:
-            self.instance.close_tab(self._tabs.pop(0).id)
+            oldest = min(self._tabs[:-1], key=lambda tab: tab.has_input)
+            lost = " What was typed there is lost." if oldest.has_input else ""
+            popup.note(f"There were too many tabs, so {oldest.url[:100]} was closed.{lost}")
+            self._tabs.remove(oldest)
+            self.instance.close_tab(oldest.id)
         return True
+
+    def close_popup(self) -> None:
+        """The one that a click has just opened, if it has."""
+        if self._popup:
+            self.instance.close_tab(self._popup)
+            self._popup = None
 
     async def show(self, *, minimised: bool) -> None:
         state = "minimized" if minimised else "normal"
@@ -96,11 +133,14 @@ class Workspace:
             for tab in self._tabs:
                 tab.session.post("Network.setBlockedURLs", {"urls": ["*"] if offline else []})
 
-    def close(self) -> None:
+    def close(self, because: str = "") -> None:
+        self.closed_because = because
         self.holds.close()
         self.follows_popups = False
-        for target_id in (*(tab.id for tab in self._tabs), *filter(None, [self._popup])):
-            self.instance.close_tab(target_id)
+        self.close_popup()
+        for tab in self._tabs:
+            tab.forget_page()
+            self.instance.close_tab(tab.id)
 
     def _popup_opened(self, target_id: str) -> None:
         if self.follows_popups and not self._popup:

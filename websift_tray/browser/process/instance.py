@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.cdp import GONE
+from websift_tray.browser.process.downloads import Downloads
 from websift_tray.browser.process.flags import LaunchOptions
 from websift_tray.browser.process.launcher import LaunchedBrowser
 from websift_tray.errors import BrowserError
@@ -33,6 +34,7 @@ class BrowserInstance:
         self.pid = self._child.pid
         self.session = self.connection.browser
         self.on_popup: dict[str, Callable[[str], object]] = {}  # By the opener's id.
+        self.downloads = Downloads(self.session, self._download_refused)
         self._seen: deque[str] = deque(maxlen=200)
         self._tabs: dict[str, Tab] = {}
         self._spare: asyncio.Task[Tab] | None = None
@@ -42,13 +44,11 @@ class BrowserInstance:
         self.session.handlers |= {
             "Target.targetCreated": self._target_created,
             "Target.targetDestroyed": self._target_destroyed,
-            "Browser.downloadWillBegin": self._download,
         }
         self.session.post("Target.setDiscoverTargets", {"discover": True})
-        refuse = {"behavior": "deny", "eventsEnabled": True}
         if not self.setup.visible:
             self._spare = self.connection.tasks.spawn(self._first_tab())
-        await self.session.send("Browser.setDownloadBehavior", refuse)
+        await self.downloads.start()
         if self.setup.visible and not self._keeps_sessions:
             await self._set_preferences()
 
@@ -141,7 +141,8 @@ class BrowserInstance:
         return await self._hidden_work_tab()
 
     async def _hidden_work_tab(self) -> Tab:
-        tab = await self._new_tab({})
+        # A tab behind another draws one frame a second, which stalls every menu and dialog.
+        tab = await self.new_window()
         await tab.prepare_for_work()
         return tab
 
@@ -184,9 +185,10 @@ class BrowserInstance:
         self._tabs.pop(event["targetId"], None)
         self.on_popup.pop(event["targetId"], None)
 
-    def _download(self, event: Json) -> None:
-        if tab := self._tabs.get(event["frameId"]):
-            tab.note(f'A download of "{event["suggestedFilename"][:120]}" was not saved.')
+    def _download_refused(self, frame_id: str, name: str) -> None:
+        for tab in self._tabs.values():
+            if tab.has_frame(frame_id):
+                tab.note(f'A download of "{name[:120]}" was not saved; the step "download" saves.')
 
 
 def _is_broken(making: asyncio.Task[Tab]) -> bool:

@@ -17,7 +17,29 @@ _CODES = {
     "ArrowUp": 38,
     "ArrowRight": 39,
     "ArrowDown": 40,
+    "Insert": 45,
     "Delete": 46,
+}
+_NAMED_IN_ERRORS = f"{', '.join(_CODES)} or F1 to F12"
+_CODES |= {f"F{number}": 111 + number for number in range(1, 13)}
+# Each key of a US keyboard that is no letter: its characters without and with Shift, and its codes.
+_PUNCTUATION = {
+    character: (code, number)
+    for pair, code, number in [
+        (";:", "Semicolon", 186),
+        ("=+", "Equal", 187),
+        (",<", "Comma", 188),
+        ("-_", "Minus", 189),
+        (".>", "Period", 190),
+        ("/?", "Slash", 191),
+        ("`~", "Backquote", 192),
+        ("[{", "BracketLeft", 219),
+        ("\\|", "Backslash", 220),
+        ("]}", "BracketRight", 221),
+        ("'\"", "Quote", 222),
+        *((sign, f"Digit{digit}", 48 + digit) for digit, sign in enumerate(")!@#$%^&*(")),
+    ]
+    for character in pair
 }
 _NAMES = {name.lower(): name for name in _CODES}
 _NAMES |= {name.lower().removeprefix("arrow"): name for name in _CODES}
@@ -32,8 +54,15 @@ def parse_chord(chord: str) -> tuple[str, int]:
     if any(name.lower() not in _MODIFIERS for name in held) or not (
         len(key) == 1 or key.lower() in _NAMES
     ):
-        raise ValueError(f"{chord[:40]!r} is no key; use one character or {', '.join(_CODES)}")
-    return _NAMES.get(key.lower(), key), sum({_MODIFIERS[name.lower()] for name in held})
+        raise ValueError(f"{chord[:40]!r} is no key; use one character or {_NAMED_IN_ERRORS}")
+    return _NAMES.get(key.lower(), key), modifier_bits(held)
+
+
+def modifier_bits(names: list[str]) -> int:
+    """Raises ValueError."""
+    if any(name.lower() not in _MODIFIERS for name in names):
+        raise ValueError("the modifiers are Alt, Control, Meta and Shift")
+    return sum({_MODIFIERS[name.lower()] for name in names})
 
 
 def key_events(chord: str) -> list[dict[str, Any]]:
@@ -46,6 +75,8 @@ def key_events(chord: str) -> list[dict[str, Any]]:
     elif key.isascii() and key.isalnum():
         code = f"{'Digit' if key.isdigit() else 'Key'}{key.upper()}"
         event |= {"code": code, "windowsVirtualKeyCode": ord(key.upper())}
+    elif key in _PUNCTUATION:
+        event["code"], event["windowsVirtualKeyCode"] = _PUNCTUATION[key]
     down = event | {"type": "rawKeyDown"}
     if modifiers & ~_SHIFT:
         if key.lower() == "a":  # On macOS the menu, not the page, would handle it.

@@ -1,13 +1,15 @@
 """The steps of a `browser` call, read from the shapes in which models write them. Pure."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from websift_tray.browser.steps.kinds import KINDS
-from websift_tray.browser.steps.step import BARE, Fields, Step
+from websift_tray.browser.steps.step import BARE, MAX_WAIT_MS, Fields, Step
 from websift_tray.errors import UsageError
 
 MAX_STEPS = 12
+_WORDS = ("go", "tab", "viewport")
 
 
 def parse_steps(given: object) -> list[Step]:
@@ -48,7 +50,9 @@ def _take_act(fields: dict[str, Any]) -> str | None:
     """From {"click": …}, or from {"action": "click", …} and its like."""
     for key in ("action", "act", "type"):
         name = fields.get(key)
-        if isinstance(name, str) and name.lower() in KINDS:
+        # {"type": "tab", "text": "…"} types into a field called "tab", and {"type": "go"} types.
+        is_text = key == "type" and (len(fields) == 1 or ("text" in fields and name in _WORDS))
+        if isinstance(name, str) and name.lower() in KINDS and not is_text:
             del fields[key]
             return name.lower()
     named = [key for key in fields if key in KINDS]
@@ -62,6 +66,9 @@ def _read(act: str, given: dict[str, Any]) -> Step:
         raise ValueError(f"it has two values for {', '.join(twice)[:60]}")
     fields = Fields(inner | given)
     step = KINDS[act].read(fields)
+    if KINDS[act].has_target and (wanted := fields.number("timeout_ms", "timeout")):
+        remark = f"A wait is at most {MAX_WAIT_MS} ms." if wanted > MAX_WAIT_MS else ""
+        step = replace(step, timeout_ms=max(0, min(wanted, MAX_WAIT_MS)), remark=remark)
     if fields.unread:
         names = (key or json.dumps(bare, ensure_ascii=False) for key in fields.unread)
         raise ValueError(f"it does not take {', '.join(sorted(names))[:60]} here")

@@ -1,57 +1,72 @@
 """Carrying out a call's steps, one after another."""
 
-import asyncio
-import time
-from contextlib import suppress
-
-from websift_tray.browser.page.navigation import Navigation
-from websift_tray.browser.process.cdp import CommandError
+from websift_tray.browser.page.settling import stop_script
+from websift_tray.browser.page.tidying import mark_banner
+from websift_tray.browser.process.cdp import SilenceError
+from websift_tray.browser.steps.context import NoEffectError, StepContext, StepError
 from websift_tray.browser.steps.kinds import KINDS
 from websift_tray.browser.steps.step import Step
 from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.json_types import Json
 
-_REACTION_S = 0.06  # For the page to start whatever an input causes.
 
-
-async def run_steps(navigation: Navigation, steps: list[Step]) -> list[Json]:
-    """How each went, up to the first that failed."""
+async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
+    """How each went, up to the first that failed. One that merely had no effect ends nothing."""
     outcomes: list[Json] = []
-    for step in steps:
-        try:
-            await _run(navigation, step)
-        except WebsiftError as error:
-            if navigation.tab.session.ended:
-                raise
-            return [*outcomes, {"act": step.act, "ok": False, "why": str(error)}]
-        outcomes.append({"act": step.act, "ok": True})
+    space = context.navigation.space
+    if steps:
+        context.tab.passed_rows = []
+    try:
+        for step in steps:
+            outcome: Json = {"act": step.act, "ok": False}
+            try:
+                await _run(context, step)
+            except WebsiftError as error:
+                if context.tab.session.ended:
+                    raise
+                outcomes.append(outcome | {"why": str(error)})
+                if not isinstance(error, NoEffectError):
+                    break
+            else:
+                outcomes.append(outcome | {"ok": True})
+        # An answer is for this call alone, and its step is done only once it has been given.
+        answering = [outcome for outcome in outcomes if outcome["act"] == "dialog"]
+        for outcome in answering[len(answering) - len(space.dialogs.answers) :]:
+            outcome |= {
+                "ok": False,
+                "why": "no dialog opened; it must come before the step that asks",
+            }
+    finally:
+        space.dialogs.answers.clear()
     return outcomes
 
 
-async def _run(navigation: Navigation, step: Step) -> None:
-    space, tab = navigation.space, navigation.tab
-    space.follows_popups = True
+async def _run(context: StepContext, step: Step) -> None:
+    kind, space, tab = KINDS[step.act], context.navigation.space, context.tab
+    context.begin(timeout_ms=step.timeout_ms)
+    if step.remark:
+        tab.note(step.remark)
+    if kind.acts:
+        await mark_banner(tab)
+        tab.has_input |= kind.enters_input
+        if step.act != "scroll":
+            tab.passed_rows = []  # The list may be another by now.
+    space.follows_popups, space.dialogs.declined = True, None
     try:
-        await KINDS[step.act].run(navigation, step)
-        await asyncio.sleep(_REACTION_S)
-        await navigation.settle()
-        if await space.enter_popup():
-            await _leave_blank(navigation)
-            await navigation.settle()
+        await kind.run(context, step)
+        if not context.has_reacted:
+            await context.react()
+    except SilenceError:
+        await stop_script(tab)
+        raise StepError("the page did not answer, so the step may be half done") from None
     except BrowserError:
-        if navigation.tab is tab:
+        if context.tab is tab:
             raise
-        await navigation.settle()  # The pop-up closed itself, and its opener is in front again.
+        await context.navigation.settle()  # The step closed its own pop-up.
     finally:
         space.follows_popups = False
-
-
-async def _leave_blank(navigation: Navigation) -> None:
-    """A pop-up starts as a blank page while its first request is under way."""
-    deadline = time.monotonic() + navigation.settings.page_wait_ms / 3000
-    while time.monotonic() < deadline:
-        with suppress(CommandError):
-            seen = await navigation.tab.frame.run("probe", navigation.tab.timer_signal, 1)
-            if seen["url"] != "about:blank" or seen["chars"]:
-                return
-        await asyncio.sleep(0.05)
+    if (question := space.dialogs.declined) is not None:
+        raise StepError(
+            f'the page asked "{question}" and was told no. To say yes, repeat the step with '
+            '{"dialog": "accept"} before it, or {"dialog": {"text": "…"}} for a prompt'
+        )

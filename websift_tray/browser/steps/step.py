@@ -1,21 +1,19 @@
 """What a step is, how a kind of step is declared, and how its arguments are read."""
 
+import math
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from websift_tray.browser.page.navigation import Navigation
-from websift_tray.errors import WebsiftError
+from websift_tray.browser.steps.context import StepContext
 
 MAX_WAIT_MS = 15_000
 MAX_TEXT_CHARS = 20_000
+_MAX_VALUES = 50
 TARGET_KEYS = ("selector", "ref", "target")
 VALUE_KEYS = ("text", "value", "label", "option", "key", "ms", "to", "pixels")
 BARE = ""  # The key of what stands straight after the step's name, as in {"click": "OK"}.
-
-
-class StepError(WebsiftError):
-    """The step failed, so the steps after it do not run."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,8 @@ class Step:
     value: str = ""  # Such as the text to type or to wait for, or a key.
     number: int = 0  # Such as milliseconds or pixels.
     options: Mapping[str, Any] = field(default_factory=dict)  # What only its kind knows of.
+    timeout_ms: int | None = None  # How long to wait for its target, if not the usual time.
+    remark: str = field(default="", compare=False)  # What was made of an argument out of range.
 
 
 class Fields:
@@ -58,6 +58,25 @@ class Fields:
         text = self.text(*keys)
         return None if text is None else as_number(text)
 
+    def decimal(self, *keys: str) -> float | None:
+        text = self.text(*keys)
+        return None if text is None else _as_decimal(text)
+
+    def flag(self, *keys: str) -> bool | None:
+        value = self.take(*keys)
+        word = str(value).lower()
+        if value is not None and word not in ("true", "false", "1", "0", "on", "off"):
+            raise ValueError(f"{keys[0]} must be true or false")
+        return None if value is None else word in ("true", "1", "on")
+
+    def texts(self, *keys: str) -> list[str]:
+        """One value or a list of them."""
+        value = self.take(*keys)
+        values = value if isinstance(value, list) else [] if value is None else [value]
+        if len(values) > _MAX_VALUES or None in values:
+            raise ValueError(f"a list must hold up to {_MAX_VALUES} texts")
+        return list(map(as_text, values))
+
 
 def as_text(value: object) -> str:
     if isinstance(value, bool | list | dict):
@@ -68,10 +87,14 @@ def as_text(value: object) -> str:
 
 
 def as_number(text: str) -> int:
-    try:
-        return int(float(text))
-    except (ValueError, OverflowError):
-        raise ValueError(f"{text[:40]!r} is not a number") from None
+    return int(_as_decimal(text))
+
+
+def _as_decimal(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)):
+            return number
+    raise ValueError(f"{text[:40]!r} is not a number")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,4 +106,7 @@ class StepKind:
     brief: str  # Its form in the tool's definition, where every character is paid for.
     help: str  # How to write it, for the error that a malformed one gets.
     read: Callable[[Fields], Step]  # Raises ValueError.
-    run: Callable[[Navigation, Step], Awaitable[None]]  # Raises StepError unless it took effect.
+    run: Callable[[StepContext, Step], Awaitable[None]]  # Raises StepError unless it took effect.
+    has_target: bool = True  # It waits for one, and so takes `timeout_ms`.
+    acts: bool = True  # It may make the page do something, such as open a dialog.
+    enters_input: bool = False  # It leaves something in the page that closing the tab would lose.

@@ -1,0 +1,107 @@
+// Uses: controls
+// Reads and sets the held field, for the steps that type, tick and press keys.
+function main(job, ...args) {
+  const jobs = { holdFocus, examine, focus, place, assign, paste, copy, contents, ticked, files, keepInTab };
+  const field = state.held.target;
+  return field?.isConnected || job === "holdFocus" ? jobs[job](field, ...args) : null;
+}
+
+function focused() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+// The index of the frame that has the focus, if one has.
+function holdFocus() {
+  const element = (state.held.target = focused() ?? document.documentElement);
+  return { frame: shownFrames(allElements()).indexOf(element) };
+}
+
+// How text gets into it: "keys", "editor", "value", "list", "slider" or "page"; else `why` not.
+function examine(field) {
+  if (isDisabled(field)) return { why: "it is disabled" };
+  if (field.localName === "select") return { way: "list" };
+  if (field.role === "slider") return { way: "slider" };
+  if (field.isContentEditable || isEditorInput(field)) return { way: "editor", isRich: field.isContentEditable };
+  if (!field.matches("input, textarea")) return { way: "page", why: field.role === "combobox" ? 'it is a list; use "select"' : "it is not a text field" };
+  if (isButtonInput(field) || /^(checkbox|radio|file)$/.test(field.type)) return { why: `it is a ${field.type} control, not a text field` };
+  if (field.readOnly) return { why: 'it is read-only; "select" or "click" may open its choices' };
+  if (/^(date|time|month|week|datetime-local|color|range)$/.test(field.type)) return { way: "value" };
+  return { way: "keys", isOneLine: field.localName === "input", isSecret: isSecret(field) };
+}
+
+// Whether the keys now go to it. A click may have put an editable twin in its place.
+function focus(field) {
+  const active = focused();
+  const isTwin = active !== field && active?.matches("input, textarea") && !active.readOnly && isInside(active, parentOf(faceOf(field) ?? field)) && !faceOf(field);
+  if (isTwin) state.held.target = active;
+  else field.focus({ preventScroll: true });
+  return isTwin || isInside(focused(), field);
+}
+
+// Selects all that it holds, or puts the caret at its end. A key for this could reach the page.
+function place(field, where) {
+  field.select();
+  if (where === "end") getSelection().modify("move", "forward", "documentboundary");
+}
+
+// A native picker opens outside the page, where input events do not reach.
+function assign(field, value) {
+  const before = field.value;
+  field.focus();
+  field.value = value;
+  if (field.value !== value.toLowerCase() && field.value !== value) {
+    field.value = before;
+    const example = { date: "2026-03-31", time: "14:30", month: "2026-03", week: "2026-W14", "datetime-local": "2026-03-31T14:30", color: "#1a2b3c" }[field.type];
+    return { why: `a ${field.type} field does not take that value; ${example ? `write it like ${example}` : `its range is ${field.min || 0} to ${field.max || 100}`}` };
+  }
+  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  return {};
+}
+
+// Editors indent and close brackets for typed text, but take pasted text as it is. The event is
+// made here, so the person's own clipboard is not touched. Returns whether the editor took it.
+function paste(field, text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  return !field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}
+
+// What is selected in an editor, which may draw only a part of it.
+function copy(field) {
+  const clipboardData = new DataTransfer();
+  field.dispatchEvent(new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  return clipboardData.getData("text/plain") || (field.value ?? field.innerText);
+}
+
+// `echo` counts the typed text on the page: a terminal or a list of tags empties its field.
+function contents(field, typed) {
+  const shown = squash(document.body?.innerText);
+  return {
+    value: field.value ?? field.ariaValueNow ?? field.innerText,
+    caret: [field.selectionStart, field.selectionEnd],
+    echo: squash(typed) ? shown.split(squash(typed)).length - 1 : 0,
+    // A code that is typed into one box for each digit.
+    group: [...(around(field, (box) => box.querySelectorAll("input").length > 1)?.querySelectorAll("input") ?? [])].map((box) => box.value).join(""),
+    isUnseen: isUnseen(field),
+    hasFocus: isInside(focused(), field),
+  };
+}
+
+function ticked(field) {
+  const toggle = toggleOf(field);
+  if (!toggle) return field.ariaPressed ? { value: field.ariaPressed === "true" } : null;
+  const isMixed = toggle.indeterminate || toggle.ariaChecked === "mixed";
+  return { value: isMixed ? null : isTicked(toggle), isRadio: /radio/.test(toggle.type ?? toggle.role), isItself: toggle === field };
+}
+
+const files = (field) => (field.type === "file" ? { takesMany: field.multiple, isDisabled: field.disabled } : null);
+
+// A link that would open a new tab delivers its file to this one.
+function keepInTab(field) {
+  const link = field.closest("a[target]");
+  const target = link?.target;
+  link?.removeAttribute("target");
+  if (link) setTimeout(() => (link.target = target), 3000);
+}

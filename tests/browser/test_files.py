@@ -1,0 +1,151 @@
+"""Uploads and downloads."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+
+from tests.support.sites import article
+from websift_tray.browser import transfers
+
+SHOW = "onchange='Promise.all([...files].map(f => f.text())).then(t => log.append(`got ${t}`))'"
+PICKER = (
+    f"<input id=f type=file hidden {SHOW}><button onclick=f.click()>Attach</button><p id=log></p>"
+)
+
+
+class Person:
+    def __init__(self, answer):
+        self.answer, self.questions = answer, []
+
+    async def confirm_upload(self, question):
+        self.questions.append(question)
+        return await self.answer() if callable(self.answer) else self.answer
+
+
+def upload(*files, target="Attach"):
+    return {"upload": {"selector": target, "files": list(files)}}
+
+
+@pytest.fixture
+def notes(visitor):
+    path = visitor.folder / "笔记 1.txt"
+    path.write_text("tides", encoding="utf-8")
+    return path
+
+
+async def test_a_loopback_page_gets_files_through_its_field_or_its_button(site, visitor, notes):
+    assert "got tides" in (await visitor.open(PICKER, upload(notes.name), host=site.address)).text
+    assert "only one file" in (await visitor.go_on(upload(notes.name, notes.name))).text
+    page = f"<label>Files <input type=file multiple {SHOW}></label><p id=log></p>"
+    result = await visitor.open(
+        page, upload(notes.name, str(notes), target="Files"), host=site.address
+    )
+    assert "got tides,tides" in result.text
+
+
+async def test_only_plain_files_of_the_conversations_folder_go(site, visitor, notes, tmp_path):
+    folder, outside = visitor.folder, tmp_path / "outside.txt"
+    (folder / ".git").mkdir()
+    for secret in (outside, folder / ".env", folder / ".git/config"):
+        secret.write_text("secret", encoding="utf-8")
+    (folder / "out.txt").symlink_to(outside)
+    (folder / "env.txt").symlink_to(folder / ".env")
+    (folder / "sub").mkdir()
+    await visitor.open(PICKER, host=site.address)
+    for name, why in [
+        ("../outside.txt", "outside"),
+        (str(outside), "outside"),
+        ("out.txt", "outside"),
+        (".env", "hidden"),
+        (".git/config", "hidden"),
+        ("env.txt", "hidden"),
+        ("sub", "not a file"),
+        ("none.txt", "cannot be read"),
+        ("a\0b", "cannot be read"),
+    ]:
+        result = await visitor.go_on(upload(name))
+        assert why in result.data["actions"][0]["why"] and "got" not in result.data["text"]
+
+
+async def test_another_host_needs_the_persons_yes(core, visitor, notes, monkeypatch):
+    unasked = await visitor.open(PICKER, upload(notes.name))
+    assert "needs the user's yes" in unasked.text
+    person = core.services.uploads.prompter = Person(False)
+    assert "said no" in (await visitor.go_on(upload(notes.name))).text
+    (question,) = person.questions
+    assert question.sites == ("site.test",) and [file.path for file in question.files] == [notes]
+    monkeypatch.setattr(transfers, "ANSWER_TIMEOUT_S", 0.1)
+    person.answer = asyncio.Event().wait
+    unanswered = await visitor.go_on(upload(notes.name))
+    assert "did not answer" in unanswered.text and "got" not in unanswered.data["text"]
+    person.answer = True
+    assert "got tides" in (await visitor.go_on(upload(notes.name))).text
+
+
+async def test_a_foreign_frame_in_a_loopback_page_needs_it_too(core, site, visitor, notes):
+    person = core.services.uploads.prompter = Person(True)
+    page = f"<iframe src={site.add('/frame', PICKER)}></iframe>"
+    assert "got tides" in (await visitor.open(page, upload(notes.name), host=site.address)).text
+    assert person.questions[0].sites == (site.address, "site.test")
+
+
+async def test_the_setting_allows_or_forbids_outright(core, site, visitor, notes):
+    core.set(uploads="allow")
+    assert "got tides" in (await visitor.open(PICKER, upload(notes.name))).text
+    core.set(uploads="never")
+    assert (
+        "switched uploads off"
+        in (await visitor.open(PICKER, upload(notes.name), host=site.address)).text
+    )
+
+
+async def test_downloads_are_saved_on_request_under_safe_new_names(core, site, visitor):
+    named = {"Content-Disposition": 'attachment; filename="../../tides.zip"'}
+    site.add("/zip", lambda h: h.reply(b"PK", content_type="application/zip", headers=named))
+    site.add("/a.pdf", lambda h: h.reply(b"%PDF", content_type="application/pdf"))
+    page = """<a href=/zip>Zip</a> <a href=/a.pdf target=_blank>Paper</a> <button onclick="window.open('/zip')">Window</button>
+    <button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'rows.csv'}).click()">Export</button>"""
+    result = await visitor.open(
+        page, *({"download": name} for name in ("Zip", "Paper", "Export", "Window"))
+    )
+    assert "4/4 done" in result.text, result.text
+    paths = list(map(Path, result.data["downloads"]))
+    assert [path.read_bytes() for path in paths] == [b"PK", b"%PDF", b"a,b", b"PK"]
+    assert f"Saved: {paths[2]}" in result.text and paths[2].name == "rows.csv"
+    assert "was not saved" in (await visitor.go_on({"click": "Export"})).text
+    assert sorted((core.home / "downloads").iterdir()) == sorted(paths)
+
+
+async def test_a_download_that_is_too_large_broken_or_absent_leaves_nothing(
+    core, site, visitor, monkeypatch
+):
+    def broken(handler):
+        handler.reply(b"half", content_type="application/zip", headers={"Content-Length": 900})
+        handler.close_connection = True
+
+    monkeypatch.setattr(transfers, "MAX_DOWNLOAD_BYTES", 2**20)
+    site.add("/big", lambda h: h.stream((b"x" * 2**16 for _ in range(64)), "application/zip"))
+    site.add("/broken", broken)
+    site.add("/page", article("Only a page."))
+    await visitor.open("<a href=/big>big</a> <a href=/broken>broken</a> <a href=/page>page</a>")
+    assert "larger than 1 MB" in (await visitor.go_on({"download": "big"})).text
+    assert "broke off" in (await visitor.go_on({"download": "broken"})).text
+    assert "no download began" in (await visitor.go_on({"download": "page", "timeout": 500})).text
+    assert not list((core.home / "downloads").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("proposed", "safe"),
+    [
+        ("..\\..\\a.txt", "a.txt"),
+        ("CON.tar.gz", "_CON.tar.gz"),
+        (".bashrc", "bashrc"),
+        ("a\u202etxt.exe", "atxt.exe"),
+        ("a:b?.csv. ", "a_b_.csv"),
+        ("..", "download"),
+        ("表" * 200 + ".xlsx", "表" * 50 + ".xlsx"),
+    ],
+)
+def test_safe_names(proposed, safe):
+    assert transfers.safe_name(proposed) == safe

@@ -1,0 +1,34 @@
+"""The answers to a page's own alert, confirm and prompt boxes. Pure."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from websift_tray.json_types import Json
+
+
+@dataclass(frozen=True)
+class DialogAnswer:
+    accept: bool
+    text: str | None = None  # For a prompt. None leaves what the page proposes.
+
+
+class Dialogs:
+    """Holds the answers that a call has given in advance. Without one, a question gets a no."""
+
+    def __init__(self) -> None:
+        self.answers: deque[DialogAnswer] = deque()
+        self.declined: str | None = None  # The last question that got a no for want of an answer.
+
+    def answer(self, event: Json) -> tuple[Json, str]:
+        """The reply for the browser, and a sentence that tells of it."""
+        kind, message = event["type"], " ".join(event["message"].split())[:120]
+        if self.answers:
+            answer = self.answers.popleft()
+        else:
+            answer = DialogAnswer(accept=kind in ("alert", "beforeunload"))
+            self.declined = self.declined if answer.accept else message
+        text = event.get("defaultPrompt", "") if answer.text is None else answer.text
+        told = f'A dialog ({kind}) was {"accepted" if answer.accept else "dismissed"}: "{message}".'
+        if answer.text is not None and kind != "prompt":
+            told += " It had no field for the text."
+        return {"accept": answer.accept, "promptText": text}, told

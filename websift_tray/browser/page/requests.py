@@ -1,0 +1,155 @@
+"""What a tab has asked the network for, and what it is still waiting for. Pure."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from websift_tray.json_types import Json
+
+MAX_KEPT = 400
+_MAX_URL_CHARS = 2000
+_MAX_HEADER_CHARS = 200
+_CALLS = ("XHR", "Fetch")
+# Only these can still change what a page says.
+_AWAITED_KINDS = ("Document", "Script", "Stylesheet", *_CALLS)
+# Any other header may hold a secret under a name that nobody could foresee.
+_HARMLESS_HEADERS = frozenset(
+    "accept accept-language allow cache-control content-disposition content-encoding "
+    "content-length content-type origin retry-after server vary".split()
+)
+_DULL_HEADERS = ("sec-", "user-agent", "upgrade-insecure", "date", "connection", "referer")
+
+
+@dataclass
+class Request:
+    method: str
+    url: str
+    kind: str  # Chrome's resource type, such as "Fetch" or "Script".
+    frame: str = ""
+    page: int = 0  # Which of the tab's pages made it.
+    started: float = 0
+    seconds: float | None = None  # None while it runs.
+    status: int | None = None
+    error: str = ""
+    sent: dict[str, str] = field(default_factory=dict)  # Headers, without their secrets.
+    received: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def failed(self) -> bool:
+        """A page asks for an icon unbidden, and cancels what it no longer needs."""
+        is_bad = (self.status or 0) >= 400 or self.error not in ("", "net::ERR_ABORTED")
+        return is_bad and not self.url.endswith("/favicon.ico")
+
+    @property
+    def endpoint(self) -> str:
+        return self.url.partition("?")[0]
+
+
+def without_secrets(headers: Json) -> dict[str, str]:
+    def is_harmless(name: str) -> bool:
+        return name in _HARMLESS_HEADERS or name.startswith("access-control-")
+
+    lowered = [(name.lower()[:60], str(value)) for name, value in headers.items()]
+    return {
+        name: value[:_MAX_HEADER_CHARS] if is_harmless(name) else "(left out)"
+        for name, value in lowered[:40]
+        if not name.startswith(_DULL_HEADERS)
+    }
+
+
+class RequestLog:
+    """Keeps a tab's latest requests, from its network events.
+
+    A step begins a new round. Requests of earlier rounds are no longer waited for, and nor are
+    new ones to the same address, since that is how a page's long polling looks.
+    """
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[str, Request] = OrderedDict()
+        self._this_round: set[str] = set()
+        self._polled: set[str] = set()
+        self.awaited: dict[str, Request] = {}  # Running, and worth waiting for.
+        self.page = 0
+        self.count = 0  # All that there have been.
+        self.dropped = 0  # Those that no longer fit.
+
+    def __iter__(self) -> Iterator[Request]:
+        return iter(self._kept.values())
+
+    def clear(self) -> None:
+        self._kept.clear()
+        self.dropped = 0
+
+    def begin_round(self) -> None:
+        self._polled = {r.endpoint for r in self if r.seconds is None and r.page == self.page}
+        self._this_round.clear()
+        self.awaited.clear()
+
+    def pending(self) -> list[Request]:
+        """The calls to a server that this round made and that have not ended."""
+        ours = (request for key, request in self._kept.items() if key in self._this_round)
+        return [r for r in ours if r.seconds is None and r.kind in _CALLS]
+
+    def awaited_calls(self) -> set[str]:
+        return {key for key, request in self.awaited.items() if request.kind in _CALLS}
+
+    def failures(self) -> list[Request]:
+        """Those of the page that is shown now."""
+        return [request for request in self if request.failed and request.page == self.page]
+
+    def page_replaced(self) -> None:
+        self.page += 1
+        self._polled.clear()
+        self._this_round.clear()
+        self.awaited.clear()
+        for request in self:
+            if request.seconds is None and request.kind != "Document":
+                request.seconds, request.error = 0, request.error or "net::ERR_ABORTED"
+
+    def frame_detached(self, frame: str) -> None:
+        self.awaited = {key: r for key, r in self.awaited.items() if r.frame != frame}
+
+    def sent(self, event: Json) -> None:
+        key, asked, kind = event["requestId"], event["request"], event.get("type", "Other")
+        if not asked["url"].startswith(("http", "ws")):
+            return
+        if (redirect := event.get("redirectResponse")) and (hop := self._kept.pop(key, None)):
+            hop.status, hop.seconds = redirect["status"], event["timestamp"] - hop.started
+            self._kept[f"{key} {self.count}"] = hop
+        request = self._kept[key] = Request(
+            method=asked["method"],
+            url=asked["url"][:_MAX_URL_CHARS],
+            kind=kind,
+            frame=event.get("frameId", ""),
+            page=self.page,
+            started=event.get("timestamp", 0),
+            sent=without_secrets(asked.get("headers", {})) if kind in _CALLS else {},
+        )
+        self.count += 1
+        # A worker's script has no loader, and its end is reported to the worker alone.
+        if kind in _AWAITED_KINDS and event.get("loaderId"):
+            self._this_round.add(key)
+            if request.endpoint not in self._polled:
+                self.awaited[key] = request
+        while len(self._kept) > MAX_KEPT:
+            # A failure is what a developer will look for, so it goes last.
+            spare = (k for k, r in self._kept.items() if not r.failed and r.seconds is not None)
+            self._this_round.discard(oldest := next(spare, next(iter(self._kept))))
+            del self._kept[oldest]
+            self.dropped += 1
+
+    def answered(self, event: Json) -> None:
+        if request := self._kept.get(event["requestId"]):
+            request.status = event["response"]["status"]
+            if request.kind in (*_CALLS, "Document"):
+                request.received = without_secrets(event["response"].get("headers", {}))
+            if request.failed or request.kind == "WebSocket":  # Its body may never be read.
+                self.ended(event)
+
+    def ended(self, event: Json) -> None:
+        self.awaited.pop(event["requestId"], None)
+        if request := self._kept.get(event["requestId"]):
+            request.seconds = event["timestamp"] - request.started if request.started else 0
+            cors = event.get("corsErrorStatus", {}).get("corsError")
+            said = event.get("errorText") or event.get("errorMessage") or event.get("blockedReason")
+            request.error = f"CORS: {cors}" if cors else str(said or "")[:200]

@@ -1,0 +1,194 @@
+"""What a step works with: its tab, its target, and the page's reaction."""
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from websift_tray.browser.page.finding import Found, Purpose, find
+from websift_tray.browser.page.navigation import Navigation
+from websift_tray.browser.page.settling import await_progress
+from websift_tray.browser.page.tab import Tab
+from websift_tray.browser.page.tidying import tidy
+from websift_tray.browser.process.cdp import CommandError
+from websift_tray.browser.transfers import Uploads
+from websift_tray.errors import BrowserError, WebsiftError
+from websift_tray.json_types import Json
+
+FIND_TIMEOUT_S = 3
+REQUEST_WAIT_S = 5
+_AMBIGUITY_WAIT_S = 0.4  # A dialog that is fading out may still hold a namesake.
+_REACTION_S = 0.04  # For the page to start whatever an input causes.
+_MAX_REQUEST_ROUNDS = 3
+
+
+class StepError(WebsiftError):
+    """The step failed, so the steps after it do not run."""
+
+
+class NoEffectError(StepError):
+    """The step found nothing to do. It is not done, but the steps after it still run."""
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+class Reaction(NamedTuple):
+    changed: bool = True
+    is_opaque: bool = False  # A change could have escaped notice.
+    invalid: str | None = None  # Why the browser would not send a form.
+
+
+@dataclass
+class StepContext:
+    """One call's means for its steps. The runner calls `begin()` before each of them."""
+
+    navigation: Navigation
+    uploads: Uploads
+    conversation: str | None
+    folder: str | None  # The conversation's, from which uploads come.
+    download_folder: Path
+    downloads: list[str] = field(default_factory=list)  # The paths of what was saved.
+    has_reacted: bool = False
+    _patience: float = FIND_TIMEOUT_S
+    _watched: Found | None = None
+    _events_before: int = 0
+
+    @property
+    def tab(self) -> Tab:
+        return self.navigation.tab
+
+    def begin(self, *, timeout_ms: int | None) -> None:
+        self._patience = FIND_TIMEOUT_S if timeout_ms is None else timeout_ms / 1000
+        self.has_reacted, self._watched = False, None
+
+    async def locate(self, target: str, purpose: Purpose, *, slot: str = "target") -> Found:
+        """The element, visible or not, once it has appeared."""
+        started = time.monotonic()
+        while True:
+            found = await find(self.navigation.space, target, purpose, slot=slot)
+            if isinstance(found, Found):
+                if found.remark:
+                    self.tab.note(found.remark)
+                return found
+            limit = _AMBIGUITY_WAIT_S if found.is_ambiguous else self._patience
+            if found.is_final or time.monotonic() > started + limit:
+                raise refusal(target, found.why)
+            await asyncio.sleep(0.08)
+
+    async def reach(
+        self,
+        target: str,
+        purpose: Purpose = "press",
+        *,
+        offset: Json | None = None,
+        needs_enabled: bool = True,
+        held: Found | None = None,
+    ) -> tuple[Found, Point]:
+        """Move the pointer onto the target, once it can be used and has stopped moving.
+
+        `held` is an element that has been found already; `target` then only names it in errors.
+        """
+        deadline, tidied = time.monotonic() + self._patience, False
+        hovered: Json | None = None  # In its frame.
+        pointer: Point | None = None
+        while True:
+            found = held or await self.locate(target, purpose)
+            wishes = {"offset": offset, "hovered": hovered, "needsEnabled": needs_enabled}
+            try:
+                inner = await found.frame.run("aim", found.slot, wishes)
+                aimed = await found.frame.to_viewport(inner)
+            except CommandError:
+                inner = aimed = {"why": "its page went away"}
+            late = time.monotonic() > deadline
+            if "x" in aimed:
+                point = Point(aimed["x"], aimed["y"])
+                if point == pointer or (late and pointer):
+                    await self.watch(found)
+                    return found, point
+                if not pointer:  # What hovering brings about is part of the step's effect.
+                    await self.watch(found)
+                hovered, pointer = inner, point
+                await self.mouse("mouseMoved", point)
+            elif aimed.get("covered") and not tidied:
+                tidied = True
+                await tidy(self.navigation, unfold=False)
+            elif late or aimed.get("isFinal"):
+                raise refusal(target, aimed["why"])
+            await asyncio.sleep(0.02 if "x" in aimed else 0.08)
+
+    async def watch(self, found: Found | None = None) -> None:
+        """From here on, what the page does is the step's doing."""
+        found = found or Found(self.tab.frame)
+        if self._watched and self._watched.frame.id == found.frame.id:
+            return
+        self._watched, self._events_before = found, self.tab.events
+        self.tab.requests.begin_round()
+        for frame in {f.id: f for f in (self.tab.frame, found.frame)}.values():
+            with suppress(CommandError):
+                await frame.run("watch", "begin", self.tab.timer_signal)
+
+    async def mouse(self, kind: str, point: Point, **details: object) -> None:
+        event = {"type": kind, "x": point.x, "y": point.y, **details}
+        await self.tab.session.send("Input.dispatchMouseEvent", event)
+
+    async def click(
+        self, point: Point, *, count: int = 1, button: str = "left", modifiers: int = 0
+    ) -> None:
+        held = {"left": 1, "right": 2, "middle": 4}[button]
+        for number in range(1, count + 1):
+            press = {"button": button, "clickCount": number, "modifiers": modifiers}
+            await self.mouse("mousePressed", point, buttons=held, **press)
+            await self.mouse("mouseReleased", point, buttons=0, **press)
+
+    async def react(self) -> Reaction:
+        """Wait for the page to finish what the step has started, and go on in a tab it opened."""
+        self.has_reacted, tab = True, self.tab
+        try:
+            await asyncio.sleep(_REACTION_S)
+            await self._settle_with_requests()
+            if await self.navigation.space.enter_popup():
+                await _leave_blank(self.tab, self.navigation.settings.page_wait_ms / 3000)
+                await self.navigation.settle()
+        except BrowserError:
+            if self.tab is tab:
+                raise
+            await self.navigation.settle()  # A pop-up closed itself, and its opener is in front.
+        if self.tab is not tab or not self._watched:
+            return Reaction()
+        with suppress(BrowserError):
+            seen = await self._watched.frame.run("watch", "report")
+            changed = seen["changed"] or tab.events != self._events_before
+            return Reaction(changed, seen.get("isOpaque", False), seen.get("invalid"))
+        return Reaction()
+
+    async def _settle_with_requests(self) -> None:
+        """One answer may lead to the next request, but a page that polls never ends."""
+        requests, deadline = self.tab.requests, time.monotonic() + REQUEST_WAIT_S
+        await self.navigation.settle()
+        for _ in range(_MAX_REQUEST_ROUNDS):
+            calls = requests.awaited_calls()
+            while calls & requests.awaited.keys() and time.monotonic() < deadline:
+                await await_progress(self.tab, 0.05)
+            if not calls or calls & requests.awaited.keys():
+                return
+            await self.navigation.settle()
+
+
+def refusal(target: str, why: str) -> StepError:
+    return StepError(f'"{target[:80]}": {why}' if target else why)
+
+
+async def _leave_blank(tab: Tab, seconds: float) -> None:
+    """A pop-up starts as a blank page while its first request is under way."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(CommandError):
+            seen = await tab.frame.run("probe", tab.timer_signal, 1)
+            if seen["url"] != "about:blank" or seen["chars"]:
+                return
+        await asyncio.sleep(0.05)

@@ -1,0 +1,156 @@
+"""Steps that move files: upload and download."""
+
+import asyncio
+from contextlib import suppress
+
+from websift_tray.browser import transfers
+from websift_tray.browser.page.finding import Found
+from websift_tray.browser.process.cdp import CommandError, Session
+from websift_tray.browser.process.downloads import Download
+from websift_tray.browser.steps.context import StepContext, StepError, refusal
+from websift_tray.browser.steps.step import BARE, TARGET_KEYS, Fields, Step, StepKind
+from websift_tray.json_types import Json
+
+DOWNLOAD_TIMEOUT_S = 300
+_CHOOSER_WAIT_S = 3
+_DOWNLOAD_START_S = 10  # Longer while the page is still waiting for its server.
+
+
+def _read_upload(fields: Fields) -> Step:
+    target = fields.required(*TARGET_KEYS, BARE)
+    names = fields.texts("files", "file", "paths", "path")
+    if not 1 <= len(names) <= transfers.MAX_UPLOAD_FILES:
+        raise ValueError(f"it needs from 1 to {transfers.MAX_UPLOAD_FILES} files")
+    return Step("upload", target, options={"files": names})
+
+
+async def _upload(context: StepContext, step: Step) -> None:
+    names, tab = step.options["files"], context.tab
+    files = context.uploads.choose(names, context.folder)
+    found = await context.locate(step.target, "file")
+    if facts := await found.field("files"):
+        if facts["isDisabled"]:
+            raise refusal(step.target, "it is disabled")
+        field = {"objectId": await found.frame.handle("held", "element", found.slot)}
+        frame_id, takes_many = found.frame.id, facts["takesMany"]
+    else:
+        chooser = await _open_chooser(context, found, step.target)
+        field = {"backendNodeId": chooser["backendNodeId"]}
+        frame_id, takes_many = chooser["frameId"], chooser["mode"] == "selectMultiple"
+    if len(files) > 1 and not takes_many:
+        raise refusal(step.target, "it takes only one file")
+
+    async def receivers() -> list[str]:
+        return [await _origin(tab.session, tab.id), await _origin(found.frame.session, frame_id)]
+
+    origins = await receivers()
+    await context.uploads.permit(files, origins, context.conversation)
+    # The person may have taken minutes, and their yes is for these files and this site alone.
+    if (files, origins) != (context.uploads.choose(names, context.folder), await receivers()):
+        raise StepError("the page or the files changed in the meantime, so nothing was sent")
+    await context.watch(found)
+    paths = [str(file.path) for file in files]
+    await found.frame.session.send("DOM.setFileInputFiles", field | {"files": paths})
+
+
+async def _open_chooser(context: StepContext, found: Found, target: str) -> Json:
+    session, event = found.frame.session, "Page.fileChooserOpened"
+    opened: asyncio.Queue[Json] = asyncio.Queue()
+    usual = session.handlers.get(event, lambda _: None)
+    session.handlers[event] = opened.put_nowait
+    try:
+        await session.send("Page.enable")
+        await session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
+        _, point = await context.reach(target, held=found)
+        await context.click(point)
+        chooser = await asyncio.wait_for(opened.get(), _CHOOSER_WAIT_S)
+    except TimeoutError:
+        raise refusal(target, "it is no file field, and a click on it asked for no file") from None
+    finally:
+        session.handlers[event] = usual
+    if "backendNodeId" not in chooser:
+        raise refusal(target, "it asks for files in a way that only a person can answer")
+    return chooser
+
+
+async def _origin(session: Session, frame_id: str) -> str:
+    """As the browser knows it. A page has no say in this."""
+    trees = [(await session.send("Page.getFrameTree"))["frameTree"]]
+    while trees:
+        tree = trees.pop()
+        if tree["frame"]["id"] == frame_id:
+            return str(tree["frame"]["securityOrigin"])
+        trees += tree.get("childFrames", ())
+    raise StepError("its frame has gone, so nothing was sent")
+
+
+async def _download(context: StepContext, step: Step) -> None:
+    tab, space, folder = context.tab, context.navigation.space, context.download_folder
+    found, point = await context.reach(step.target)
+    await found.field("keepInTab")
+
+    def is_ours(frame_id: str) -> bool:
+        return frame_id == found.frame.id or space.owns(frame_id)
+
+    limit = transfers.MAX_DOWNLOAD_BYTES
+    tab.saves_files = True
+    try:
+        async with space.instance.downloads.expecting(folder, is_ours, max_bytes=limit) as download:
+            await context.click(point)
+            await _await_download(context, download, step)
+            path = transfers.keep_download(download.path, folder, download.name)
+    except OSError as error:
+        raise StepError(f"the file could not be saved in {folder}: {error}") from None
+    finally:
+        tab.saves_files = False
+    context.downloads.append(str(path))
+    space.close_popup()  # One that was opened only to deliver the file.
+
+
+async def _await_download(context: StepContext, download: Download, step: Step) -> None:
+    tab, loop = context.tab, asyncio.get_running_loop()
+    started, page = loop.time(), tab.requests.page
+    patience = _DOWNLOAD_START_S if step.timeout_ms is None else step.timeout_ms / 1000
+    while not download.ended.is_set():
+        waited, is_asking = loop.time() - started, tab.navigation or tab.requests.pending()
+        if tab.session.ended or waited > DOWNLOAD_TIMEOUT_S:
+            raise StepError(f"the download did not finish within {waited:.0f} s; nothing was saved")
+        longest = context.navigation.settings.page_wait_ms / 1000 if is_asking else patience
+        was_refused = context.navigation.space.dialogs.declined is not None or tab.refusal
+        if not download.guid and (waited > longest or was_refused):
+            with suppress(CommandError):
+                await context.react()
+            if was_refused and not download.guid:
+                raise refusal(step.target, 'the page first asks something; see the step "dialog"')
+            if not download.guid:
+                instead = "; it led to another page" if tab.requests.page != page else ""
+                raise refusal(step.target, f"it was clicked, but no download began{instead}")
+        with suppress(TimeoutError):
+            await asyncio.wait_for(download.ended.wait(), 0.1)
+    name = transfers.safe_name(download.name)
+    if download.state == "too large":
+        raise StepError(
+            f'"{name}" is larger than {download.max_bytes // 2**20} MB; it was not saved'
+        )
+    if download.state != "completed":
+        raise StepError(f'the download of "{name}" broke off; nothing was saved')
+
+
+STEPS = [
+    StepKind(
+        name="upload",
+        brief='{"upload":{selector,files}}',
+        help='{"upload": {"selector": "e5", "files": ["report.pdf"]}}, with paths in the '
+        "conversation's folder; the selector may be the button that opens the chooser",
+        read=_read_upload,
+        run=_upload,
+        enters_input=True,
+    ),
+    StepKind(
+        name="download",
+        brief='{"download":T}',
+        help='{"download": "the link or button that starts it"}',
+        read=lambda fields: Step("download", fields.target()),
+        run=_download,
+    ),
+]

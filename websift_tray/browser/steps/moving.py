@@ -1,0 +1,141 @@
+"""Steps that change what is in view: scroll, go, tab and viewport."""
+
+from contextlib import suppress
+
+from websift_tray.browser.page.finding import Found
+from websift_tray.browser.page.lines import PassedRows
+from websift_tray.browser.process.cdp import CommandError
+from websift_tray.browser.steps.context import NoEffectError, StepContext, StepError, refusal
+from websift_tray.browser.steps.step import (
+    BARE,
+    TARGET_KEYS,
+    VALUE_KEYS,
+    Fields,
+    Step,
+    StepKind,
+    as_number,
+)
+
+_FAR = 100_000
+_SIDE_PIXELS = range(100, 4001)
+
+
+def _read_scroll(fields: Fields) -> Step:
+    target = fields.text(*TARGET_KEYS) or ""
+    amount = fields.required(BARE, *VALUE_KEYS).lower()
+    if amount in ("top", "bottom"):
+        return Step("scroll", target, amount)
+    return Step("scroll", target, number=as_number(amount))
+
+
+async def _scroll(context: StepContext, step: Step) -> None:
+    tab = context.tab
+    found = await context.locate(step.target, "look") if step.target else Found(tab.frame)
+    await context.watch(found)
+    with suppress(CommandError):  # The scroll may lead to another page.
+        seen = await found.frame.run("scroll", step.value or step.number, bool(step.target))
+        if seen is None:
+            return await _turn_wheel(context, step)
+        if seen["rows"]:
+            tab.passed_rows.append(PassedRows(seen["rows"], before=seen["before"]))
+        if seen["skipped"] and seen["rows"]:
+            tab.note("The list is too long to read in one scroll, so its later rows were skipped.")
+        if step.number and not seen["moved"]:
+            raise NoEffectError(f"it is at its {'end' if step.number > 0 else 'top'} already")
+    return None
+
+
+async def _turn_wheel(context: StepContext, step: Step) -> None:
+    """For a list that has no scroll bar and moves its rows itself."""
+    _, point = await context.reach(step.target, "look", needs_enabled=False)
+    pixels = {"top": -_FAR, "bottom": _FAR}.get(step.value, step.number)
+    await context.mouse("mouseWheel", point, deltaX=0, deltaY=pixels)
+    reaction = await context.react()
+    if not reaction.changed and not reaction.is_opaque:
+        raise refusal(step.target, "neither it nor a box around it scrolls")
+
+
+def _read_go(fields: Fields) -> Step:
+    where = fields.required(BARE, *VALUE_KEYS).lower()
+    if where not in ("back", "forward", "reload"):
+        raise ValueError("it cannot go there; to open an address, give url")
+    return Step("go", value=where)
+
+
+async def _go(context: StepContext, step: Step) -> None:
+    tab, session = context.tab, context.tab.session
+    await context.watch()
+    if step.value == "reload":
+        await session.send("Page.reload", {"ignoreCache": True})
+    else:
+        history = await session.send("Page.getNavigationHistory")
+        index = history["currentIndex"] + (-1 if step.value == "back" else 1)
+        entry = history["entries"][index] if 0 <= index < len(history["entries"]) else None
+        if not entry or not entry["url"].startswith("http"):
+            raise StepError(f"this tab has no page to go {step.value} to; give url")
+        await session.send("Page.navigateToHistoryEntry", {"entryId": entry["id"]})
+    if not (await context.react()).changed and not tab.shows_error:
+        raise StepError("the page stayed where it was")
+
+
+def _read_tab(fields: Fields) -> Step:
+    return Step("tab", number=as_number(fields.required(BARE, "number", "index", *VALUE_KEYS)))
+
+
+async def _tab(context: StepContext, step: Step) -> None:
+    tabs = context.navigation.space.tabs
+    if not 1 <= step.number <= len(tabs):
+        known = "only tab 1" if len(tabs) == 1 else f"tabs 1 to {len(tabs)}"
+        raise StepError(f"this conversation has {known}")
+    context.navigation.space.bring_forward(tabs[step.number - 1])
+
+
+def _read_viewport(fields: Fields) -> Step:
+    width, height = fields.number("width"), fields.number("height")
+    if width not in _SIDE_PIXELS or height not in _SIDE_PIXELS:
+        raise ValueError(f"width and height must be from {_SIDE_PIXELS[0]} to {_SIDE_PIXELS[-1]}")
+    size = {"width": width, "height": height, "mobile": bool(fields.flag("mobile"))}
+    return Step("viewport", options=size)
+
+
+async def _viewport(context: StepContext, step: Step) -> None:
+    await context.watch()
+    await context.tab.set_viewport(dict(step.options))
+
+
+STEPS = [
+    StepKind(
+        name="scroll",
+        brief='{"scroll":"bottom"|px|{selector,pixels}}',
+        help='{"scroll": "bottom"}, {"scroll": 800} or '
+        '{"scroll": {"selector": "e5", "pixels": 300}}',
+        read=_read_scroll,
+        run=_scroll,
+    ),
+    StepKind(
+        name="go",
+        brief='{"go":"back"}',
+        help='{"go": "back"}, or with "forward" or "reload"',
+        read=_read_go,
+        run=_go,
+        has_target=False,
+    ),
+    StepKind(
+        name="tab",
+        brief='{"tab":1}',
+        help='{"tab": 1}, with a number from the result\'s list of tabs',
+        read=_read_tab,
+        run=_tab,
+        has_target=False,
+        acts=False,
+    ),
+    StepKind(
+        name="viewport",
+        brief='{"viewport":{width,height,mobile}}',
+        help='{"viewport": {"width": 390, "height": 844, "mobile": true}}',
+        read=_read_viewport,
+        run=_viewport,
+        has_target=False,
+        acts=False,
+    ),
+]

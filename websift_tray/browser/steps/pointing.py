@@ -1,0 +1,210 @@
+"""Steps of the mouse: click, hover and drag."""
+
+import asyncio
+import math
+
+from websift_tray.browser.page.finding import Found
+from websift_tray.browser.steps.context import Point, StepContext, StepError, refusal
+from websift_tray.browser.steps.keyboard import modifier_bits
+from websift_tray.browser.steps.step import (
+    BARE,
+    TARGET_KEYS,
+    VALUE_KEYS,
+    Fields,
+    Step,
+    StepKind,
+    as_text,
+)
+from websift_tray.json_types import Json
+
+_PAGE = ":root"
+_DRAG_MOVES = 10
+_DRAG_PAUSE_S = 0.05  # Sortable lists start a drag, and judge where it is, on timers.
+
+
+def _read_point(fields: Fields) -> Json | None:
+    x, y = fields.decimal("x"), fields.decimal("y")
+    if (x is None) != (y is None):
+        raise ValueError("it needs both x and y")
+    return None if x is None else {"x": x, "y": y}
+
+
+def _read_place(fields: Fields) -> tuple[str, Json]:
+    """A point without an element is on the page, as a full-page screenshot shows it."""
+    offset = _read_point(fields)
+    if offset is None:
+        return fields.target(), {}
+    return fields.text(*TARGET_KEYS, BARE, *VALUE_KEYS) or _PAGE, {"offset": offset}
+
+
+def _read_click(fields: Fields) -> Step:
+    target, options = _read_place(fields)
+    if (count := fields.number("count")) is not None:
+        if not 1 <= count <= 20:
+            raise ValueError("count must be from 1 to 20")
+        options["count"] = count
+    if button := fields.text("button"):
+        if button.lower() not in ("left", "right", "middle"):
+            raise ValueError("button must be left, right or middle")
+        options["button"] = button.lower()
+    if held := fields.texts("modifiers"):
+        options["modifiers"] = modifier_bits([name for part in held for name in part.split("+")])
+    return Step("click", target, options=options)
+
+
+async def _click(context: StepContext, step: Step) -> None:
+    press = dict(step.options)
+    found, point = await context.reach(step.target, offset=press.pop("offset", None))
+    before = None if press else await found.field("ticked")
+    await context.click(point, **press)
+    reaction = await context.react()
+    if reaction.invalid:
+        raise StepError(f"the form was not sent: its {reaction.invalid}")
+    after = await found.field("ticked") if before else None
+    if before and after and after["value"] != before["value"]:
+        context.tab.has_input = True
+        if not after["value"]:
+            context.tab.note(f'The click turned "{step.target[:40]}" off; "check" never toggles.')
+    elif after and after.get("isItself") and not after["isRadio"] and not reaction.changed:
+        raise refusal(step.target, "the page did not let it change")
+    elif not reaction.changed and not reaction.is_opaque:
+        context.tab.note(f'The click on "{step.target[:40]}" changed nothing that can be seen.')
+
+
+def _read_hover(fields: Fields) -> Step:
+    target, options = _read_place(fields)
+    return Step("hover", target, options=options)
+
+
+async def _hover(context: StepContext, step: Step) -> None:
+    await context.reach(step.target, offset=step.options.get("offset"), needs_enabled=False)
+
+
+def _read_drag(fields: Fields) -> Step:
+    options: Json = {"offset": _read_point(fields)}
+    to, source = fields.take("to"), fields.required(*TARGET_KEYS, BARE, "from")
+    if not isinstance(to, dict):
+        if not to:
+            raise ValueError("it needs to")
+        return Step("drag", source, as_text(to), options=options)
+    inner = Fields(to)
+    options["by"] = {"x": inner.decimal("x") or 0, "y": inner.decimal("y") or 0}
+    if inner.unread or not any(options["by"].values()):
+        raise ValueError("to must be a target, or x and y to move by")
+    return Step("drag", source, options=options)
+
+
+async def _drag(context: StepContext, step: Step) -> None:
+    goal = await context.locate(step.value, "look", slot="goal") if step.value else None
+    if goal:
+        await _place_of(goal, step.value)  # Brings it into view, beside the source if both fit.
+    _, start = await context.reach(step.target, offset=step.options["offset"])
+    async with _Drag(context, start) as drag:
+        if goal:
+            await drag.move(Point(start.x + 3, start.y + 6))
+            await asyncio.sleep(_DRAG_PAUSE_S)
+            end = await _place_of(goal, step.value)
+            # A list gives way only to what has passed the middle of an item.
+            distance = math.dist(start, end) or 1
+            end = Point(*(b + (b - a) * 2 / distance for a, b in zip(start, end, strict=True)))
+        else:
+            end = Point(start.x + step.options["by"]["x"], start.y + step.options["by"]["y"])
+        await drag.glide(end)
+    reaction = await context.react()
+    if not reaction.changed and not reaction.is_opaque:
+        raise refusal(step.target, "nothing on the page changed, so it may not be draggable")
+
+
+async def _place_of(goal: Found, name: str) -> Point:
+    aimed = await goal.frame.to_viewport(
+        await goal.frame.run("aim", goal.slot, {"throughCovers": True})
+    )
+    if "x" not in aimed:
+        raise refusal(name, aimed["why"])
+    return Point(aimed["x"], aimed["y"])
+
+
+class _Drag:
+    """Holds the mouse button down, and lets go at the end, whatever happens.
+
+    When the page turns it into a native drag, the browser hands over the data instead of asking
+    the system, and the rest is told to the page as drag events.
+    """
+
+    def __init__(self, context: StepContext, start: Point) -> None:
+        self._context = context
+        self._session = context.tab.session
+        self._at = start
+        self._data: Json | None = None
+        self._has_entered = False
+
+    async def __aenter__(self) -> "_Drag":
+        self._session.handlers["Input.dragIntercepted"] = self._intercepted
+        await self._session.send("Input.setInterceptDrags", {"enabled": True})
+        await self._context.mouse("mousePressed", self._at, button="left", buttons=1, clickCount=1)
+        return self
+
+    async def __aexit__(self, failure: type[BaseException] | None, *details: object) -> None:
+        try:
+            if self._data:
+                await self._tell("dragCancel" if failure else "drop")
+            await self._context.mouse("mouseReleased", self._at, button="left", clickCount=1)
+        finally:
+            self._session.handlers.pop("Input.dragIntercepted", None)
+            self._session.post("Input.setInterceptDrags", {"enabled": False})
+
+    async def move(self, point: Point) -> None:
+        self._at = point
+        if not self._data:
+            await self._context.mouse("mouseMoved", point, button="left", buttons=1)
+            return
+        if not self._has_entered:
+            self._has_entered = True
+            await self._tell("dragEnter")
+        await self._tell("dragOver")
+
+    async def glide(self, end: Point) -> None:
+        start = self._at
+        for number in range(1, _DRAG_MOVES + 1):
+            share = number / _DRAG_MOVES
+            await self.move(Point(*(a + (b - a) * share for a, b in zip(start, end, strict=True))))
+            await asyncio.sleep(0.01)
+        for _ in range(2):
+            await asyncio.sleep(_DRAG_PAUSE_S)
+            await self.move(end)
+
+    def _intercepted(self, event: Json) -> None:
+        self._data = event["data"]
+
+    async def _tell(self, kind: str) -> None:
+        event = {"type": kind, "x": self._at.x, "y": self._at.y, "data": self._data}
+        await self._session.send("Input.dispatchDragEvent", event)
+
+
+STEPS = [
+    StepKind(
+        name="click",
+        brief='{"click":T|{selector,count,button,x,y}}',
+        help='{"click": "reference, selector or exact text"}, or {"click": {"selector": "e5", '
+        '"count": 2, "button": "right", "modifiers": ["Shift"], "x": 10, "y": 20}} with x and y '
+        "from the element's top left corner",
+        read=_read_click,
+        run=_click,
+    ),
+    StepKind(
+        name="hover",
+        brief='{"hover":T}',
+        help='{"hover": "Products"}',
+        read=_read_hover,
+        run=_hover,
+    ),
+    StepKind(
+        name="drag",
+        brief='{"drag":{selector,to:T|{x,y}}}',
+        help='{"drag": {"selector": "e5", "to": "e9"}}, or with "to": {"x": 80, "y": 0} to move '
+        'it by so many pixels; "x" and "y" beside "selector" say where to take hold',
+        read=_read_drag,
+        run=_drag,
+        enters_input=True,
+    ),
+]

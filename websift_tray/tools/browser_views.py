@@ -1,0 +1,189 @@
+"""The actions of the `browser` tool that look at a page."""
+
+import asyncio
+import html
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from websift_tray.browser.page import capture, finding, lines, reading, shots, snapshot
+from websift_tray.browser.page.files import FileReply
+from websift_tray.browser.page.finding import Found
+from websift_tray.browser.page.navigation import Navigation, status_error
+from websift_tray.core.result import Image
+from websift_tray.core.services import Services
+from websift_tray.errors import UsageError
+from websift_tray.pages import jobs, walls
+from websift_tray.pages.page import Page
+from websift_tray.pages.pages import RENDERED_TYPE
+from websift_tray.tools import browser_logs, passages
+from websift_tray.tools.browser_arguments import CONFINABLE, BrowserArguments
+from websift_tray.tools.browser_result import Outcome
+
+_ERROR_PAGE_CHARS = 500
+_CHANGES = 'Changes only; selector "body" gives all:'
+_NO_CHANGES = 'Nothing has changed since the last snapshot; selector "body" gives all.'
+_PASSED = "[Rows that the scroll passed, which the page has removed again:]"
+
+
+@dataclass
+class Viewer:
+    """Looks at the page for one call, after its steps."""
+
+    services: Services
+    navigation: Navigation
+    args: BrowserArguments
+    out: Path | None  # Where a screenshot is to go.
+    had_steps: bool
+
+    async def look(self) -> Outcome:
+        args, action = self.args, self.args.known_action
+        page = await reading.read(self.navigation, "text")
+        outcome = Outcome(page.url, page.title, page.ready, page.content)
+        status, host = self.navigation.tab.status or 200, urlsplit(page.url).hostname or ""
+        outcome.fields["status"] = status
+        wall = walls.find_wall(page.title, page.content, password_field=page.password_field)
+        trouble = str(status_error(host, status)) if status >= 400 else ""
+        if wall and status != 404:
+            outcome.fields["wall"], trouble = wall, walls.wall_message(wall, host)
+            self.services.logins.report_wall(page.url)
+        if action == "text" and (status >= 400 or (wall and args.query)):
+            outcome.problem, outcome.text = trouble, page.content[:_ERROR_PAGE_CHARS]
+            return outcome
+        outcome.notes += filter(None, [trouble])
+        views = {
+            "text": self._text,
+            "snapshot": self._snapshot,
+            "elements": self._elements,
+            "html": self._html,
+            "eval": self._eval,
+            "screenshot": self._screenshot,
+            "console": self._console,
+            "network": self._network,
+        }
+        await views[action](outcome, await self._scope() if action in CONFINABLE else None)
+        return outcome
+
+    async def read_file(self, file: FileReply) -> Outcome:
+        parsed = await self.services.pages.parse_file(file)
+        outcome = Outcome(file.url, parsed.title)
+        outcome.notes.append(f"This is a file, {file}; it was not saved.")
+        if self.args.selector:
+            outcome.notes.append("selector was not used: a file has no elements.")
+        if self.args.query:
+            await self._digest(parsed, outcome)
+        else:
+            outcome.text = await self.services.worker.run(jobs.page_text, parsed.blob)
+            outcome.notes += parsed.notes
+        if not outcome.text:
+            outcome.problem = "The file holds no text. Try another source."
+        return outcome
+
+    async def _scope(self) -> Found | None:
+        if not (selector := self.args.selector):
+            return None
+        found = await finding.find(self.navigation.space, selector, "look", slot="scope")
+        if not isinstance(found, Found):
+            raise UsageError(f'selector "{selector[:80]}": {found.why}.')
+        if not found.is_shown and self.args.known_action != "html" and selector != "body":
+            raise UsageError(f'selector "{selector[:80]}": it is not visible.')
+        if found.remark:
+            self.navigation.tab.note(found.remark)
+        return found
+
+    async def _text(self, outcome: Outcome, scope: Found | None) -> None:
+        if scope:
+            outcome.text = (await reading.read(self.navigation, "text", scope)).content
+        passed = self.navigation.tab.passed_rows
+        outcome.text = "\n".join(lines.with_passed_rows(outcome.text.split("\n"), passed, _PASSED))
+        if not outcome.text and scope:
+            outcome.problem = (
+                'That element shows no text. Action "snapshot" shows a field\'s value.'
+            )
+        elif not outcome.text and self.had_steps:  # An error would read as if they had failed.
+            outcome.notes.append('The page shows no text. Try action "snapshot".')
+        elif not outcome.text:
+            outcome.problem = 'The page shows no text. Try action "screenshot", or wait_ms.'
+        elif self.args.query:
+            markup = (await reading.read(self.navigation, "markup", scope)).content
+            rows = "".join(f"<p>{html.escape(row)}</p>" for part in passed for row in part.rows)
+            body = markup.replace("</body>", f"{rows}</body>") if not scope else markup + rows
+            parsed = await self.services.worker.run(
+                jobs.parse_page, body.encode(errors="replace"), RENDERED_TYPE, outcome.url
+            )
+            await self._digest(parsed, outcome)
+        elif walls.says_it_is_cut(outcome.text.splitlines()):
+            outcome.notes.append(jobs.CUT_SHORT_NOTE)
+
+    async def _snapshot(self, outcome: Outcome, scope: Found | None) -> None:
+        tab, args = self.navigation.tab, self.args
+        # The whole page is asked for in this way too, and then its dialogs must come first.
+        scope = None if args.selector == "body" else scope
+        whole = await snapshot.take(self.navigation.space, "snapshot", scope)
+        shown = lines.with_passed_rows(whole, tab.passed_rows, _PASSED)
+        outcome.text = self._narrowed(shown, outcome) or "The page shows nothing."
+        if scope or args.query or args.offset:
+            return
+        before, tab.last_snapshot = tab.last_snapshot, whole
+        if before is None or args.url or args.selector or shown != whole:
+            return
+        changes = await asyncio.to_thread(lines.changes, before, whole)
+        told = "\n".join([_CHANGES, *changes]) if changes else _NO_CHANGES
+        # Changes are never cut, so that an offset always counts in the whole snapshot.
+        if changes == [] or (changes and len(told) <= min(args.max_chars, len(outcome.text))):
+            outcome.text, outcome.fields["changes_only"] = told, True
+
+    async def _elements(self, outcome: Outcome, scope: Found | None) -> None:
+        listed = await snapshot.take(self.navigation.space, "elements", scope)
+        outcome.text = self._narrowed(listed, outcome) or "Nothing here can be clicked or filled."
+
+    def _narrowed(self, whole: list[str], outcome: Outcome) -> str:
+        if not self.args.query or not whole:
+            return "\n".join(whole)
+        is_snapshot = self.args.known_action == "snapshot"
+        kept = lines.matching(whole, self.args.query, with_neighbours=is_snapshot)
+        outcome.notes.append(f"{len(kept)} of {len(whole)} lines fit the query.")
+        return "\n".join(kept) or "No line holds a word of the query."
+
+    async def _html(self, outcome: Outcome, scope: Found | None) -> None:
+        outcome.text = (await reading.read(self.navigation, "html", scope)).content
+
+    async def _eval(self, outcome: Outcome, scope: Found | None) -> None:
+        value = await capture.evaluate(self.navigation, self.args.js or "document.title")
+        outcome.fields["value"] = value
+        outcome.text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    async def _screenshot(self, outcome: Outcome, scope: Found | None) -> None:
+        if scope:
+            picture = await capture.element_picture(self.navigation, scope)
+        else:
+            picture = await capture.screenshot(self.navigation, full_page=self.args.full_page)
+        path = await asyncio.to_thread(shots.save, picture, self.out, self.services.output_folder)
+        outcome.fields["screenshot"], outcome.text = str(path), ""
+        outcome.images = (Image("image/png", picture),)
+
+    async def _console(self, outcome: Outcome, scope: Found | None) -> None:
+        tab, guard = self.navigation.tab, self.services.network.guard
+        said = await browser_logs.console_lines(tab, guard)
+        outcome.text = self._narrowed(said, outcome) or "The console is empty."
+
+    async def _network(self, outcome: Outcome, scope: Found | None) -> None:
+        tab, guard = self.navigation.tab, self.services.network.guard
+        outcome.text = browser_logs.network_text(tab, guard, self.args.query)
+
+    async def _digest(self, parsed: jobs.Parsed, outcome: Outcome) -> None:
+        args, services = self.args, self.services
+        budget = args.max_chars if "max_chars" in args.model_fields_set else None
+        options = passages.digest_options(services.settings.current, budget)
+        source = passages.Source(outcome.url, Page(outcome.url, parsed, tier="browser", route=""))
+        fetched = passages.FetchedPages([source])
+        (digest,) = await passages.digest_sources(services, fetched, args.query, options)
+        outcome.text = digest.text or outcome.text
+        outcome.notes += [*parsed.notes, *["It hardly matches the query."] * (not digest.relevant)]
+        outcome.fields |= {
+            "relevant": digest.relevant,
+            "chars_in": digest.chars_in,
+            "tokens_in": digest.tokens_in,
+            "tokens_out": digest.tokens_out,
+        }
