@@ -10,6 +10,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
+import tempfile
 import venv
 from pathlib import Path
 
@@ -25,6 +27,13 @@ QT_LIBRARIES = (
 TEST_PROGRAMS = (
     "chromium fonts-dejavu-core fonts-wqy-microhei git imagemagick libnss-wrapper microsocks "
     "openbox python3-searx tinyproxy-bin trayer x11-utils xdotool xvfb"
+).split()
+# The browser is tested on these, as their makers publish them on npm.
+WEB_LIBRARIES_FOLDER = ROOT / ".venv/web-libraries"
+WEB_LIBRARIES = (
+    "antd@5.29.3 codemirror@5.65.21 dayjs@1.11.23 echarts@6.1.0 element-plus@2.14.9 layui@2.13.6 "
+    "monaco-editor@0.52.2 quill@2.0.3 react@18.3.1 react-dom@18.3.1 sortablejs@1.15.7 "
+    "swagger-ui-dist@5.36.0 vant@4.10.2 vue@3.5.48"
 ).split()
 
 
@@ -63,6 +72,28 @@ def install_project(extras: str) -> None:
     run(PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", f".{extras}")
 
 
+def install_web_libraries() -> None:
+    """Only their own files are needed, so none of their dependencies or scripts is fetched."""
+    missing = [spec for spec in WEB_LIBRARIES if not (WEB_LIBRARIES_FOLDER / spec).is_dir()]
+    if not missing:
+        return
+    if not shutil.which("npm") and not (install_debian_packages(["npm"]) and shutil.which("npm")):
+        sys.exit("The tests need npm, which comes with Node.js.")
+    WEB_LIBRARIES_FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=WEB_LIBRARIES_FOLDER) as scratch:
+        run(shutil.which("npm"), "pack", "--silent", "--pack-destination", scratch, *missing)
+        for spec in missing:
+            unpacked = Path(scratch, spec)
+            with tarfile.open(Path(scratch, f"{spec.replace('@', '-')}.tgz")) as archive:
+                for member in archive:
+                    parts = Path(member.name).parts[1:]
+                    is_needed = member.name.endswith((".js", ".css", ".ttf", ".woff2"))
+                    if is_needed and ".." not in parts and parts[0] not in ("es", "esm", "dev"):
+                        unpacked.joinpath(*parts).parent.mkdir(parents=True, exist_ok=True)
+                        unpacked.joinpath(*parts).write_bytes(archive.extractfile(member).read())
+            unpacked.rename(WEB_LIBRARIES_FOLDER / spec)
+
+
 def put_on_path() -> None:
     """Into a folder of the user's that is on the PATH already, if there is one."""
     if sys.platform == "win32":
@@ -89,6 +120,7 @@ def main(arguments: list[str]) -> None:
         if not install_debian_packages(QT_LIBRARIES + TEST_PROGRAMS):
             sys.exit(1)
         install_project("[dev]")
+        install_web_libraries()
         run(PYTHON, "-m", "pytest", "-q", "-n", "2", *arguments[1:])
     elif arguments:
         sys.exit(__doc__)

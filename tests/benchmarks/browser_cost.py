@@ -1,106 +1,58 @@
 """The `browser` tool beside Playwright MCP, on the same pages and the same Chromium.
 
-python -m tests.benchmarks.browser_cost PAGES PLAYWRIGHT [--rounds N]
+python -m tests.benchmarks.browser_cost PAGES PLAYWRIGHT [--rounds N] [--pause SECONDS]
 
-PAGES is a folder of HTML pages with their assets, such as Python's documentation; the first dozen
-pages of each round are read. PLAYWRIGHT is a folder in which `npm install @playwright/mcp` has
-run. Each round starts both servers anew, with empty profiles. No page is read twice in a round.
+PAGES is a folder of HTML pages with their assets, such as Python's documentation. PLAYWRIGHT is a
+folder in which `npm install @playwright/mcp` has run. Each round starts both servers anew, with
+empty profiles and in turns, and reads the same 14 pages with each: seven on one site, and then
+seven on a new site each. The pause before a call stands for the model's turn.
 """
 
 import argparse
 import html
-import json
 import mimetypes
+import os
 import random
 import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support.apps import Program, compile_as_installed, write_settings
+from tests.benchmarks.peers import playwright, websift
+from tests.support.apps import compile_as_installed
 from tests.support.display import virtual_desktop
 from tests.support.sites import BadHost, Site
-from websift_tray.browser.process.launcher import find_program
 from websift_tray.system.memory import tree_memory
-from websift_tray.system.processes import is_root, kill_tree
+from websift_tray.system.processes import is_root
 
-PAGES_A_ROUND = 12
-TARGETS = {"first call (s)": 0.6, "warm call (s)": 0.5, "busy memory (MB)": 0.8}
-
-
-@contextmanager
-def websift(folder, dead_end, display):
-    write_settings(folder, hosts={"*": dead_end.address}, proxyUrl="", autoStartClash=False)
-    with Program(folder, DISPLAY=display) as program:
-        program.start()
-
-        def read(url):
-            return program.call("browser", url=url)["content"][0]["text"]
-
-        yield program.process.pid, read
+SITES = [0] * 7 + list(range(1, 8))
+TARGETS = {"first call (s)": 0.6, "same site (s)": 0.5, "new site (s)": 0.5, "memory (MB)": 0.8}
 
 
-@contextmanager
-def playwright(folder, dead_end, installed):
-    command = [
-        "node",
-        installed / "node_modules/@playwright/mcp/cli.js",
-        "--headless",
-        "--isolated",
-    ]
-    command += [
-        "--executable-path",
-        find_program(""),
-        "--proxy-server",
-        f"http://{dead_end.address}",
-    ]
-    command += ["--proxy-bypass", "127.0.0.1", *["--no-sandbox"] * is_root()]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(command, cwd=folder, **pipes) as server:
-
-        def ask(method, params):
-            print(
-                json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}),
-                file=server.stdin,
-                flush=True,
-            )
-            while "result" not in (reply := json.loads(server.stdout.readline())):
-                assert "error" not in reply, reply
-            return reply["result"]
-
-        def read(url):
-            ask("tools/call", {"name": "browser_navigate", "arguments": {"url": url}})
-            return ask("tools/call", {"name": "browser_snapshot", "arguments": {}})["content"][0][
-                "text"
-            ]
-
-        try:
-            client = {"name": "benchmark", "version": "1"}
-            ask(
-                "initialize",
-                {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client},
-            )
-            yield server.pid, read
-        finally:
-            kill_tree(server.pid)
+def read_with_websift(send, url):
+    return send("browser", {"url": url})["content"][0]["text"]
 
 
-def measure(server, pages):
-    """Memory is the median of a sample after each page; sampling is outside the timed calls."""
-    with server as (pid, read):
+def read_with_playwright(send, url):
+    send("browser_navigate", {"url": url})
+    return send("browser_snapshot", {})["content"][0]["text"]
+
+
+def measure(server, read, pages, pause):
+    """Memory is taken a second after the last page."""
+    with server as (pid, send):
         time.sleep(1)
-        seconds, memory = [], []
+        seconds = []
         for url, words in pages:
+            time.sleep(pause)
             started = time.perf_counter()
-            text = read(url)
+            text = read(send, url)
             seconds.append(time.perf_counter() - started)
             assert all(word in text for word in words), f"{url} lacks {words}: {text[:300]}"
-            memory.append(tree_memory([pid]) / 2**20)
-    return seconds[0], statistics.median(seconds[1:]), statistics.median(memory)
+        time.sleep(1)
+        return seconds[:1], seconds[1:7], seconds[7:], [tree_memory([pid]) / 2**20]
 
 
 def words_of(path):
@@ -126,7 +78,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path)
     parser.add_argument("playwright", type=Path)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--pause", type=float, default=0.3)
     args = parser.parse_args()
     compile_as_installed()
     usable = [
@@ -136,20 +89,34 @@ def main():
     with Site() as site, BadHost("refusing") as dead_end, virtual_desktop() as desktop:
         serve_folder(site, args.pages)
         for number in range(args.rounds):
-            chosen = random.Random(number).sample(usable, PAGES_A_ROUND)
+            chosen = random.Random(number).sample(usable, len(SITES))
             pages = [
-                (f"http://{site.address}/{p.relative_to(args.pages).as_posix()}", w)
-                for p, w in chosen
+                (f"http://site{n}.localhost:{site.port}/{p.relative_to(args.pages).as_posix()}", w)
+                for n, (p, w) in zip(SITES, chosen, strict=True)
             ]
             with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-                ours.append(measure(websift(Path(one), dead_end, desktop.display), pages))
-                theirs.append(measure(playwright(Path(other), dead_end, args.playwright), pages))
-    print(
-        f"{'':18}{'Websift':>9}{'Playwright':>12}{'ratio':>7}{'target':>8}   sandbox: {not is_root()}"
-    )
+                turns = [
+                    (
+                        ours,
+                        websift(Path(one), dead_end, display=desktop.display),
+                        read_with_websift,
+                    ),
+                    (
+                        theirs,
+                        playwright(Path(other), dead_end, args.playwright),
+                        read_with_playwright,
+                    ),
+                ]
+                for rows, server, read in turns[:: -1 if number % 2 else 1]:
+                    rows.append(measure(server, read, pages, args.pause))
+    print(f"sandbox: {not is_root()}; load average: {os.getloadavg()[0]:.1f}")
+    print(f"{'':18}{'Websift':>9}{'Playwright':>12}{'ratio':>7}{'target':>8}")
     met = True
     for index, (name, target) in enumerate(TARGETS.items()):
-        mine, peer = (statistics.median(row[index] for row in rows) for rows in (ours, theirs))
+        mine, peer = (
+            statistics.median(value for row in rows for value in row[index])
+            for rows in (ours, theirs)
+        )
         met &= mine / peer <= target
         print(f"{name:18}{mine:9.2f}{peer:12.2f}{mine / peer:7.2f}{target:8.2f}")
     return not met
