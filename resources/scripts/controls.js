@@ -28,6 +28,8 @@ function isUnseen(field) {
 
 const isEditorInput = (field) => Boolean(field.editContext) || (field.localName === "textarea" && isUnseen(field));
 
+const isTerminal = (field) => isEditorInput(field) && /terminal|xterm/i.test(`${field.className} ${field.ariaLabel}`);
+
 // What a person sees of a control: a styled checkbox or an editor hides the real field.
 function faceOf(element) {
   if (!element.matches("input, textarea") && !element.editContext) {
@@ -76,6 +78,7 @@ function nameOf(element) {
 
 function kindOf(element) {
   const tag = element.localName;
+  if (isTerminal(element)) return "terminal";
   if (isEditorInput(element) || element.matches(EDITABLE)) return "editor";
   const role = element.getAttribute("role");
   if (role && element.matches(CONTROLS) && !/^(none|presentation)$/.test(role)) return role.slice(0, 16);
@@ -102,7 +105,7 @@ function describe(element, name, { kind = kindOf(element), whole = false } = {})
   else if (kind === "canvas") words.push(`${element.offsetWidth}x${element.offsetHeight}`);
   else if (kind === "file") words.push(...[...element.files].map((file) => `=${quote(file.name)}`));
   else if (toggle) words.push(toggle.indeterminate || toggle.ariaChecked === "mixed" ? "mixed" : isTicked(toggle) && "checked");
-  else if (element.matches("input, textarea") && !isButtonInput(element) && kind !== "editor") {
+  else if (element.matches("input, textarea") && !isButtonInput(element) && !isEditorInput(element)) {
     words.push(element.value && (isSecret(element) ? "filled" : `=${quote(element.value, whole ? Infinity : 200)}`));
     isSecret(element);
   } else if (element.ariaValueNow) words.push(`=${quote(element.ariaValueText ?? element.ariaValueNow)}`);

@@ -14,7 +14,9 @@ function childrenOf(element) {
 }
 
 function allElements(root = document, found = []) {
-  for (const element of root.querySelectorAll("*")) {
+  const elements = root.querySelectorAll("*");
+  for (let index = 0, count = elements.length; index < count; index++) { // Far quicker than its iterator.
+    const element = elements[index];
     found.push(element);
     if (element.shadowRoot) allElements(element.shadowRoot, found);
   }
@@ -43,9 +45,12 @@ function around(element, fits) {
   return element ?? null;
 }
 
+const INLINE = new Set("a span code em strong b i br td th option path img".split(" "));
+
 // A section with `content-visibility: auto` has no text while it is off screen.
 function withAllSections(elements, read) {
-  const lazy = elements.filter((element) => getComputedStyle(element).contentVisibility === "auto");
+  const isLazy = (element) => !INLINE.has(element.localName) && getComputedStyle(element).contentVisibility === "auto";
+  const lazy = elements.filter(isLazy);
   const before = lazy.map((element) => element.style.contentVisibility);
   for (const element of lazy) element.style.contentVisibility = "visible";
   try {

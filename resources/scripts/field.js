@@ -18,11 +18,12 @@ function holdFocus() {
   return { frame: shownFrames(allElements()).indexOf(element) };
 }
 
-// How text gets into it: "keys", "editor", "value", "list", "slider" or "page"; else `why` not.
+// How text gets into it: "keys", "editor", "terminal", "value", "list", "slider" or "page"; else `why` not.
 function examine(field) {
   if (isDisabled(field)) return { why: "it is disabled" };
   if (field.localName === "select") return { way: "list" };
   if (field.role === "slider") return { way: "slider" };
+  if (isTerminal(field)) return { way: "terminal" };
   if (field.isContentEditable || isEditorInput(field)) return { way: "editor", isRich: field.isContentEditable };
   if (!field.matches("input, textarea")) return { way: "page", why: field.role === "combobox" ? 'it is a list; use "select"' : "it is not a text field" };
   if (isButtonInput(field) || /^(checkbox|radio|file)$/.test(field.type)) return { why: `it is a ${field.type} control, not a text field` };

@@ -113,10 +113,10 @@ function outcome(field, wanted) {
   return { holds: inField || Boolean(marked), inField, isOpen, shown: shorten(shown, MAX_NAME) };
 }
 
-// A list of many choices stays open. Escape might close a dialog around it too.
+// A list of many choices stays open. Escape might close a dialog around it too, and a click might
+// press something, so it is only told of a press beside it.
 function close(field) {
   field.blur();
-  for (const type of ["pointerdown", "mousedown", "mouseup", "click"]) {
-    (modalDialog()?.lastElementChild ?? document.body).dispatchEvent(new MouseEvent(type, { bubbles: true }));
-  }
+  const beside = parentOf(widgetOf(field)) ?? document.body;
+  for (const type of ["mousedown", "mouseup"]) beside.dispatchEvent(new MouseEvent(type, { bubbles: true }));
 }

@@ -74,7 +74,7 @@ function survey(top, layers, frames, marker) {
     const style = getComputedStyle(node);
     if (isHidden(node, style)) return node.querySelector(":scope > textarea") && style.display !== "none" && visit(node.querySelector("textarea"), outer);
     const visible = style.visibility === "visible";
-    if (tag === "canvas") return visible && !outer.inEditor && node.offsetWidth > 50 && addControl(node);
+    if (tag === "canvas") return visible && (!outer.inEditor || node.closest(".xterm")) && node.offsetWidth > 50 && addControl(node);
     if (outer.inEditor && /gutter|line-?number|measure/i.test(node.getAttribute("class") ?? "")) return;
     const claim = visible && !outer.inEditor ? claimOf(node, style, outer) : "";
     const isCell = style.display === "table-cell" || /^(cell|gridcell|columnheader|rowheader)$/.test(node.role);

@@ -30,11 +30,14 @@ function leadsAway(element) {
 
 function findBanner(labels, within) {
   if (!within) return null;
+  const roots = [document.documentElement, ...allElements().flatMap((element) => element.shadowRoot ?? [])];
+  if (!roots.some((root) => /cookie|datenschutz|privacy|隐私|隱私/i.test(root?.textContent))) return null;
   const wanted = labels.map(plain);
   const pressable = "button, a, [role=button], input[type=button], input[type=submit], [onclick], [class*=btn]";
   const nameOf = (button) => plain((button.localName === "input" ? button.value : button.textContent).slice(0, 200));
   return selectAll(pressable)
-    .filter((button) => wanted.includes(nameOf(button)) && isInside(button, within) && isVisible(button) && !leadsAway(button))
+    .filter((button) => button.textContent.length < 200 && !leadsAway(button))
+    .filter((button) => wanted.includes(nameOf(button)) && isInside(button, within) && isVisible(button))
     .sort((a, b) => wanted.indexOf(nameOf(a)) - wanted.indexOf(nameOf(b)))
     .map((button) => ({ button, box: bannerAround(button, nameOf(button)) }))
     .find(({ box }) => box);
@@ -65,8 +68,8 @@ function isCookieNotice(box, label) {
 function unfold(labels) {
   const MANY = 3; // More than these are the teasers of a list, not one article's fold.
   const isFold = (element) => !leadsAway(element) && !element.closest("dialog, [role*=dialog]");
-  const page = plain(document.body?.textContent ?? "");
-  const mayBeThere = labels.some((label) => page.includes(label)) || allElements().some((element) => element.shadowRoot);
+  const anyLabel = new RegExp(labels.join("|").replaceAll(" ", "\\s+"), "i");
+  const mayBeThere = anyLabel.test(document.body?.textContent ?? "") || allElements().some((element) => element.shadowRoot);
   const found = mayBeThere ? showing((text) => labels.includes(plain(text))).filter(isFold) : [];
   const fresh = found.length > MANY ? [] : found.filter((element) => !state.unfolded?.has(element));
   const label = fresh[0] && labelOf(fresh[0]);

@@ -73,6 +73,12 @@ async def test_typing_sends_no_hidden_key(visitor):
     assert (await visitor.open(page, typing("Shell", "ls"))).data["text"] == "ls"
 
 
+async def test_a_terminal_gets_only_the_typed_keys(visitor):
+    page = f"<div style=height:80px onclick=t.focus()><textarea id=t aria-label='Terminal input' style=opacity:0 onkeydown='log.append(event.key); return false'></textarea></div>{LOG}"
+    result = await visitor.open(page, typing("Terminal input", "ls"))
+    assert is_done(result) and result.data["text"] == "ls" and "cannot be read back" in result.text
+
+
 async def test_a_code_goes_into_one_box_for_each_digit(visitor):
     page = "<div>" + "<input maxlength=1 oninput='this.nextSibling?.focus()'>" * 4 + "</div>"
     assert is_done(await visitor.open(page, typing("input", "1234")))

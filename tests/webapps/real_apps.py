@@ -369,8 +369,9 @@ def jupyter(apps, folder):
         a.do(click("Rename and Save"))
 
     def is_saved(_):
-        cell = json.loads((folder / "Untitled.ipynb").read_bytes())["cells"][0]
-        return len(cell["source"]) == 3 and cell["outputs"][0]["data"]["text/plain"] == ["4242"]
+        cells = json.loads((folder / "Untitled.ipynb").read_bytes())["cells"]
+        results = [(len(c["source"]), o["data"]["text/plain"]) for c in cells for o in c["outputs"]]
+        return results == [(3, ["4242"])]
 
     with serving(command, url, cwd=folder, env=os.environ | {"HOME": str(folder)}):
         yield [Task("jupyter_run_cell", jupyter_run_cell, is_saved)]

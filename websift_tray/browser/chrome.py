@@ -240,6 +240,7 @@ class Chrome:
         previous = self._last_workspaces.pop(owner, None)
         self._last_workspaces[owner] = space
         self._parked.append(space)
+        space.instance.keep_spare()  # While the model thinks, in case it goes to another site.
         if previous is not space and previous in self._parked:
             self._close_parked(previous, "another page took its place")
         for has_input, most in ((False, MAX_LEFT_OPEN), (True, MAX_LEFT_WITH_INPUT)):

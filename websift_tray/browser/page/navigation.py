@@ -51,7 +51,7 @@ class Navigation:
         # People reload their own servers, and a chosen route is meant to be taken.
         is_reload = addresses.looks_private(visit.target.host) and self.space.instance.has_seen(url)
         uncached = bool(fresh or visit.mode or is_reload)
-        await tab.session.send("Network.setCacheDisabled", {"cacheDisabled": uncached})
+        tab.session.post("Network.setCacheDisabled", {"cacheDisabled": uncached})
         for tries_left in reversed(range(_MAX_TRIES)):
             error = await self._navigate(url, deadline)
             if not error:

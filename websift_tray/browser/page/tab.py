@@ -100,7 +100,7 @@ class Tab:
         await self.session.send("Fetch.enable", {"patterns": stages})
         self.session.post("Page.enable")
 
-    async def prepare_for_work(self) -> None:
+    async def prepare_for_work(self, *, until_ready: bool = True) -> None:
         self.session.handlers |= {
             "Fetch.requestPaused": self._paused,
             "Inspector.targetCrashed": lambda _: self.session.end(_CRASHED),
@@ -124,18 +124,19 @@ class Tab:
         commands: dict[str, Json] = {
             "Page.enable": {},
             "Network.enable": {"maxTotalBufferSize": 1, "maxResourceBufferSize": 1},
-            "Fetch.enable": {"patterns": stages},
             "Page.addScriptToEvaluateOnNewDocument": {"source": timers},
             "Page.setInterceptFileChooserDialog": {"enabled": True},
             # A tab in the background then draws and runs like one in front.
             "Emulation.setFocusEmulationEnabled": {"enabled": True},
         }
-        replies = await asyncio.gather(
-            *(self.session.send(*command) for command in commands.items()), return_exceptions=True
-        )
-        for reply in replies:
-            if isinstance(reply, BaseException):
-                raise reply
+        # Commands take effect in order, so only the one that guards requests must be waited for.
+        # Without `until_ready`, a page can be fetched while the renderer is still starting.
+        for command in commands.items():
+            self.session.post(*command)
+        await asyncio.sleep(0)
+        await self.session.send("Fetch.enable", {"patterns": stages})
+        if until_ready:
+            await self.session.send("Runtime.evaluate", {"expression": "0"})
 
     def _paused(self, event: Json) -> None:
         request = {"requestId": event["requestId"]}

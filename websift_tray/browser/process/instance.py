@@ -89,7 +89,7 @@ class BrowserInstance:
             raise BrowserError(self.session.ended or GONE)
         return making.result()
 
-    def _keep_spare(self) -> None:
+    def keep_spare(self) -> None:
         """Have a blank tab ready. It makes the next visit quicker, and keeps session cookies,
         which Chrome deletes with its last tab unless the preference for that is set."""
         if self.session.ended or (self._spare and not _is_broken(self._spare)):
@@ -105,7 +105,7 @@ class BrowserInstance:
                 await asyncio.wait([self._spare])
             self.session.post("Target.closeTarget", {"targetId": target_id})
 
-        self._keep_spare()
+        self.keep_spare()
         if not self.session.ended:
             self.connection.tasks.spawn(close())
 
@@ -136,7 +136,7 @@ class BrowserInstance:
         for target in (await self.session.send("Target.getTargets"))["targetInfos"]:
             if target["type"] == "page" and target["url"] in ("", "about:blank"):
                 tab = await self.attach(target["targetId"])
-                await tab.prepare_for_work()
+                await tab.prepare_for_work(until_ready=False)
                 return tab
         return await self._hidden_work_tab()
 

@@ -170,7 +170,7 @@ class StepContext:
         """One answer may lead to the next request, but a page that polls never ends."""
         requests, deadline = self.tab.requests, time.monotonic() + REQUEST_WAIT_S
         await self.navigation.settle()
-        for _ in range(_MAX_REQUEST_ROUNDS):
+        for _ in range(_MAX_REQUEST_ROUNDS if self._watched else 0):  # A mere wait starts none.
             calls = requests.awaited_calls()
             while calls & requests.awaited.keys() and time.monotonic() < deadline:
                 await await_progress(self.tab, 0.05)

@@ -42,7 +42,7 @@ async def _type(context: StepContext, step: Step) -> None:
         return await _type_at_page(context, found, text)
     if "why" in field:
         raise refusal(step.target, field["why"])
-    if append and way not in ("keys", "editor"):
+    if append and way not in ("keys", "editor", "terminal"):
         raise refusal(step.target, "it holds one value, so nothing can be appended")
     if field.get("isOneLine") and "\n" in text:
         raise refusal(step.target, 'it takes one line; for Enter, add the step {"press": "Enter"}')
@@ -60,6 +60,9 @@ async def _type(context: StepContext, step: Step) -> None:
         await context.click(point)
         if not await found.field("focus"):
             raise refusal(step.target, "it did not take the focus, so nothing was typed")
+    if way == "terminal":  # Every key means something there, so nothing is selected or read back.
+        context.tab.note("A terminal cannot be read back; a screenshot shows what it draws.")
+        return await _send_text(context, text)
     # At the focus, text goes in where the caret is, as from a keyboard.
     place = "end" if append else "all" if step.target or append is False else "caret"
     if way == "editor":
