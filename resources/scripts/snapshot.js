@@ -179,7 +179,12 @@ function wrap(tokens, start, element, claim) {
     return;
   }
   if ((element.matches(FIELDS) && hasField) || (element.role === "button" && !text)) return;
-  if (isDeclared || (claim === "hinted" && (text || element.ariaLabel) && (!hasField || element.matches("[draggable=true], tr")))) lead(element.ariaLabel ?? "");
+  if (!isDeclared && !(claim === "hinted" && (text || element.ariaLabel) && (!hasField || element.matches("[draggable=true], tr")))) return;
+  // One short text beside an icon, as in a menu's entry with an arrow, is the control's name.
+  const words = inner.filter((token) => token.text?.trim());
+  const isName = words.length === 1 && text.length <= MAX_NAME && !element.matches(`${FIELDS}, tr, [role=row]`);
+  if (isName) tokens.splice(tokens.indexOf(words[0], start), 1);
+  lead(isName ? text : (element.ariaLabel ?? ""));
 }
 
 function describeToken({ element, name, kind }, root) {

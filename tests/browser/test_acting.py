@@ -38,6 +38,12 @@ async def test_a_hover_menu_and_a_spaced_chinese_label(visitor):
     )
 
 
+async def test_the_pointer_does_not_stay_for_a_new_url(visitor):
+    page = "<style>b{display:none}p:hover b{display:inline}</style><p>Menu <b>open</b></p>"
+    assert (await visitor.open(page, {"hover": "p"})).data["text"] == "Menu open"
+    assert (await visitor.open(page, wait_ms=300)).data["text"] == "Menu"
+
+
 async def test_drags_by_mouse_and_native(visitor):
     page = f"""<p draggable=true ondragstart="event.dataTransfer.setData('text', 'card 7')">Card</p>
     <p ondragover='return false' ondrop="log.append(event.dataTransfer.getData('text'))" style=margin-top:1500px>Bin</p>

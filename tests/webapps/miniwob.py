@@ -215,7 +215,7 @@ def social_media(a):
 
 
 def terminal(a):
-    ending = re.search(r"extension (\.\w+)", a.last)
+    ending = re.search(r"extension (\.[\w.]*\w)", a.last)
     a.do(type_in(a.ref("input"), "ls"), {"press": "Enter"})
     files = a.read(r"user\$ ls\n(?:\+ )?(.*)").split()
     file = next(name for name in files if (name.endswith(ending[1]) if ending else "." not in name))

@@ -30,6 +30,7 @@ class Workspace:
         self.next_reference = 1  # Never reused, so that an old one cannot mean a new element.
         self.holds = ExitStack()  # Keeps the private hosts that it named open.
         self.follows_popups = False  # A click is under way, so a pop-up is what was asked for.
+        self.has_pointer = False  # A step has moved the mouse onto its page.
         self.dialogs = tab.dialogs  # Its pop-ups share them.
         self.closed_because = ""  # Why its page is gone, in words that follow "because".
         self.untold_loss = ""  # The same for the page before, until its conversation has been told.
@@ -73,12 +74,15 @@ class Workspace:
         """Make it as good as new. False if its page does not answer, and so would not let go."""
         try:
             await self.tab.session.send("Runtime.evaluate", {"expression": "0"}, _CLEAR_TIMEOUT_S)
+            if self.has_pointer:  # Left where it is, it would open the next page's hover menus.
+                away = {"type": "mouseMoved", "x": -1, "y": -1}
+                await self.tab.session.send("Input.dispatchMouseEvent", away, _CLEAR_TIMEOUT_S)
             if self.tab.viewport:
                 await self.tab.set_viewport(None)
         except BrowserError:
             return False
         self.tab.requests.clear()
-        self.untold_loss = ""
+        self.untold_loss, self.has_pointer = "", False
         self.holds.close()
         self.take_notes()
         self.route = self.tab.refusal = None

@@ -133,6 +133,7 @@ class StepContext:
                 await frame.run("watch", "begin", self.tab.timer_signal)
 
     async def mouse(self, kind: str, point: Point, **details: object) -> None:
+        self.navigation.space.has_pointer = True
         event = {"type": kind, "x": point.x, "y": point.y, **details}
         await self.tab.session.send("Input.dispatchMouseEvent", event)
 
