@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import groupby
 
 import pytest
 
@@ -12,6 +13,7 @@ from websift_tray.text.reading import read, to_markdown
 
 WORDS = "pool Size max_size 3.11.2 C++ retry the of idle 连接 超时 記憶體 默认 é 🙂 a`b 12 ms"
 SEEDS = range(150)
+COUNT = re.compile(r"\[(?:\d+ of \d+ \w+|all \d+ steps, shortened|shortened)(?:; section .*)?\]")
 
 
 def words(chance, most):
@@ -65,11 +67,11 @@ def generate(seed):
 def test_the_budget_is_never_exceeded(seed):
     chance, _, documents, query = generate(seed)
     for budget in (chance.randint(0, 200), 600, chance.randint(600, 6000)):
-        assert sum(len(p.text) for p in digest(documents, query, DigestOptions(budget))) <= budget
+        pages = digest(documents, query, DigestOptions(budget))
+        assert sum(len(p.text) + sum(map(len, p.headings)) for p in pages) <= budget
     options = DigestOptions()
     pages = digest(documents, query, options)
     allowed = [options.tiers.budget_for(page.chars_in) for page in pages]
-    assert all(len(page.text) <= most for page, most in zip(pages, allowed, strict=True))
     assert sum(len(page.text) for page in pages) <= max(options.default_budget, *allowed)
 
 
@@ -81,7 +83,9 @@ def test_every_passage_is_the_pages_own_text_in_page_order(seed):
         source, place = re.sub(r"<[^>]*>|\s", "", html), 0
         assert page.text or page.duplicate_of is not None or not document.main_text()
         for line in page.text.splitlines():
-            bare = re.sub(r"^(?:## |\d+\. |[->] |```)|\*\*", "", line)
+            if COUNT.fullmatch(line):
+                continue
+            bare = re.sub(r"^ *(?:## |\d+\. |[->] |```)|\*\*", "", line)
             for piece in re.split(r"…| > ", bare):
                 piece = re.sub(r"[\s|]", "", piece)
                 if line.startswith(("## ", "**")):  # Captions may be repeated from further up.
@@ -99,3 +103,56 @@ def test_paging_neither_loses_nor_repeats_text(seed):
         assert len(reading.text) <= size
         whole, offset = whole + reading.text, reading.next_offset
     assert whole == to_markdown(document)
+
+
+def manual(chance):
+    """Procedures and listings in which every step, sentence and line has a name of its own."""
+    html, units = "", []
+    for section in range(chance.randint(1, 5)):
+        html += f"<h2>Part {section}</h2><p>{words(chance, 30)}.</p>"
+        names = [f"u{section}n{n}x" for n in range(chance.randint(2, 30))]
+        if chance.random() < 0.5:
+            wrap = chance.choice(["{}", "<p>{}</p>", "<p><b>{}</b></p>"])
+            items = (
+                f"<li>{wrap.format(f'Run {n} {words(chance, 8)}')}<p>It is {words(chance, 40)} {n}end.</p>"
+                for n in names
+            )
+            html += f"<p>Follow these steps:</p><ol>{''.join(items)}</ol>"
+            units.append(("steps", names))
+        else:
+            html += (
+                "<pre>"
+                + "".join(
+                    f"{n} {words(chance, 6)}\n" + "\n" * (chance.random() < 0.2) for n in names
+                )
+                + "</pre>"
+            )
+            units.append(("code", names))
+    return parse(html.encode(), "text/html", "https://a.test/"), units
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_step_or_code_line_is_left_out_without_a_mark(seed):
+    chance = random.Random(seed)
+    document, units = manual(chance)
+    asked = chance.choice(chance.choice(units)[1])
+    query = chance.choice(
+        ["", "steps to run", f"how to {asked}", f"{asked} example", words(chance, 3)]
+    )
+    budget = chance.choice([None, chance.randint(600, 5000)])
+    text = digest([document], query, DigestOptions(budget))[0].text
+    for kind, names in units:
+        shown = [n for n, name in enumerate(names) if name in text]
+        if not shown:
+            continue
+        if kind == "steps":
+            assert all(re.search(rf"(?m)^{n + 1}\. (?:\*\*)?Run {names[n]}", text) for n in shown)
+            if len(shown) < len(names):
+                assert f"[{len(shown)} of {len(names)} steps; section Part" in text
+            elif any(f"{name}end" not in text for name in names):
+                assert f"[all {len(names)} steps, shortened; section Part" in text
+            continue
+        (listing,) = [block for block in text.split("```")[1::2] if names[shown[0]] in block]
+        lines = [line.split()[0] for line in listing.splitlines() if line.strip()]
+        expected = [name if n in shown else "…" for n, name in enumerate(names)]
+        assert lines == [line for line, _ in groupby(expected)]

@@ -12,11 +12,12 @@ from websift_tray.core.result import ToolResult
 from websift_tray.errors import PageError, UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.pages import jobs
+from websift_tray.pages.digest_jobs import digest_pages
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import SettingsStore
 from websift_tray.system.paths import app_home
 from websift_tray.text.formats import MAX_FILE_BYTES
-from websift_tray.tools import passages, read
+from websift_tray.tools import digest_text, passages, read
 from websift_tray.tools.base import Arguments, plain_failure
 from websift_tray.tools.digest import DigestArguments
 
@@ -36,7 +37,7 @@ def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolRe
             fetched.skipped.append(passages.Skipped(source, str(error)))
     options = passages.digest_options(SettingsStore(app_home()).current, args.budget_chars)
     blobs, anchors = passages.digest_job(fetched)
-    return passages.report(fetched, jobs.digest_pages(blobs, args.query, options, anchors))
+    return digest_text.report(fetched, digest_pages(blobs, args.query, options, anchors))
 
 
 def read_file(source: str, arguments: Json) -> ToolResult:

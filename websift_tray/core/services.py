@@ -19,11 +19,13 @@ from websift_tray.worker.pool import Worker
 if TYPE_CHECKING:
     from websift_tray.missions.board import Board
     from websift_tray.missions.service import Missions
+    from websift_tray.pages.following.follower import Follower
+    from websift_tray.pages.following.site_files import SiteFiles
     from websift_tray.search.service import Search
 
 
 class Services:
-    """Search and missions are loaded at their first use, so that the app starts sooner."""
+    """Owns the parts. Some are loaded at their first use, so that the app starts sooner."""
 
     def __init__(self, settings: SettingsStore) -> None:
         self.settings = settings
@@ -37,6 +39,18 @@ class Services:
         self.memory = MemoryWatch(settings, self.chrome, self.network.clash)
         self.quit_requested = asyncio.Event()
         self.show_requested: Event[[str]] = Event()  # With a page of the window, or "".
+
+    @cached_property
+    def site_files(self) -> "SiteFiles":
+        from websift_tray.pages.following.site_files import SiteFiles
+
+        return SiteFiles(self.network, self.worker, self.chrome)
+
+    @cached_property
+    def follower(self) -> "Follower":
+        from websift_tray.pages.following.follower import Follower
+
+        return Follower(self.pages, self.site_files, self.worker)
 
     @cached_property
     def search(self) -> "Search":

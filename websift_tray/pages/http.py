@@ -38,7 +38,13 @@ class PageReply:
 
 
 async def fetch(
-    network: Network, request: PageRequest, url: str, user_agent: str, timeout: float
+    network: Network,
+    request: PageRequest,
+    url: str,
+    user_agent: str,
+    timeout: float,
+    *,
+    max_bytes: int = MAX_BODY_BYTES,
 ) -> PageReply:
     """`url` is the request's own, or one that its page led on to."""
 
@@ -48,7 +54,7 @@ async def fetch(
         return sent
 
     rules = loop.FetchRules(
-        MAX_BODY_BYTES,
+        max_bytes,
         cookies=request.cookies,
         on_redirect=lambda old, new: checked(new),
         check_head=_refuse_other_files,
@@ -68,7 +74,7 @@ async def fetch(
         except TooLargeError as error:
             raise UnreadableError(
                 f"The reply ({_described(error.headers)}) is too large: the limit is "
-                f"{MAX_BODY_BYTES // 2**20} MB. Look for a version in parts."
+                f"{max_bytes / 2**20:g} MB. Look for a version in parts."
             ) from None
     return PageReply(
         url=reply.url,

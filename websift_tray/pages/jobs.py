@@ -2,12 +2,11 @@
 
 import pickle
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from websift_tray.pages import walls
 from websift_tray.text.document import Block, Document, Signals
-from websift_tray.text.options import DigestOptions, PageDigest, Reading, ReadOptions
+from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.page_facts import PageFacts
 
 CUT_SHORT_NOTE = "The article seems cut short: the rest is behind a sign-in or a button."
@@ -34,6 +33,10 @@ class Parsed:
     picture: bytes | None = None  # A PNG, when one was asked for.
 
 
+def seal(document: Document) -> bytes:
+    return zlib.compress(pickle.dumps(document), 1)
+
+
 def unseal(blob: bytes) -> Document:
     document: Document = pickle.loads(zlib.decompress(blob))
     return document
@@ -52,7 +55,7 @@ def parse_page(body: bytes, content_type: str, url: str, page_image: int | None 
 
 def _sealed(document: Document) -> Parsed:
     return Parsed(
-        zlib.compress(pickle.dumps(document), 1),
+        seal(document),
         document.title,
         main_chars=len(document.main_text().strip()),
         all_chars=len(document.all_text().strip()),
@@ -97,14 +100,6 @@ def _pictured(body: bytes, url: str, number: int) -> Parsed:
     picture, count = page_picture(body, number, _MAX_PICTURE_BYTES)
     said = Block("paragraph", f"Page {number} of {count}, as a picture.")
     return replace(_sealed(Document(url, file_name(url), "pdf", [said])), picture=picture)
-
-
-def digest_pages(
-    blobs: Sequence[bytes], query: str, options: DigestOptions, anchors: Sequence[str | None]
-) -> list[PageDigest]:
-    from websift_tray.text.digest import digest
-
-    return digest([unseal(blob) for blob in blobs], query, options, anchors)
 
 
 def read_page(blob: bytes, options: ReadOptions) -> Reading:

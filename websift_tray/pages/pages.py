@@ -110,7 +110,7 @@ class Pages:
     async def _fetch(self, request: PageRequest) -> Page:
         from_http: Page | None = None
         refusal: WebsiftError | None = None
-        if not (request.allow_browser and (request.skip_http or self._is_signed_in(request.url))):
+        if not (request.allow_browser and (request.skip_http or self.is_signed_in(request.url))):
             try:
                 from_http = await self._over_http(request)
             except ClientRefusedError as error:
@@ -132,11 +132,11 @@ class Pages:
             raise refusal or PageError(why_not)
         return _make_do(from_http, why_not)
 
-    def _is_signed_in(self, url: str) -> bool:
+    def is_signed_in(self, url: str) -> bool:
         return self._logins.sites.covering(target_of(url).host) is not None
 
     def _needs_browser(self, page: Page) -> bool:
-        if self._is_signed_in(page.url):
+        if self.is_signed_in(page.url):
             return True
         if page.status >= 300:
             return page.status in _REFUSALS

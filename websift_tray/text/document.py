@@ -77,6 +77,10 @@ class Document:
     def main_text(self) -> str:
         return "\n".join(block.text for block in self.blocks if block.main)
 
+    def main_chars(self) -> int:
+        """The length of `main_text()`, without building it."""
+        return max(0, sum(len(block.text) + 1 for block in self.blocks if block.main) - 1)
+
     def all_text(self) -> str:
         return "\n".join(block.text for block in self.blocks)
 

@@ -31,6 +31,8 @@ class DigestOptions:
     strict: bool = False  # A page must match more of the query to be relevant.
     fact_exempt: bool = True  # Favour versions, and numbers with units.
     gate: bool = False  # A page that is not relevant gets no text.
+    aliases: tuple[str, ...] = ()  # Other wordings of the query.
+    signposts: tuple[int, ...] = ()  # Pages that only led to others, and so get no text.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,36 @@ class PageDigest:
     tokens_in: int
     tokens_out: int
     duplicate_of: int | None = None  # The index of the earlier page that this one repeats.
+    coverage: float = 0.0  # The share of the query that the page has, from 0 to 1.
+    doubtful: bool = False  # Too little of it to be sure that the text answers.
+    whole: bool = False  # The text is all of the page's main text.
+    omitted: tuple[str, ...] = ()  # The sections that are shown only in part.
+    headings: tuple[str, ...] = ()  # Where else to look, when in doubt. They count in the budget.
+    unanswered: tuple[str, ...] = ()  # The parts of the query that no page of the call has.
+    absent: tuple[str, ...] = ()  # Telling words of the query that are nowhere in this page.
+    note: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LinkChoice:
+    url: str
+    text: str
+    score: float  # From 0 to 1: how much of the question it and its surroundings have.
+    leads_to_contents: int  # How many signs there are that it leads to a table of contents.
+    goes_on: bool  # It leads to the rest of the page's own text: the next page, or a file.
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """How well one page answers a question, and where it leads."""
+
+    weights: tuple[float, ...]  # For each concept of the question: how much it matters...
+    evidence: tuple[float, ...]  # ...and from 0 to 1, how much the page has to say of it.
+    covered: float  # The share of the question that its text has, links aside.
+    answers: bool
+    is_contents: bool  # It is mostly links.
+    links: tuple[LinkChoice, ...]
+    nofollow: frozenset[str]  # Page keys.
 
 
 @dataclass(frozen=True, slots=True)

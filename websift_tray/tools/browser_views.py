@@ -180,7 +180,10 @@ class Viewer:
         fetched = passages.FetchedPages([source])
         (digest,) = await passages.digest_sources(services, fetched, args.query, options)
         outcome.text = digest.text or outcome.text
-        outcome.notes += [*parsed.notes, *["It hardly matches the query."] * (not digest.relevant)]
+        doubt = "It hardly matches the query." if not digest.relevant else "The match is doubtful."
+        outcome.notes += [*parsed.notes, *filter(None, [digest.note])]
+        outcome.notes += [doubt] * (not digest.relevant or (digest.doubtful and not digest.whole))
+        outcome.notes += [f"Nothing found for: {part}." for part in digest.unanswered]
         outcome.fields |= {
             "relevant": digest.relevant,
             "chars_in": digest.chars_in,

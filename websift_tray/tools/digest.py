@@ -14,20 +14,27 @@ from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.pages.page import PageRequest
 from websift_tray.search.request import SearchRequest
-from websift_tray.settings import ProxyMode
-from websift_tray.tools import passages
+from websift_tray.settings import ProxyMode, Settings
+from websift_tray.text.options import DigestOptions
+from websift_tray.tools import digest_text, passages
 from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
-from websift_tray.tools.search import Names, progress_to
+from websift_tray.tools.search import Names, Wordings, progress_to, shown_as
+from websift_tray.tools.source_line import shown_title, shown_url
 
 MAX_URLS = 10
 MAX_QUERY_CHARS = 2000
+MAX_ALIASES = 12
+MAX_ALIAS_CHARS = 200
+MAX_URLS_CHARS = 100_000
 # A comma inside a URL's path or query belongs to it.
-_SEPARATOR = re.compile(r"[,;]*[\s，、；]+[,;]*|[,;。](?=https?://|$)")
+_SEPARATOR = re.compile(r"(?<![,;])[,;]*+[\s，、；]+[,;]*|[,;。](?=https?://|$)")
 _MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
 
 
 def split_urls(given: object) -> object:
     if isinstance(given, str):
+        if len(given) > MAX_URLS_CHARS:
+            raise ValueError(f"it is longer than {MAX_URLS_CHARS} characters")
         with suppress(ValueError, RecursionError):
             if given.lstrip().startswith("["):
                 return json.loads(given)
@@ -47,6 +54,15 @@ class DigestArguments(Arguments):
         validation_alias=AliasChoices("urls", "url"),
         description=f"Up to {MAX_URLS}, space separated. Omit to search",
     )
+    aliases: Annotated[
+        Wordings,
+        shown_as(
+            type="string", description="The page's likely terms, English too, comma separated"
+        ),
+    ] = ()
+    follow: Annotated[int, Whole, clamped(0, 2)] | None = Field(
+        default=None, description="Links deep to go, 0-2. Omit: as needed"
+    )
     max_pages: Annotated[int, Whole, clamped(1, 6)] = Field(default=3, description="When searching")
     budget_chars: Annotated[int, Whole, clamped(600, 20_000)] | None = Field(
         default=None, description="For all pages, 600-20000"
@@ -60,6 +76,15 @@ class DigestArguments(Arguments):
     sites: SkipJsonSchema[Names] = ()
     exclude_sites: SkipJsonSchema[Names] = ()
 
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        return tuple(alias[:MAX_ALIAS_CHARS] for alias in self.aliases[:MAX_ALIASES])
+
+    def options(self, settings: Settings) -> DigestOptions:
+        return passages.digest_options(
+            settings, self.budget_chars, strict=self.strict, aliases=self.wordings
+        )
+
     def page_request(self) -> PageRequest:
         """How each of this call's pages is fetched. The URL is left to fill in."""
         return PageRequest("", allow_browser=self.allow_browser, fresh=self.fresh, mode=self.proxy)
@@ -67,6 +92,8 @@ class DigestArguments(Arguments):
 
 async def run(services: Services, args: DigestArguments, call: Call) -> ToolResult:
     urls = list(dict.fromkeys(args.urls))
+    if args.follow and not (urls and args.query.strip()):
+        raise UsageError("follow needs urls to start from, and a query to choose links by.")
     if not urls:
         return await _search(services, args, call)
     if len(urls) > MAX_URLS:
@@ -75,11 +102,35 @@ async def run(services: Services, args: DigestArguments, call: Call) -> ToolResu
         )
     requests = [replace(args.page_request(), url=url, named=True) for url in urls]
     fetched = await passages.fetch_all(services, requests)
-    options = passages.digest_options(
-        services.settings.current, args.budget_chars, strict=args.strict
-    )
+    if fetched.sources and args.query.strip():
+        await _follow_links(services, fetched, args)
+    options = args.options(services.settings.current)
     digests = await passages.digest_sources(services, fetched, args.query, options)
-    return passages.report(fetched, digests)
+    return digest_text.report(fetched, digests)
+
+
+async def _follow_links(
+    services: Services, fetched: passages.FetchedPages, args: DigestArguments
+) -> None:
+    """Add the pages that answer better than the given ones, or else the links that might."""
+    given = [source.page for source in fetched.sources]
+    trail = await services.follower.follow(
+        given, args.page_request(), args.query, args.wordings, args.follow
+    )
+    fetched.sources = [
+        *(s._replace(is_signpost=s.page in trail.signposts) for s in fetched.sources),
+        *(
+            passages.Source(found.page.url.partition("#")[0], found.page, via=found.lead.via)
+            for found in trail.found
+        ),
+    ]
+    fetched.candidates = [{"title": link.text, "url": link.url} for link in trail.offered]
+    if trail.offered:
+        fetched.skipped += [passages.Skipped(*failure) for failure in trail.failures[:2]]
+        links = (f"- {shown_title(link.text)} {shown_url(link.url)}" for link in trail.offered)
+        fetched.remarks += [f"[Links that may answer. {trail.remark}".strip() + "]", *links]
+    if trail.read and not trail.found:
+        fetched.remarks.append(f"[{trail.read} linked pages were read, and none answered better.]")
 
 
 async def _search(services: Services, args: DigestArguments, call: Call) -> ToolResult:
@@ -90,6 +141,7 @@ async def _search(services: Services, args: DigestArguments, call: Call) -> Tool
     request = SearchRequest(
         args.query,
         digest_search.CANDIDATES if args.links_only else 2 * args.max_pages + 6,
+        aliases=args.wordings,
         sites=args.sites,
         exclude_sites=args.exclude_sites,
         proxy=args.proxy,
@@ -98,14 +150,13 @@ async def _search(services: Services, args: DigestArguments, call: Call) -> Tool
     findings = await services.search.find(request, progress_to(call))
     if args.links_only or not findings.results:
         return digest_search.list_links(findings, "Links only")
-    settings = services.settings.current
-    options = passages.digest_options(settings, args.budget_chars, strict=args.strict, gate=True)
+    options = args.options(services.settings.current)
     like = args.page_request()
     return await digest_search.read_best(services, findings, like, args.max_pages, options)
 
 
 def _failure(message: str) -> ToolResult:
-    empty = passages.report(passages.FetchedPages(), [])
+    empty = digest_text.report(passages.FetchedPages(), [])
     return ToolResult(message, empty.data | {"error": message}, is_error=True)
 
 
@@ -113,7 +164,8 @@ TOOL = Tool(
     "web_digest",
     "core",
     "Use first for the web. Reads urls, or searches for query, and returns only the passages that "
-    "answer query (without one, the gist). Handles JavaScript pages, PDFs and signed-in sites.",
+    "answer query (without one, the gist), following links if needed. Handles JavaScript pages, "
+    "PDFs and signed-in sites.",
     DigestArguments,
     run,
     failure=_failure,

@@ -15,7 +15,7 @@ from websift_tray.search.ranking.merge import Result
 from websift_tray.system.tasks import cancel_all
 from websift_tray.text.options import DigestOptions
 from websift_tray.text.sentences import clip
-from websift_tray.tools import passages, search_text
+from websift_tray.tools import digest_text, passages, search_text
 from websift_tray.tools.passages import FetchedPages, Skipped, Source
 from websift_tray.urls import site_of
 
@@ -24,6 +24,8 @@ SPARE_PAGES = 6  # How many more than were asked for may be tried.
 SLOW_S = 4.0  # A page that takes longer keeps running, but no longer holds a place...
 PATIENCE_S = 10.0  # ...and after this long it is given up, if another page was of use.
 DEADLINE_S = 30.0
+WELL_RANKED = 5
+VOUCHED_COVERAGE = 0.15
 _REASON_CHARS = 160
 
 
@@ -35,11 +37,11 @@ async def read_best(
     tried = {source.asked for source in fetched.sources}
     fetched.candidates = _candidates([r for r in findings.results if r.url not in tried])
     digests = await passages.digest_sources(services, fetched, findings.query.text, options)
-    result = passages.report(fetched, digests)
+    result = digest_text.report(fetched, digests)
     if not result.is_error:
         text = "\n".join([result.text, *findings.notes])
         return ToolResult(text, result.data | _search_fields(findings))
-    why = passages.skipped_lines([Skipped(**entry) for entry in result.data["skipped"]])
+    why = digest_text.skipped_lines([Skipped(**entry) for entry in result.data["skipped"]])
     links = list_links(findings, "No page that was read answers the query. Links to try")
     data = links.data | {"skipped": result.data["skipped"]}
     return replace(links, text="\n".join([links.text, *why]), data=data)
@@ -47,7 +49,7 @@ async def read_best(
 
 def list_links(findings: Findings, heading: str) -> ToolResult:
     results = findings.results[:CANDIDATES]
-    empty = passages.report(FetchedPages(candidates=_candidates(results)), [])
+    empty = digest_text.report(FetchedPages(candidates=_candidates(results)), [])
     data = empty.data | _search_fields(findings)
     if failure := findings.failure:
         return ToolResult(f"[web_digest] {failure}", data | {"error": failure}, is_error=True)
@@ -149,7 +151,11 @@ class _PagePicker:
         *_, digest = await passages.digest_sources(
             self._services, trial, self._query.text, self._options
         )
-        if not digest.relevant:
+        if trial.skipped:
+            return trial.skipped[0].reason
+        # Engines know synonyms that we do not, so their best results need fewer of the words.
+        is_vouched_for = source.asked in self._ranked[:WELL_RANKED] and not self._options.strict
+        if not (digest.relevant or (is_vouched_for and digest.coverage >= VOUCHED_COVERAGE)):
             return "Not about the query."
         return "" if digest.duplicate_of is None else "A duplicate of an earlier page."
 

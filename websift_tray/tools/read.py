@@ -12,7 +12,7 @@ from websift_tray.pages.page import Page, PageRequest
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.tools.base import UNTRUSTED, Arguments, Call, Tool, Whole, clamped
-from websift_tray.tools.passages import origin_words
+from websift_tray.tools.source_line import origin_words, shown_title, shown_url
 from websift_tray.urls import anchor_of
 
 MAX_CHARS = 40_000
@@ -66,7 +66,10 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
     elif args.comments and not count:
         notes.append("No comments were found beside the main text.")
     origin = origin_words(page)
-    lines = [f"[web_read] {page.parsed.title}", page.url + (f" ({origin})" if origin else "")]
+    lines = [
+        f"[web_read] {shown_title(page.parsed.title)}",
+        shown_url(page.url) + (f" ({origin})" if origin else ""),
+    ]
     lines += filter(None, [page.parsed.facts.line()])
     lines += [*notes, UNTRUSTED, "---", reading.text]
     if reading.next_offset is not None:

@@ -38,7 +38,7 @@ def _parted_by(separators: str) -> BeforeValidator:
     return BeforeValidator(split)
 
 
-def _shown_as(**schema: Any) -> Any:
+def shown_as(**schema: Any) -> Any:
     """The schema that the model sees, which leaves out what only guards against misuse."""
 
     def replace(generated: dict[str, Any]) -> None:
@@ -49,23 +49,21 @@ def _shown_as(**schema: Any) -> Any:
 
 
 _LIMITED = Field(max_length=MAX_LISTED)
-_TEXT = _shown_as(type="string")
+_TEXT = shown_as(type="string")
 QueryText = Annotated[str, Field(max_length=MAX_QUERY_CHARS), _TEXT]
 Names = Annotated[tuple[str, ...], _LIMITED, _parted_by(r"\s,，、;；")]
 Sites = Annotated[Names, _TEXT]
+Wordings = Annotated[tuple[str, ...], _LIMITED, _parted_by(",，、;；")]
 
 
 class FindArguments(Arguments):
     query: QueryText
     engine: Annotated[
-        Names, _shown_as(type="string", description="auto, bing, google, baidu, 360…")
+        Names, shown_as(type="string", description="auto, bing, google, baidu, 360…")
     ] = ()
     limit: Annotated[int, Whole, clamped(3, 15)] = 8
     aliases: Annotated[
-        tuple[str, ...],
-        _LIMITED,
-        _parted_by(",，、;；"),
-        _shown_as(type="string", description="Up to 4 other wordings, comma separated"),
+        Wordings, shown_as(type="string", description="Up to 4 other wordings, comma separated")
     ] = ()
     sites: Sites = ()
     exclude_sites: Sites = ()
@@ -78,7 +76,7 @@ class MetaArguments(Arguments):
     type: Annotated[QueryType, Lowered] | None = Field(default=None, alias="queryType")
     time_range: Annotated[TimeRange, Lowered] | None = Field(default=None, alias="timeRange")
     lang: str | None = None
-    engines: Annotated[Names, _shown_as(type="array", items={"type": "string"})] = ()
+    engines: Annotated[Names, shown_as(type="array", items={"type": "string"})] = ()
     # 0 stands for no limit of the caller's own.
     wait_s: Annotated[float, AfterValidator(lambda s: min(max(s, 0), 120))] = Field(
         default=0, alias="maxWaitSeconds"

@@ -1,77 +1,190 @@
-"""The passages chosen from one page: what each one more would cost, and how they are written."""
+"""The passages chosen from one page, and how they are written, with every cut marked."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from websift_tray.text.digest.passages import LABEL_CHARS, Passage, label_of
-from websift_tray.text.document import CELL_SEPARATOR, ESCAPED_SEPARATOR
+from websift_tray.text.digest.layout import Layout
+from websift_tray.text.digest.lists import ItemList
+from websift_tray.text.digest.passages import LABEL_CHARS, Passage
+from websift_tray.text.document import CELL_SEPARATOR, ESCAPED_SEPARATOR, Block
 from websift_tray.text.markdown_writer import fence_for
 from websift_tray.text.sections import PATH_SEPARATOR
 from websift_tray.text.sentences import clip
 
 GAP = "…"
 _HEADING_CHARS = 120
+_SECTION_NAME_CHARS = 60
+_COUNTED_FROM = 4  # In a shorter table or plain list, the gap marks say enough.
+# What a page's own line must not pass for: a source's header, a fence, or one of our remarks.
+_LIKE_OURS = re.compile(r"(?m)^(?=#+ |```|\[web_|\[.*\]$|Skipped http)")
+_LIKE_A_SOURCE = re.compile(r"(?m)^(# .*\n)(?=\w+://)")
+
+Choice = Mapping[int, int]  # Places, each with where its passage is to end in its block.
 
 
 class Excerpt:
-    """`size` is never below the length of `write()`, so a budget can be kept without writing."""
+    """Holds what has been chosen. `size` is the exact length of `write()`, plus one."""
 
-    def __init__(self, budget: int) -> None:
-        self.budget = budget
+    def __init__(self, layout: Layout, budget: int) -> None:
+        self.layout = layout
         self.size = 0
-        self.passages: list[Passage] = []
-        self._paid: set[tuple[str, int]] = set()
+        self.chosen: dict[int, int] = {}
         self._longest_caption = max(budget // 8, 2)
+        self._lines: dict[range, list[str]] = {}  # By section.
 
-    def cost(self, passage: Passage) -> int:
-        frames = self._frames(passage)
-        cost = sum(len(line) + 1 for key, line in frames.items() if key not in self._paid)
-        block = passage.block
-        if _is_own_frame(passage):
-            return cost
-        if ("block", passage.index) in self._paid:
-            cost += len(GAP) + 2
-        elif block.kind == "code":
-            cost += 2 * len(fence_for(block.text)) + 3
-        else:
-            cost += len(_bullet(passage)) + 1
-        return cost + len(passage.text)
+    def lacks(self, choice: Choice) -> dict[int, int]:
+        return {place: end for place, end in choice.items() if self.chosen.get(place, -1) < end}
 
-    def add(self, passage: Passage) -> None:
-        self.size += self.cost(passage)
-        self.passages.append(passage)
-        self._paid.update(self._frames(passage), [("block", passage.index)])
+    def add(self, choice: Choice, room: int) -> bool:
+        """All of it, with the first words of the steps that hold it, or else nothing."""
+        layout, passages = self.layout, self.layout.passages
+        new = self.lacks(choice)
+        if sum(end - self.chosen.get(p, passages[p].start) for p, end in new.items()) > room + 80:
+            return False  # Marks that it makes needless cannot pay for more.
+        lists = {one: item for place in new for one, item in layout.items_of(place)}
+        for place in list(new):
+            for one, item in layout.items_of(place):
+                first = layout.places(item).start
+                is_labelled = passages[place].block.label and not passages[place].label
+                if (
+                    (one.numbered and one.sure) or one.is_procedure or is_labelled
+                ) and first not in self.chosen:
+                    new.setdefault(first, passages[first].end)
+        chosen = self.chosen | new
+        # A list's count stands after its last passage, which may be in another section.
+        counted = [p for one in lists for p in self.chosen if p in layout.places(one.blocks)]
+        touched = {layout.section_of(place) for place in (*new, *counted)}
+        lines = {section: list(self._write_section(section, chosen)) for section in touched}
+        growth = sum(_size(lines[s]) - _size(self._lines.get(s, [])) for s in touched)
+        if growth > room:
+            return False
+        self.chosen, self.size = chosen, self.size + growth
+        self._lines |= lines
+        return True
 
     def write(self) -> str:
-        lines: list[str] = []
-        labelled_in: int | None = None  # The section of the last block, if that had a label.
-        written: set[tuple[str, int]] = set()
-        in_order = sorted(self.passages, key=lambda passage: (passage.index, passage.start))
-        for _, group in groupby(in_order, lambda passage: passage.index):
-            parts = list(group)
-            frames = self._frames(parts[0])
-            new = (line for key, line in frames.items() if key not in written)
-            lines += [line for line in new if line or labelled_in == parts[0].section]
-            labelled_in = parts[0].section if label_of(parts[0].block) else None
-            written.update(frames)
-            if not _is_own_frame(parts[0]):
-                lines.append(_write_block(parts))
-        return "\n".join(lines)
+        in_order = sorted(self._lines, key=lambda section: section.start)
+        return "\n".join(line for section in in_order for line in self._lines[section])
 
-    def _frames(self, passage: Passage) -> dict[tuple[str, int], str]:
+    def is_whole(self) -> bool:
+        return self._is_whole(range(len(self.layout.passages)), self.chosen)
+
+    def omitted(self) -> list[str]:
+        """The sections that are shown only in part."""
+        passages, names = self.layout.passages, []
+        for section in sorted(self._lines, key=lambda section: section.start):
+            if not self._is_whole(section, self.chosen):
+                names.append(PATH_SEPARATOR.join(passages[section.start].heading) or "(top)")
+        return [clip(name, _HEADING_CHARS) for name in dict.fromkeys(names)]
+
+    def _is_whole(self, places: range, chosen: Choice) -> bool:
+        passages = self.layout.passages
+        return all(chosen.get(p) == passages[p].end or not passages[p].block.main for p in places)
+
+    def _write_section(self, section: range, chosen: Choice) -> Iterator[str]:
+        layout, passages = self.layout, self.layout.passages
+        places = sorted(place for place in chosen if place in section)
+        if heading := self._heading(passages[section.start]):
+            yield heading
+        previous: Passage | None = None
+        done, is_marked = section.start, False  # Up to where all is written or marked as cut.
+        for _, group in groupby(places, lambda place: passages[place].index):
+            own = list(group)
+            first, whole = passages[own[0]], layout.block_of(own[0])
+            frames = list(self._frames(first, previous))
+            if frames == [""] and layout.has_main_text(done, whole.start):
+                frames = []  # The gap mark ends the label's reach as well.
+                is_marked = False
+            if any(frames):
+                opening = (
+                    layout.table_of(own[0]) if first.block.columns else layout.entry_of(own[0])
+                )
+                if layout.has_main_text(done, opening.start) and not is_marked:
+                    yield GAP
+                done, is_marked = max(done, opening.start), False
+            yield from frames
+            is_prose = first.block.kind != "code"
+            is_marked = is_marked or (is_prose and own[0] > whole.start)
+            if layout.has_main_text(done, whole.start) and not is_marked:
+                yield GAP
+            if not _is_own_frame(first):
+                yield _write_block(passages, whole, {place: chosen[place] for place in own})
+            is_marked = is_prose and chosen.get(whole[-1]) != passages[whole[-1]].end
+            done, previous = whole.stop, first
+            for count in self._counts(own, chosen):
+                yield count
+                is_marked = is_marked or count.endswith("rows]")
+        if layout.has_main_text(done, section.stop) and not is_marked:
+            yield GAP
+
+    def _heading(self, first: Passage) -> str:
+        if not first.heading or first.under_title:
+            return ""
+        names = (clip(name, min(self._longest_caption, _HEADING_CHARS)) for name in first.heading)
+        number = self.layout.document.blocks[first.section].number
+        opens = self.layout.document.blocks[first.section].kind == "heading" and number
+        return f"## {f'{number} ' if opens else ''}{PATH_SEPARATOR.join(names)}"
+
+    def _frames(self, passage: Passage, previous: Passage | None) -> Iterator[str]:
         """The lines that must stand above a passage, each written once for its run of blocks."""
-        block, most = passage.block, self._longest_caption
-        frames = {}
-        if passage.heading:
-            names = (clip(name, min(most, _HEADING_CHARS)) for name in passage.heading)
-            frames["section", passage.section] = "## " + PATH_SEPARATOR.join(names)
-        if label := label_of(block):
-            frames["entry", passage.entry] = f"**{clip(label, min(2 * most, LABEL_CHARS))}**"
-        elif passage.entry != passage.section:  # A blank line ends the last label's reach.
-            frames["entry", passage.entry] = ""
-        if block.columns:
-            frames["table", passage.table] = clip(block.columns, min(2 * most, LABEL_CHARS))
-        return frames
+        block, most = passage.block, min(2 * self._longest_caption, LABEL_CHARS)
+        if previous is None or previous.entry != passage.entry:
+            if passage.label:
+                number = block.number if block.kind == "term" else ""
+                yield f"{number} **{clip(passage.label, most)}**".lstrip()
+            elif previous and previous.label:
+                yield ""  # A blank line ends the last label's reach.
+        if block.columns and (previous is None or previous.table != passage.table):
+            yield _guarded(clip(block.columns, most))
+
+    def _counts(self, own: list[int], chosen: Choice) -> Iterator[str]:
+        """How much is shown of each listing, table or list whose last chosen passage is here."""
+        layout, last = self.layout, own[-1]
+        passage = layout.passages[last]
+        block, whole = passage.block, layout.block_of(last)
+        if block.kind == "code" and not self._is_whole(whole, chosen):
+            spans = ((layout.passages[p].start, chosen[p]) for p in own)
+            shown = sum(block.text.count("\n", start, end) for start, end in spans)
+            shown += chosen[last] == len(block.text)
+            lines = block.text.count("\n") + 1
+            amount = f"{shown} of {lines} lines" if 0 < shown < lines else "shortened"
+            yield f"[{amount}{_where(passage.heading)}]"
+        if block.columns and block.text != block.columns:
+            table = layout.table_of(last)
+            if last == max(place for place in chosen if place in table):
+                rows = len({layout.passages[p].index for p in chosen if p in table})
+                every = layout.passages[table[-1]].index - layout.passages[table[0]].index + 1
+                if rows < every >= _COUNTED_FROM:
+                    yield f"[{rows} of {every} rows]"
+        for one, _ in reversed(layout.items_of(last)):
+            places = layout.places(one.blocks)
+            if last == max(place for place in chosen if place in places):
+                yield from self._count_items(one, chosen)
+
+    def _count_items(self, one: ItemList, chosen: Choice) -> Iterator[str]:
+        layout = self.layout
+        items = [places for item in one.items if (places := layout.places(item))]
+        starts = sorted(chosen)
+        shown = sum(any(place in item for place in starts) for item in items)
+        are_steps = one.is_procedure
+        if not (one.sure or are_steps) or (len(items) < _COUNTED_FROM and not are_steps):
+            return
+        first = layout.document.blocks[one.blocks.start]
+        where = _where(first.path[:-1] if first.kind == "heading" else first.path)
+        if shown < len(items):
+            noun = "steps" if are_steps else "items"
+            yield f"[{shown} of {len(items)} {noun}{where * are_steps}]"
+        elif are_steps and not self._is_whole(layout.places(one.blocks), chosen):
+            yield f"[all {shown} steps, shortened{where}]"
+
+
+def _where(path: tuple[str, ...]) -> str:
+    return f"; section {clip(path[-1], _SECTION_NAME_CHARS)}" if path else ""
+
+
+def _size(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines)
 
 
 def _is_own_frame(passage: Passage) -> bool:
@@ -79,28 +192,32 @@ def _is_own_frame(passage: Passage) -> bool:
     return block.kind in ("heading", "term") or block.text == block.columns
 
 
-def _bullet(passage: Passage) -> str:
-    marker = passage.block.marker
-    return f"{marker} " if marker else ""
-
-
-def _write_block(parts: list[Passage]) -> str:
-    block = parts[0].block
+def _write_block(passages: list[Passage], whole: range, chosen: Choice) -> str:
+    block = passages[whole.start].block
+    spans: list[list[int]] = []
+    for place, end in chosen.items():
+        if spans and not block.text[spans[-1][1] : passages[place].start].strip():
+            spans[-1][1] = end
+        else:
+            spans.append([passages[place].start, end])
+    cut_before, cut_after = block.text[: spans[0][0]].strip(), block.text[spans[-1][1] :].strip()
     if block.kind == "code":
-        fence = fence_for(block.text)
-        code = f"\n{GAP}\n".join(run.strip("\n") for run in _runs(parts))
-        return f"{fence}\n{code}\n{fence}"
-    text = f" {GAP} ".join(run.strip() for run in _runs(parts))
+        runs = [block.text[start:end].strip("\n") for start, end in spans]
+        code = f"\n{GAP}\n".join([""] * bool(cut_before) + runs + [""] * bool(cut_after))
+        fence, number = fence_for(block.text), f"{block.number}\n" * bool(block.number)
+        code = _LIKE_A_SOURCE.sub(r"\1 ", code.strip("\n"))
+        return f"{number}{fence}\n{code}\n{fence}"
+    runs = [block.text[start:end].strip() for start, end in spans]
+    text = f" {GAP} ".join([""] * bool(cut_before) + runs + [""] * bool(cut_after)).strip()
     if block.kind == "row":  # A command must be fit to copy.
-        return text.replace(ESCAPED_SEPARATOR, CELL_SEPARATOR)
-    return _bullet(parts[0]) + text
+        text = text.replace(ESCAPED_SEPARATOR, CELL_SEPARATOR)
+    return _guarded(_bullet(block) + text)
 
 
-def _runs(parts: list[Passage]) -> Iterator[str]:
-    start, end, text = parts[0].start, parts[0].end, parts[0].block.text
-    for part in parts[1:]:
-        if part.start != end:
-            yield text[start:end]
-            start = part.start
-        end = part.end
-    yield text[start:end]
+def _bullet(block: Block) -> str:
+    marker = block.marker or ">" * bool(block.quote)
+    return f"{'  ' * (block.level - 1) * (block.kind == 'item')}{marker} " if marker else ""
+
+
+def _guarded(text: str) -> str:
+    return _LIKE_OURS.sub(r"\\", text)

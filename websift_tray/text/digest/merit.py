@@ -1,29 +1,31 @@
-"""What each passage of a page is worth: for a query, or as part of an overview."""
+"""What each passage of a page is worth: for a question."""
 
+import heapq
 import math
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import or_
 
+from websift_tray.text.digest import signs
+from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.passages import Passage
-from websift_tray.text.document import CELL_SEPARATOR
-from websift_tray.text.query.ranking import Match, Matcher, Strengths, score
-from websift_tray.text.query.terms import fold
-from websift_tray.text.sentences import weight
+from websift_tray.text.digest.releases import newest
+from websift_tray.text.query.question import Question, Wording
+from websift_tray.text.query.ranking import Match, Strengths, score, with_context
 
 # How much of a word's worth a passage borrows from each thing around it.
 LABEL = 0.8
-HEADING = 0.7
+HEADING = 0.85
 OUTER_HEADING = 0.3
 COLUMNS = 0.6
 INTRODUCTION = 0.6
 PARAGRAPH = 0.2
+LISTING = 0.5  # The other lines of the same code.
 BEFORE = 0.3
 AFTER = 0.2
 
-SPILL = 0.3  # The share of a better neighbour's lead that a passage makes up.
+SPILL = 0.15  # The share of a better neighbour's lead that a passage makes up.
 
 # What a word of the query is worth, beside the usual.
 TITLE = 0.4
@@ -36,194 +38,213 @@ OPENING = 0.2  # For the first sentence under a heading or a term.
 NAME = 0.5
 FACT = 0.1
 ANSWER_KIND = 0.4
+EXAMPLE = 0.7  # For code, when the question asks for some.
+HOW_CODE = 0.15  # For code, when it asks how.
+STEPS = 0.4  # For numbered steps, likewise.
+ENTRY = 0.4  # For how well the passage's whole entry or section matches...
+ENTRY_AT_MOST = 1.5  # ...beside how well it matches itself.
+ENTRY_SATURATION = 0.5
+USUAL_ENTRY_CHARS = 1200
 
 # What a passage is worth, beside the usual.
 ASIDE = 0.6
 BACK_MATTER = 0.5
+OLDER = 0.3  # For an earlier release, when the latest is asked for.
 SCRAP = 0.7
-SCRAP_WEIGHT = 40
+LINK_LINE = 0.7
 ELSEWHERE_FLOOR = 0.4
 
-_FACT = re.compile(
-    r"\d\.\d+\.\d|\bv\d+\.\d|(?:version|版本) ?\d|[$€£¥￥]\s?\d"
-    r"|\d\s?(?:[%‰°℃]|(?:[kmgt]i?b|[kmg]?hz|[kcmn]?m|[km]?g|[mnµ]?s|[km]?w|mah|px|bytes?|bits?"
-    r"|sec(?:ond)?s?|min(?:ute)?s?|hours?|days?|percent|[mb]illion|miles?|feet|ft)(?![a-z])"
-    r"|[万亿元秒天米克吨倍]|分钟|小时|毫秒|字节|公[里斤])",
-    re.IGNORECASE,
-)
-# Sections that list the titles of other works, which repeat a query's words and answer nothing.
-_BACK_MATTER = re.compile(
-    r"[\d. ]*(?:references|citations|sources|footnotes|bibliography|further reading|external links"
-    r"|see also|related (?:articles|posts|links)|(?:table of )?contents|参考(?:文献|资料|来源)"
-    r"|外部[链连][接结]|[延扩][伸展]阅读|参见|相关(?:条目|文章|链接|阅读)|目录)(?: ?[(\[].*)?"
-)
-# A kind of question, and what its answer looks like.
-_ANSWER_KINDS = [
-    (re.compile(question), re.compile(answer))
-    for question, answer in (
-        (
-            r"\bwhen\b|\b(?:what|which) (?:year|date|day)|什么时候|何时|哪一?[年天]|几[月号]",
-            r"(?<!\d)(?:1\d|20)\d\d(?!\d)|\d ?[年月日]|century|世[纪紀]",
-        ),
-        (
-            r"\bhow (?:many|much|long|old|big|large|far|tall|often)|\b(?:max|min)(?:imum)?\b"
-            r"|多[少大长久高远重]|几[个次天种]|最[大小多少]|上限",
-            r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[两三四五六七八九十百千]",
-        ),
-        (r"\bwho(?:m|se)?\b", r"\bby [A-Z]|[A-Z][a-z]+ [A-Z][\w']+ (?:as|plays|is|was)\b"),
-        (r"\bwhere\b", r"\b(?:in|at|near) (?:the )?[A-Z]|[Ll]ocat"),
-        (
-            r"\bwhy\b|为什么|为何|原因",
-            r"\b(?:because|due to|caus|reason|so that)|因[为為此]|由[于於]|原因|[导導]致",
-        ),
-        (r"\bdefault|默认|缺省", r"(?i)default|默[认認]|缺省|[预預][设設]|\w=\S"),
-    )
-]
+RANKED_IN_FULL = 150
+_BLOCK_REACH = 20
 
 
-def query_merits(
-    passages: Sequence[Passage], title: str, matcher: Matcher, favour_facts: bool
-) -> list[float]:
-    matches = [matcher.match(passage.text) for passage in passages]
-    importance = _importance(matches, title, matcher)
-    contexts = list(_contexts(passages, matches, matcher))
-    by_name = _name_scores(passages, title, matcher)
-    answers = [answer for asks, answer in _ANSWER_KINDS if asks.search(matcher.query.text)]
-    merits = []
-    main_before = 0
-    for place, (passage, context) in enumerate(zip(passages, contexts, strict=True)):
-        block, text, scrap = passage.block, passage.text, _is_scrap(passage)
-        merit = score(matches[place], importance, context) + NAME * by_name[place]
-        if merit:
-            merit *= 1 + LEAD * block.main * LEAD_PASSAGES / (LEAD_PASSAGES + main_before)
-            merit *= 1 + OPENING * (place == 0 or passages[place - 1].entry != passage.entry)
-            merit *= 1 + FACT * (favour_facts and _FACT.search(text) is not None)
-            merit *= 1 + ANSWER_KIND * any(answer.search(text) for answer in answers)
-            merit *= BACK_MATTER if _is_back_matter(block.path) else 1
-            merit *= SCRAP if scrap else 1
-        main_before += block.main and not scrap
-        merits.append(merit if block.main else merit * ASIDE)
-    merits = _spill(passages, merits)
-    # Where the best passage is the very entry of an identifier that was asked for, one that is
-    # silent on it matches only its parts or a word like "default", and is mostly padding.
-    if entry := _entry_identifiers(passages, merits, matcher):
-        floor = ELSEWHERE_FLOOR * max(merits)
-        for place, context in enumerate(contexts):
-            nearby = [matches[place].strengths, *(strengths for _, strengths in context)]
-            if merits[place] < floor and all(map(entry.isdisjoint, nearby)):
-                merits[place] = 0
-    return merits
+class PageRanking:
+    """Finds the question's concepts in one page once, and then ranks it by any of its wordings."""
 
+    def __init__(self, layout: Layout, question: Question, *, favour_facts: bool) -> None:
+        self._layout = layout
+        self._question = question
+        self._favour_facts = favour_facts
+        self._answers = [
+            a for asks, a in signs.ANSWER_KINDS if asks.search(question.whole.query.text)
+        ]
+        matcher = question.matcher
+        self._matches = matcher.match_all(layout.tokenised, layout.vocabulary)
+        self._captions = dict(
+            zip(layout.captions, matcher.match_all(list(layout.captions.values()), ()), strict=True)
+        )
+        self.in_title = matcher.match(layout.subject).mask
+        self.found = reduce(or_, (match.mask for match in self._matches), 0)
+        self._rarity = self._rarities(self._matches)
+        self._name_rarity = self._rarities([self._captions[name] for name in layout.names])
+        self._above = {
+            texts: reduce(or_, (self._captions[text].mask for text in texts), 0)
+            for texts in set(layout.above)
+        }
+        # By place, the concepts that stand in, beside and above each passage, as bits.
+        self.nearby = self._find_nearby()
+        self._details: dict[int, tuple[Match, float]] = {}  # Worked out only for the likely ones.
+        self._entries: dict[range, Match] = {}
 
-def overview_merits(passages: Sequence[Passage], favour_facts: bool) -> list[float]:
-    """From 0 to 1: the lead first, then how each section opens, outer sections before inner."""
-    merits = []
-    said: dict[int, int] = {}
-    lead = next((p.section for p in passages if not _is_scrap(p)), None)
-    for passage in passages:
-        block, earlier = passage.block, said.get(passage.section, 0)
-        merit = 1 / (1 + earlier / (4 if passage.section == lead else 1))
-        if passage.section != lead:
-            merit *= 0.7 - 0.03 * min(len(block.path), 6)
-        if earlier:
-            merit *= 1.3 if passage.start == 0 and block.kind != "code" else 1
-            merit *= 1.3 if favour_facts and _FACT.search(passage.text) else 1
-        if _is_scrap(passage):
-            merit *= 0.3
-        else:
-            said[passage.section] = earlier + 1
-        merits.append(min(merit, 1.0))
-    return merits
+    def merits(self, wording: Wording, subjects: int = 0) -> dict[int, float]:
+        """By place, for the passages that have most of the wording.
 
+        The title's words and `subjects` name a whole page, so the others must find the place in it.
+        """
+        layout, passages = self._layout, self._layout.passages
+        general = self.in_title | subjects
+        weights = [w * (TITLE if general >> at & 1 else 1) for at, w in enumerate(wording.weights)]
+        importance = [w * rarity for w, rarity in zip(weights, self._rarity, strict=True)]
+        naming = [w * rarity for w, rarity in zip(weights, self._name_rarity, strict=True)]
+        merits = {}
+        for place in self._likely(importance):
+            match, bonus = self._detail(place)
+            entry = layout.entry_of(place)
+            merit = score(match, importance)
+            # A word that is all over the text may still be in only one heading, and point there.
+            named = self._captions[passages[place].name].strengths
+            by_name = sum(naming[at] * min(strength, 1) for at, strength in named.items())
+            merit += NAME * by_name / math.sqrt(place - entry.start + 1)
+            merit += ENTRY * min(score(self._entry(entry), importance), ENTRY_AT_MOST * merit)
+            if merit:
+                merits[place] = merit * bonus
+        merits = _spill(passages, merits)
+        if self._question.wants_latest and layout.releases:
+            return _newest_first(layout, merits)
+        return merits if self._question.parts else self._without_padding(merits)
 
-def _importance(matches: Sequence[Match], title: str, matcher: Matcher) -> list[float]:
-    """The title's words name the whole page, so the others must find the place within it."""
-    importance = matcher.importance(matches)
-    in_title = matcher.match(title).strengths
-    concepts = matcher.query.concepts
-    found = {place for match in matches for place in match.strengths}
-    as_written = {at for p in found if not concepts[p].translated for at in concepts[p].covers}
-    for place, concept in enumerate(concepts):
-        if place in in_title:
-            importance[place] *= TITLE
-        if concept.translated and as_written.issuperset(concept.covers):
-            importance[place] *= TRANSLATION
-    return importance
+    def own_or_above(self, place: int) -> int:
+        """As `nearby`, but without a neighbour that is only a link."""
+        layout, mask = self._layout, self._above[self._layout.above[place]]
+        for near in range(max(place - 1, 0), min(place + 2, len(self._matches))):
+            if layout.passages[near].index not in layout.link_lines:
+                mask |= self._matches[near].mask
+        return mask
 
+    def prominence(self, places: Iterable[int]) -> list[float]:
+        """For each concept, from 0 to 1: how much these passages, headings and title say of it."""
+        counts = Counter(at for place in places for at in self._matches[place].strengths)
+        in_names = reduce(or_, (self._captions[name].mask for name in self._layout.names), 0)
+        damping = 2 + len(self._matches) / 100
+        return [
+            0.5 * counts[at] / (counts[at] + damping)
+            + 0.2 * (in_names >> at & 1)
+            + 0.3 * (self.in_title >> at & 1)
+            for at in range(len(self._question.whole.weights))
+        ]
 
-def _introductions(passages: Sequence[Passage]) -> dict[int, int]:
-    """For each part of a list, table or listing, the place of the sentence that leads into it."""
-    introductions = {}
-    lead: int | None = None
-    for place, passage in enumerate(passages):
-        if lead is not None and passages[lead].section != passage.section:
-            lead = None
-        block = passage.block
-        label = "" if lead is None else passages[lead].block.label
-        if lead is not None and (block.kind != "paragraph" or block.label != label):
-            introductions[place] = lead
-        elif block.kind == "paragraph":
-            lead = place if passage.text.endswith((":", "：")) else None
-    return introductions
+    def _rarities(self, matches: Sequence[Match]) -> list[float]:
+        matcher = self._question.matcher
+        rarities, concepts = matcher.rarities(matches), matcher.query.concepts
+        found = reduce(or_, (match.mask for match in matches), 0)
+        as_written = {
+            at for p in bits(found) if not concepts[p].translated for at in concepts[p].covers
+        }
+        for place, concept in enumerate(concepts):
+            if concept.translated and as_written.issuperset(concept.covers):
+                rarities[place] *= TRANSLATION
+        return rarities
 
+    def _find_nearby(self) -> list[int]:
+        own = [0, *(match.mask for match in self._matches), 0]
+        return [
+            own[place] | own[place + 1] | own[place + 2] | self._above[texts]
+            for place, texts in enumerate(self._layout.above)
+        ]
 
-@lru_cache(maxsize=256)
-def _is_back_matter(path: tuple[str, ...]) -> bool:
-    return any(_BACK_MATTER.fullmatch(fold(heading)) for heading in path[-2:])
+    def _likely(self, importance: Sequence[float]) -> list[int]:
+        """A cheap first ranking, by which concepts are near each passage and which are in it."""
+        masks = {*self.nearby, *(match.mask for match in self._matches)}
+        worth = {mask: sum(importance[at] for at in bits(mask)) for mask in masks}
+        rough = [
+            worth[near] + worth[own.mask]
+            for near, own in zip(self.nearby, self._matches, strict=True)
+        ]
+        best = heapq.nlargest(RANKED_IN_FULL, range(len(rough)), key=rough.__getitem__)
+        # Code is found by the words that lead into it.
+        sequels = (self._layout.sequels.get(place, place) for place in best)
+        return [place for place in dict.fromkeys([*best, *sequels]) if rough[place]]
 
+    def _detail(self, place: int) -> tuple[Match, float]:
+        """What it has of the question, with what it borrows; and the factor of its bonuses."""
+        if place not in self._details:
+            own = self._matches[place]
+            strengths = with_context(own.strengths, self._context(place))
+            self._details[place] = Match(strengths, own.phrases), self._bonus(place)
+        return self._details[place]
 
-def _contexts(
-    passages: Sequence[Passage], matches: Sequence[Match], matcher: Matcher
-) -> Iterator[list[tuple[float, Strengths]]]:
-    """What stands above and beside each passage, with the share of it that the passage borrows."""
-    in_block = _by_block(passages, matches)
-    introductions = _introductions(passages)
-    for place, passage in enumerate(passages):
-        block = passage.block
-        above = [(LABEL, block.label), (COLUMNS, block.columns)]
-        above += [(HEADING, heading) for heading in passage.heading]
-        above += [(OUTER_HEADING, heading) for heading in block.path[: -len(passage.heading)]]
-        context = [(share, matcher.match(text).strengths) for share, text in above if text]
-        if place in introductions:
-            context.append((INTRODUCTION, matches[introductions[place]].strengths))
-        context.append((PARAGRAPH, in_block[passage.index]))
+    def _context(self, place: int) -> Iterator[tuple[float, Strengths]]:
+        """What stands above and beside a passage, with the share of it that the passage borrows."""
+        layout, matches = self._layout, self._matches
+        passage = layout.passages[place]
+        block, whole = passage.block, layout.block_of(place)
+        yield LABEL, self._captions[block.label].strengths
+        yield COLUMNS, self._captions[block.columns].strengths
+        for heading in block.path:
+            yield (
+                HEADING if heading in passage.heading else OUTER_HEADING,
+                self._captions[heading].strengths,
+            )
+        if introduction := layout.introductions.get(whole.start):
+            yield INTRODUCTION, _merged(matches[introduction.start : introduction.stop])
+        around = matches[
+            max(whole.start, place - _BLOCK_REACH) : min(whole.stop, place + _BLOCK_REACH)
+        ]
+        yield LISTING if block.kind == "code" else PARAGRAPH, _merged(around)
         for near, share in ((place - 1, BEFORE), (place + 1, AFTER)):
-            if _adjoins(passages, place, near):
-                context.append((share, matches[near].strengths))
-        yield context
+            if _adjoins(layout.passages, place, near):
+                yield share, matches[near].strengths
+
+    def _bonus(self, place: int) -> float:
+        layout = self._layout
+        passage = layout.passages[place]
+        block, text = passage.block, passage.text
+        bonus = 1 + LEAD * block.main * LEAD_PASSAGES / (LEAD_PASSAGES + layout.said_before[place])
+        bonus *= 1 + OPENING * (place == layout.entry_of(place).start)
+        bonus *= 1 + FACT * (self._favour_facts and signs.FACT.search(text) is not None)
+        bonus *= 1 + ANSWER_KIND * any(answer.search(text) for answer in self._answers)
+        bonus *= self._practical_bonus(layout.sequels.get(place, place))
+        bonus *= BACK_MATTER if signs.is_back_matter(block.path) else 1
+        bonus *= SCRAP if signs.is_scrap(passage) else 1
+        bonus *= LINK_LINE if passage.index in layout.link_lines else 1
+        return bonus if block.main else bonus * ASIDE
+
+    def _practical_bonus(self, place: int) -> float:
+        question, is_code = self._question, self._layout.passages[place].block.kind == "code"
+        if question.wants_example and is_code:
+            return 1 + EXAMPLE
+        if question.wants_how and any(one.is_procedure for one, _ in self._layout.items_of(place)):
+            return 1 + (STEPS if question.wants_steps else STEPS / 2)
+        return 1 + HOW_CODE * (question.wants_how and is_code)
+
+    def _entry(self, places: range) -> Match:
+        """An entry or section as one text: an answer's words are often spread over sentences."""
+        if places not in self._entries:
+            counts = Counter(at for place in places for at in self._matches[place].strengths)
+            size = self._layout.chars(places) / USUAL_ENTRY_CHARS
+            damping = ENTRY_SATURATION * (0.4 + 0.6 * size)
+            own = {at: count / (count + damping) for at, count in counts.items()}
+            name = self._captions[self._layout.passages[places.start].name]
+            self._entries[places] = Match(with_context(own, [(1, name.strengths)]))
+        return self._entries[places]
+
+    def _without_padding(self, merits: dict[int, float]) -> dict[int, float]:
+        """Where the best passage is the very entry of an identifier that was asked for, one that
+        is silent on it matches only its parts or a word like "default", and is mostly padding."""
+        if not merits:
+            return merits
+        best, concepts = max(merits, key=merits.__getitem__), self._question.matcher.query.concepts
+        name = self._captions[self._layout.passages[best].name]
+        identifiers = sum(1 << at for at in name.strengths if concepts[at].compound)
+        floor = ELSEWHERE_FLOOR * merits[best] * bool(identifiers)
+        return {p: m for p, m in merits.items() if m >= floor or self.nearby[p] & identifiers}
 
 
-def _name_of(passage: Passage) -> str:
-    return passage.block.label or "".join(passage.heading[-1:])
-
-
-def _entry_identifiers(
-    passages: Sequence[Passage], merits: list[float], matcher: Matcher
-) -> set[int]:
-    """The query's identifiers that are in the term or heading of the best passage."""
-    name = _name_of(passages[merits.index(max(merits))]) if passages else ""
-    return {at for at in matcher.match(name).strengths if matcher.query.concepts[at].compound}
-
-
-def _name_scores(passages: Sequence[Passage], title: str, matcher: Matcher) -> list[float]:
-    """A word that is all over the text may still be in only one heading, and point there."""
-    names = [_name_of(passage) for passage in passages]
-    matches = {name: matcher.match(name) for name in names}
-    importance = _importance(list(matches.values()), title, matcher)
-    scores = []
-    depth: Counter[int] = Counter()
-    for passage, name in zip(passages, names, strict=True):
-        depth[passage.entry] += 1
-        worth = sum(importance[place] * min(s, 1) for place, s in matches[name].strengths.items())
-        scores.append(worth / math.sqrt(depth[passage.entry]))
-    return scores
-
-
-def _by_block(passages: Sequence[Passage], matches: Sequence[Match]) -> dict[int, Strengths]:
-    merged: dict[int, Strengths] = {}
-    for index, group in groupby(zip(passages, matches, strict=True), lambda pair: pair[0].index):
-        merged[index] = {place: s for _, match in group for place, s in match.strengths.items()}
-    return merged
+def bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
 
 
 def _adjoins(passages: Sequence[Passage], place: int, near: int) -> bool:
@@ -238,19 +259,31 @@ def _adjoins(passages: Sequence[Passage], place: int, near: int) -> bool:
     return one.section == other.section and one.block.main == other.block.main
 
 
-def _is_scrap(passage: Passage) -> bool:
-    """A date, a byline or a button's name, where a sentence was hoped for."""
-    block = passage.block
-    if block.kind == "row" and CELL_SEPARATOR in block.text:
-        return block.text == block.columns
-    return block.kind != "code" and weight(block.text[:SCRAP_WEIGHT]) < SCRAP_WEIGHT
+def _merged(matches: Iterable[Match]) -> Strengths:
+    return {at: strength for match in matches for at, strength in match.strengths.items()}
 
 
-def _spill(passages: Sequence[Passage], merits: Sequence[float]) -> list[float]:
+def _spill(passages: Sequence[Passage], merits: dict[int, float]) -> dict[int, float]:
     """An answer often follows, or comes just before, the sentence that has the query's words."""
-    spilled = list(merits)
-    for place, merit in enumerate(merits):
+    spilled = dict(merits)
+    for place, merit in merits.items():
         for near in (place - 1, place + 1):
-            if _adjoins(passages, place, near) and merits[near] > merit:
-                spilled[place] = max(spilled[place], merit + SPILL * (merits[near] - merit))
+            lower = merits.get(near, 0.0)
+            if lower < merit and _adjoins(passages, place, near):
+                spilled[near] = max(spilled.get(near, 0.0), lower + SPILL * (merit - lower))
     return spilled
+
+
+def _newest_first(layout: Layout, merits: dict[int, float]) -> dict[int, float]:
+    """For "the latest", time decides. The words of an old release may well match better."""
+    best, ordered = max(merits.values(), default=1.0), dict(merits)
+    for age, release in enumerate(layout.releases):
+        for place in layout.places(release.blocks):
+            if place in ordered:
+                ordered[place] *= OLDER * (1 + 1 / (1 + age))
+    for rank, release in enumerate(newest(layout.releases)):
+        places = layout.places(release.blocks)[: 2 if rank else None]
+        for depth, place in enumerate(places):
+            opening = 1.6 if rank or not depth else 1.3 / (1 + depth / 40)
+            ordered[place] = best * opening * 0.8**rank + 0.2 * merits.get(place, 0)
+    return ordered

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from websift_tray.text.digest.releases import names_a_release
 from websift_tray.text.document import Block, Document
 from websift_tray.text.sentences import sentence_spans, weight
 
@@ -13,6 +14,7 @@ SENTENCE_CHARS = 450
 ROW_CHARS = 700
 CODE_CHARS = 240
 LABEL_CHARS = 200
+_SAME_START = 40  # A label may be a shortened copy.
 _FRAGMENT_WEIGHT = 25  # "Yes." and "See below." mean nothing without the sentence before them.
 _NOTE_TITLE = re.compile(
     r"(?:foot)?notes?|warning|caution|important|tip|hint|see also|examples?|\[\d+\]"
@@ -30,7 +32,9 @@ class Passage:
     start: int
     end: int
     heading: tuple[str, ...]  # The end of the block's path that names its section.
-    # Each is the place of the first block in an unbroken run that shares the thing named.
+    under_title: bool  # That heading only repeats the page's title.
+    label: str  # The term that it explains, or is.
+    # Each is the index of the first block in an unbroken run that shares the thing named.
     section: int
     entry: int  # A label, within the section.
     table: int  # Column headings, within the entry.
@@ -39,49 +43,77 @@ class Passage:
     def text(self) -> str:
         return self.block.text[self.start : self.end]
 
-
-def label_of(block: Block) -> str:
-    return block.text if block.kind == "term" else block.label
+    @property
+    def name(self) -> str:
+        """The nearest term or heading above it."""
+        return self.block.label or (self.heading[-1] if self.heading else "")
 
 
 def cut_passages(document: Document, longest: int = ROW_CHARS) -> list[Passage]:
     """In page order, without furniture. None is over `longest` characters."""
-    passages = []
-    uses = Counter(path[-1] for path in {b.path for b in document.blocks if b.path and b.main})
+    passages: list[Passage] = []
+    blocks = document.blocks
+    uses = Counter(path[-1] for path in {b.path for b in blocks if b.path and b.main})
+    # An item that labels what follows is shown as itself, with its number, and not as a caption.
+    items = {(b.list_id, b.text[:_SAME_START]) for b in blocks if b.kind == "item"}
     section = entry = table = 0
+    heading: tuple[str, ...] = ()
+    under_title, last_label, has_said = False, "", False
     previous: Block | None = None
-    for index, block in enumerate(document.blocks):
-        following = document.blocks[index + 1] if index + 1 < len(document.blocks) else None
-        if block.furniture or (block.kind == "heading" and not _stands_alone(block, following)):
+    for index, block in enumerate(blocks):
+        if block.furniture:
             continue
-        if previous is None or block.path != previous.path:
+        following = blocks[index + 1] if index + 1 < len(blocks) else None
+        is_item = (block.list_id, block.label[:_SAME_START]) in items
+        label = block.text if block.kind == "term" else "" if is_item else block.label
+        if previous is None or block.path != previous.path or block.kind == "heading":
             section = entry = table = index
-        elif block.kind == "term" or label_of(block) != label_of(previous):
+            heading = _heading_of(block.path, uses)
+            under_title = not has_said and block.kind == "heading" and _is_title(block, document)
+        elif block.kind == "term" or label != last_label:
             entry = table = index
         elif (block.table, block.columns) != (previous.table, previous.columns):
             table = index
-        previous = block
-        if following and _labels(block, following):
+        previous, last_label = block, label
+        if block.kind == "heading" and not _stands_alone(block, following):
+            continue
+        if following and block.kind != "item" and not block.list_id and _labels(block, following):
             continue  # It is shown above whatever is chosen of its text.
-        # A heading that recurs, such as "Syntax", names a section only with the one above it.
-        heading = block.path[-2:] if block.path and uses[block.path[-1]] > 1 else block.path[-1:]
+        under_title = under_title and block.kind != "heading"  # A heading alone must be shown.
+        has_said = has_said or block.main
+        shared = heading, under_title, label, section, entry, table
         for start, end in _spans(block, longest):
             if not block.text[start:end].isspace():
-                passages.append(Passage(block, index, start, end, heading, section, entry, table))
+                passages.append(Passage(block, index, start, end, *shared))
     return passages
 
 
-def lead_ins(passages: Sequence[Passage]) -> dict[Passage, Passage]:
-    """Each passage that only announces another, as "For example:" and "Note" do, with that one."""
+def lead_ins(passages: Sequence[Passage]) -> dict[int, int]:
+    """By place: each passage that only announces the next, as "For example:" and "Note" do."""
     return {
-        passage: following
-        for passage, following in pairwise(passages)
-        if passage.section == following.section
-        and passage.index != following.index
+        place: place + 1
+        for place, (passage, following) in enumerate(pairwise(passages))
+        if passage.index != following.index
+        and passage.section == following.section
         and passage.block.main == following.block.main
         and passage.block.kind in ("paragraph", "item")
         and (passage.text.endswith((":", "：")) or _NOTE_TITLE.fullmatch(passage.text))
     }
+
+
+def _heading_of(path: tuple[str, ...], uses: Counter[str]) -> tuple[str, ...]:
+    """A heading that recurs, such as "Syntax", names a section only with the one above it.
+
+    So does any heading within a release's notes.
+    """
+    if len(path) > 1 and (uses[path[-1]] > 1 or (len(path) > 2 and names_a_release(path[-2]))):
+        return path[-2:]
+    return path[-1:]
+
+
+def _is_title(heading: Block, document: Document) -> bool:
+    """Titles often add the site's name after a dash or a bar."""
+    return bool(re.match(rf"{re.escape(heading.text)}\s*(?:$|[-–—|_·:：(（])", document.title))
 
 
 def _stands_alone(heading: Block, following: Block | None) -> bool:
@@ -135,3 +167,28 @@ def _line_spans(lines: str, longest: int) -> Iterator[tuple[int, int]]:
     if len(lines) <= longest:
         return iter([(0, len(lines))])
     return sentence_spans(lines, min(SENTENCE_CHARS, longest))
+
+
+def introductions(passages: Sequence[Passage]) -> dict[int, range]:
+    """For each part of a list, table or listing, the places of the words that lead into it."""
+    found = {}
+    lead: int | None = None
+    paragraph = range(0)
+    for place, passage in enumerate(passages):
+        if place and passages[place - 1].section != passage.section:
+            lead, paragraph = None, range(0)
+        block = passage.block
+        label = "" if lead is None else passages[lead].block.label
+        if (
+            block.kind == "code"
+            and paragraph
+            and passages[paragraph[-1]].index == passage.index - 1
+        ):
+            found[place] = paragraph[-3:]
+        elif lead is not None and (block.kind != "paragraph" or block.label != label):
+            found[place] = range(lead, lead + 1)
+        elif block.kind == "paragraph":
+            lead = place if passage.text.endswith((":", "：")) else None
+        if block.kind in ("paragraph", "item"):
+            paragraph = range(paragraph.start if passage.start and paragraph else place, place + 1)
+    return found

@@ -1,46 +1,34 @@
-"""Documents to passages: the gate, duplicates, and one budget shared by merit."""
+"""Documents to passages: the gate, duplicates, and each page's claim on one budget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from itertools import islice
 
+from websift_tray.text.digest.allocation import Claim, Share, allocate
 from websift_tray.text.digest.excerpt import Excerpt
-from websift_tray.text.digest.merit import overview_merits, query_merits
-from websift_tray.text.digest.passages import ROW_CHARS, Passage, cut_passages, lead_ins
+from websift_tray.text.digest.overview import overview_merits
+from websift_tray.text.digest.passages import ROW_CHARS
+from websift_tray.text.digest.ranked_page import FLOOR, OUTSIDE_ANCHOR, Layouts, RankedPage, compare
+from websift_tray.text.digest.signs import is_scrap
+from websift_tray.text.digest.units import Units
 from websift_tray.text.document import Document
 from websift_tray.text.options import DigestOptions, PageDigest
-from websift_tray.text.query.gate import coverage, passes_gate
-from websift_tray.text.query.ranking import Matcher
-from websift_tray.text.sections import anchored_section
-from websift_tray.text.sentences import weight
+from websift_tray.text.query.question import Question
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.urls import fetch_key
 
-FLOOR = 0.1  # A passage worth less than this share of its page's best is padding.
-ASIDE_FLOOR = 0.6  # Text beside the main text must be about as good as the best within it.
-COST_EFFECT = 0.2
+SURE_FLOOR = 0.5  # In place of FLOOR, where the match is sure and no budget was given...
+DOUBT_FLOOR = 0.2  # ...and where it is doubtful.
+PART_FOUND = 0.34  # With less of its words in any one place, a part has found nothing.
+PART = 1.1  # The weight of a part beside that of the whole question...
+_SIDE_CLAIM = 0.8  # ...and of an alias, an opening, or a part among several pages.
 _UNCOVERED = 0.2  # What a page's best passage is worth when it covers nothing of the query.
-_OUTSIDE_ANCHOR = 0.4
+_UNMATCHED = 0.05  # What the overview of a page that matches nothing is worth, beside that.
 _SAME_CONTENT = 0.9
-_REPEAT_CHARS = 30  # A shorter line, such as "Default: on", may rightly recur.
 _SMALLEST_PASSAGE_CHARS = 20
-_LEAD_IN_WEIGHT = 70
-
-
-@dataclass(slots=True, eq=False)
-class _Page:
-    document: Document
-    passages: list[Passage]
-    focus: range | None  # The blocks that the URL's anchor points to.
-    main_text: str
-    budget: int
-    relevant: bool = True
-    matched: bool = False  # Some passage has something of the query.
-    duplicate_of: int | None = None
-    merits: list[float] = field(default_factory=list)
 
 
 def is_relevant(document: Document, query: str, strict: bool) -> bool:
-    return passes_gate(coverage(document, cut_passages(document), Matcher(query)), strict)
+    return RankedPage(document, Question(query)).is_relevant(strict=strict)
 
 
 def digest(
@@ -48,153 +36,173 @@ def digest(
     query: str,
     options: DigestOptions,
     anchors: Sequence[str | None] = (),
+    *,
+    kept: Sequence[Layouts] = (),
 ) -> list[PageDigest]:
-    """One result for each document, in order. `anchors` holds their URLs' fragments."""
-    texts = [document.main_text() for document in documents]
-    budgets = [options.tiers.budget_for(len(text)) for text in texts]
-    total = max([options.default_budget, *budgets])
-    if options.budget_chars is not None:
-        total = options.budget_chars
-        budgets = [total] * len(documents)
-    pages = []
-    for document, text, budget, anchor in zip(
-        documents, texts, budgets, [*anchors, *[None] * len(documents)], strict=False
-    ):
-        # A passage and its captions must fit in the page's even share of the budget.
-        room = min(budget, total // len(documents)) * 3 // 5
-        passages = cut_passages(document, min(max(room, _SMALLEST_PASSAGE_CHARS), ROW_CHARS))
-        pages.append(_Page(document, passages, anchored_section(document, anchor), text, budget))
+    """One result for each document, in order. `anchors` holds their URLs' fragments.
 
-    _weigh(pages, Matcher(query), options)
-    _mark_duplicates(pages)
-    wanted = [p for p in pages if p.duplicate_of is None and (p.relevant or not options.gate)]
-    if options.budget_chars is None:
-        total = max([options.default_budget, *(page.budget for page in wanted)])
-    written = _share_budget(wanted, total)
-    return [
-        PageDigest(
+    A caller that asks about a document again may keep a dict for it in `kept`, to save time.
+    """
+    question = Question(query, options.aliases)
+    speakers = [d for index, d in enumerate(documents) if index not in options.signposts]
+    # A passage and its captions must fit in the page's even share of the budget.
+    room = _total(speakers, options) // max(len(speakers), 1) * 3 // 5
+    pages = [
+        RankedPage(
+            document,
+            question,
+            layouts=kept[index] if index < len(kept) else None,
+            longest=min(
+                max(min(room, _norm(document, options)), _SMALLEST_PASSAGE_CHARS), ROW_CHARS
+            ),
+            anchor=anchors[index] if index < len(anchors) else None,
+            favour_facts=options.fact_exempt,
+        )
+        for index, document in enumerate(documents)
+    ]
+    wanted = [page for index, page in enumerate(pages) if index not in options.signposts]
+    compare(wanted, question)
+    originals = _find_duplicates(pages)
+    relevant = {page: page.is_relevant(strict=options.strict) for page in pages}
+    wanted = [p for p in wanted if p not in originals and (relevant[p] or not options.gate)]
+    total = _total([page.document for page in wanted], options)
+    whole = {page: _claim(page, options, total, len(wanted), relevant[page]) for page in wanted}
+    parts, unanswered = _claims_of_parts(whole, question, total)
+    definitions = [claim for page in wanted for claim in _definition(page, whole[page])]
+    is_cut = sum(page.document.main_chars() for page in wanted) > total
+    in_doubt = wanted if is_cut and all(page.doubtful for page in wanted) else []
+    headings = {page: page.nearest_headings(total // 10 // len(wanted)) for page in in_doubt}
+    allocate(
+        [*whole.values(), *parts, *definitions],
+        total - sum(len(h) + 3 for p in headings.values() for h in p),
+    )
+    results = []
+    for index, page in enumerate(pages):
+        excerpt, layout = whole[page].share.excerpt if page in whole else None, page.layout
+        text, chars = excerpt.write() if excerpt else "", page.document.main_chars()
+        result = PageDigest(
             index,
             page.document.url,
             page.document.title,
-            written.get(page, ""),
-            page.relevant,
-            len(page.main_text),
-            estimate_tokens(page.main_text),
-            estimate_tokens(written.get(page, "")),
-            page.duplicate_of,
+            text,
+            relevant=relevant[page],
+            chars_in=chars,
+            tokens_in=layout.tokens * chars // max(len(layout.main_text), 1),
+            tokens_out=estimate_tokens(text),
+            duplicate_of=originals.get(page),
+            coverage=page.covered,
+            doubtful=page.doubtful,
+            whole=bool(excerpt and not page.note and excerpt.is_whole()),
+            omitted=tuple(excerpt.omitted()) if excerpt else (),
+            headings=headings.get(page, ()),
+            unanswered=unanswered,
+            absent=tuple(page.coverage.lacks(page.sides)),
+            note=page.note,
         )
-        for index, page in enumerate(pages)
+        results.append(result)
+    return results
+
+
+def _norm(document: Document, options: DigestOptions) -> int:
+    if options.budget_chars is not None:
+        return options.budget_chars
+    return options.tiers.budget_for(document.main_chars())
+
+
+def _total(documents: Sequence[Document], options: DigestOptions) -> int:
+    if options.budget_chars is not None:
+        return options.budget_chars
+    return max([options.default_budget, *(_norm(document, options) for document in documents)])
+
+
+def _claim(
+    page: RankedPage, options: DigestOptions, total: int, pages: int, is_relevant: bool
+) -> Claim:
+    layout, question, merits = page.layout, page.question, dict(page.merits)
+    is_overview = not merits
+    # What the query does not choose, an overview does: when there is no match, and within the
+    # section that an anchor asks for.
+    if is_overview or page.focus is not None:
+        places = layout.places(page.focus) if page.focus else range(len(layout.passages))
+        inside = [p for p in places if page.focus or layout.passages[p].block.main]
+        gist = overview_merits([layout.passages[p] for p in inside], options.fact_exempt)
+        for place, worth in zip(inside, gist, strict=True):
+            extra = OUTSIDE_ANCHOR + worth / 10 if page.focus else worth
+            merits[place] = merits.get(place, 0) + extra
+    norm, floor = _norm(page.document, options), 0 if is_overview else FLOOR
+    if options.budget_chars is None and not is_overview and page.focus is None:
+        floor = DOUBT_FLOOR if page.doubtful else SURE_FLOOR
+        if is_relevant and (page.doubtful or question.wants_steps or question.wants_example):
+            norm = total
+    is_unmatched = is_overview and not question.is_empty
+    share = Share(
+        Excerpt(layout, min(norm, total // pages)),
+        Units(layout, question),
+        norm=norm,
+        floor=floor,
+        may_complete=page.focus is None,
+        grows=not is_overview,
+    )
+    return Claim(share, merits, (page.covered + _UNCOVERED) * (_UNMATCHED if is_unmatched else 1))
+
+
+def _definition(page: RankedPage, whole: Claim) -> list[Claim]:
+    """Who asks what the page's own subject is, or how it differs, needs its opening words."""
+    if not (page.question.wants_definition and page.ranking.in_title and page.focus is None):
+        return []
+    prose = (
+        place
+        for place, passage in enumerate(page.layout.passages)
+        if passage.block.main and passage.block.kind == "paragraph" and not is_scrap(passage)
+        if passage.block.text.endswith((".", "。"))
+    )
+    return [
+        Claim(whole.share, {place: 1.0}, whole.weight * _SIDE_CLAIM) for place in islice(prose, 1)
     ]
 
 
-def _weigh(pages: Sequence[_Page], matcher: Matcher, options: DigestOptions) -> None:
-    """Merits are comparable across pages, and 0 for a passage that is not to be shown."""
-    asked = bool(matcher.query.concepts)
-    for page in pages:
-        passages, document = page.passages, page.document
-        covered = coverage(document, passages, matcher)
-        page.relevant = passes_gate(covered, options.strict)
-        merits = [0.0] * len(passages)
-        if asked:
-            merits = query_merits(passages, document.title, matcher, options.fact_exempt)
-        best = max(merits, default=0)
-        page.matched = best > 0
-        inside = [p.block.main if page.focus is None else p.index in page.focus for p in passages]
-        # What the query does not choose, an overview does: when there is no match, when the
-        # whole page fits, and within the section that an anchor asks for.
-        overview = [0.0] * len(passages)
-        if not best or page.focus is not None or len(page.main_text) <= page.budget:
-            part = [passage for passage, kept in zip(passages, inside, strict=True) if kept]
-            gist = iter(overview_merits(part, options.fact_exempt))
-            overview = [next(gist) if kept else 0 for kept in inside]
-        page.merits = []
-        for passage, merit, kept, extra in zip(passages, merits, inside, overview, strict=True):
-            if merit < best * (FLOOR if kept or passage.block.main else ASIDE_FLOOR):
-                merit = 0
-            if page.focus is None:
-                merit += extra * (FLOOR * best or 0.1) / 2
-            elif kept:
-                merit += (_OUTSIDE_ANCHOR + extra / 10) * (best or 1)
-            else:
-                merit *= _OUTSIDE_ANCHOR
-            page.merits.append(merit / (best or 1) * (covered + _UNCOVERED))
+def _claims_of_parts(
+    whole: dict[RankedPage, Claim], question: Question, total: int
+) -> tuple[list[Claim], tuple[str, ...]]:
+    """Give each part and alias to the page that has most of it. Name the parts that none has."""
+    claims, unanswered = [], []
+    for wording in (*question.parts, *question.aliases):
+        if any(page.sides and not wording.mask & ~page.sides for page in whole):
+            continue  # It only names one of the pages, and each page has its claim anyway.
+        found = {page: page.coverage.in_one_place(wording) for page in whole if page.merits}
+        best, is_part = max(found.values(), default=0), wording in question.parts
+        if best < PART_FOUND and is_part and whole:
+            unanswered.append(wording.text)
+        if best >= PART_FOUND / 2:
+            page = max(found, key=lambda page: (found[page], page.covered))
+            share, weight = whole[page].share, whole[page].weight
+            is_main = is_part and best >= PART_FOUND and len(whole) == 1
+            claims.append(
+                Claim(share, page.merits_for(wording), weight * (PART if is_main else _SIDE_CLAIM))
+            )
+            if is_part:
+                share.norm = min(total, share.norm + share.norm // 2)
+    return claims, tuple(unanswered)
 
 
-def _mark_duplicates(pages: Sequence[_Page]) -> None:
-    """A near copy stays if its best passage is its own: versions of a page differ just there."""
+def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, int]:
+    """Each with the index of the earlier page that it repeats.
+
+    A near copy stays if its best passage is its own: versions of a page differ just there.
+    """
+    originals: dict[RankedPage, int] = {}
     if len(pages) < 2:
-        return
-    said = [{p.text.strip() for p in page.passages if p.block.main} for page in pages]
+        return originals
+    said = [{p.text.strip() for p in page.layout.passages if p.block.main} for page in pages]
     for index, page in enumerate(pages):
         size = sum(map(len, said[index]))
-        best = [passage.text.strip() for _, passage in _ranked(page)[:1]]
+        best = [page.layout.passages[place].text.strip() for place in islice(page.merits, 1)]
         for earlier, other in enumerate(pages[:index]):
-            if other.duplicate_of is not None or other.focus != page.focus:
+            if other in originals or other.focus != page.focus:
                 continue
             shared = sum(map(len, said[index] & said[earlier]))
             copied = shared > _SAME_CONTENT * size and said[earlier].issuperset(best)
             if copied or fetch_key(page.document.url) == fetch_key(other.document.url):
-                page.duplicate_of = earlier
+                originals[page] = earlier
                 break
-
-
-def _ranked(page: _Page) -> list[tuple[float, Passage]]:
-    """Best first. Of two equal passages, the shorter leaves room for more."""
-    worth = [
-        (merit / (passage.end - passage.start + 60) ** COST_EFFECT, passage)
-        for merit, passage in zip(page.merits, page.passages, strict=True)
-        if merit > 0
-    ]
-    return sorted(worth, key=lambda pair: -pair[0])
-
-
-def _share_budget(pages: Sequence[_Page], total: int) -> dict[_Page, str]:
-    excerpts = {page: Excerpt(min(page.budget, total // len(pages))) for page in pages}
-    ranked = {page: _ranked(page) for page in pages}
-    sequels = {one: other for page in pages for one, other in lead_ins(page.passages).items()}
-    taken: set[Passage] = set()
-    said: set[tuple[str, str]] = set()
-    left = total
-
-    def take(page: _Page, passage: Passage, room: int, repeat: bool = False) -> bool:
-        nonlocal left
-        excerpt, text = excerpts[page], passage.text.strip()
-        key = text, passage.block.label
-        if passage in taken or (key in said and len(text) > _REPEAT_CHARS and not repeat):
-            return False
-        cost = excerpt.cost(passage)
-        if cost > min(room, page.budget - excerpt.size):
-            return False
-        excerpt.add(passage)
-        taken.add(passage)
-        said.add(key)
-        left -= cost
-        return True
-
-    def take_whole(page: _Page, passage: Passage, room: int) -> bool:
-        """A lead-in comes with what it announces, or else only if it says something itself."""
-        sequel = sequels.get(passage)
-        if sequel is None or sequel in taken:
-            return take(page, passage, room)
-        excerpt, before = excerpts[page], left
-        both = excerpt.cost(passage) + excerpt.cost(sequel)
-        if sequel not in sequels and both <= min(room, page.budget - excerpt.size):
-            take(page, sequel, room)
-        is_worth = sequel in taken or (page.matched and weight(passage.text) > _LEAD_IN_WEIGHT)
-        return is_worth and take(page, passage, room - (before - left))
-
-    for page in pages:  # Every page has its say, before merit shares out the rest.
-        share = total // len(pages)
-        any(take_whole(page, passage, share) for _, passage in ranked[page])
-        if not excerpts[page].passages:
-            any(take(page, passage, share, repeat=True) for _, passage in ranked[page])
-    offers = [(worth, page, passage) for page in pages for worth, passage in ranked[page]]
-    for _, page, passage in sorted(offers, key=lambda offer: -offer[0]):
-        if left < _SMALLEST_PASSAGE_CHARS:
-            break
-        take_whole(page, passage, left)
-    for page in pages:  # Lead-ins that were offered before what they announce.
-        for passage, merit in zip(page.passages[::-1], page.merits[::-1], strict=True):
-            if merit and sequels.get(passage) in taken:
-                take(page, passage, left)
-    return {page: excerpt.write() for page, excerpt in excerpts.items()}
+    return originals

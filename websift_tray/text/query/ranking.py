@@ -11,6 +11,7 @@ from websift_tray.text.query.terms import (
     KIN,
     OPERATOR,
     WORD,
+    joined,
     normalise,
     parse_query,
     word_terms,
@@ -30,16 +31,33 @@ Strengths = Mapping[int, float]  # By the place of a concept in the query; about
 class Match(NamedTuple):
     strengths: Strengths
     phrases: frozenset[tuple[int, int]] = frozenset()  # Concepts side by side, as in the query.
+    mask: int = 0  # A bit for each concept in `strengths`.
+
+
+class Tokens(NamedTuple):
+    """A text made ready for matching. This is the slow half, and it holds for every query."""
+
+    plain: str
+    words: list[str]
+    weight: int
+
+    @classmethod
+    def of(cls, text: str) -> "Tokens":
+        plain = normalise(text)
+        return cls(plain, WORD.findall(plain), weight(text))
 
 
 _NO_MATCH = Match({})
 
 
 class Matcher:
-    """Finds one query's concepts in many texts."""
+    """Finds one query's concepts in many texts, and remembers what each word stands for."""
 
-    def __init__(self, query: str, usual_weight: float = USUAL_WEIGHT) -> None:
-        self.query = parse_query(query)
+    def __init__(
+        self, query: str, usual_weight: float = USUAL_WEIGHT, others: Sequence[str] = ()
+    ) -> None:
+        """The concepts of `others`, which are further wordings, follow the query's own."""
+        self.query = joined(parse_query(query), map(parse_query, others))
         self._usual_weight = usual_weight
         self._meanings: dict[str, list[tuple[int, float]]] = {}
         for place, concept in enumerate(self.query.concepts):
@@ -54,65 +72,97 @@ class Matcher:
             for first, second in self.query.phrases
             if first in places and second in places
         }
-        self._words: dict[str, list[tuple[int, float]]] = {}
+        self._seen: set[str] = set()
+        self._senses: dict[str, list[tuple[int, float]]] = {}  # Only of words that have any.
         self._texts: dict[str, Match] = {"": _NO_MATCH}
 
     def match(self, text: str) -> Match:
         if text not in self._texts:
-            self._texts[text] = self._match(text)
+            tokens = Tokens.of(text)
+            self._learn(tokens.words)
+            self._texts[text] = self._match(tokens)
         return self._texts[text]
+
+    def match_all(self, texts: Sequence[Tokens], vocabulary: Iterable[str]) -> list[Match]:
+        """`vocabulary` holds every word of the texts."""
+        self._learn(vocabulary)
+        return [self._match(tokens) for tokens in texts]
 
     def importance(self, matches: Sequence[Match]) -> list[float]:
         """Each concept's weight in the query, times its rarity among the matches."""
+        pairs = zip(self.query.concepts, self.rarities(matches), strict=True)
+        return [concept.weight * rarity for concept, rarity in pairs]
+
+    def rarities(self, matches: Sequence[Match]) -> list[float]:
         counts = Counter(place for match in matches for place in match.strengths)
         return [
-            concept.weight * math.log(1 + (len(matches) - counts[p] + 0.5) / (counts[p] + 0.5))
-            for p, concept in enumerate(self.query.concepts)
+            math.log(1 + (len(matches) - counts[place] + 0.5) / (counts[place] + 0.5))
+            for place in range(len(self.query.concepts))
         ]
 
-    def _match(self, text: str) -> Match:
-        plain = normalise(text)
-        words = WORD.findall(plain)
-        for word in set(words).difference(self._words):
+    def _learn(self, words: Iterable[str]) -> None:
+        meanings, new = self._meanings, set(words) - self._seen
+        self._seen |= new
+        for word in new:
             terms = word_terms(word)
-            self._words[word] = [sense for term in terms for sense in self._meanings.get(term, ())]
-        found = [(at, *sense) for at, word in enumerate(words) for sense in self._words[word]]
-        phrases = frozenset(
-            (first, second)
-            for (at, first, _), (later, second, _) in pairwise(found)
-            if later - at <= 2 and (first, second) in self._phrases
-        )
+            if not meanings.keys().isdisjoint(terms):
+                self._senses[word] = [sense for term in terms for sense in meanings.get(term, ())]
+
+    def _match(self, tokens: Tokens) -> Match:
+        plain, words, size = tokens
+        known, found = self._senses, []
+        if not known.keys().isdisjoint(words):
+            found = [(at, *sense) for at, w in enumerate(words) if w in known for sense in known[w]]
         senses = [(place, closeness, 1) for _, place, closeness in found]
         for term in self._operators if plain.isascii() else self._operators + self._chinese:
-            if count := plain.count(term):
-                senses += [(*sense, count) for sense in self._meanings[term]]
+            if term in plain:
+                senses += [(*sense, plain.count(term)) for sense in self._meanings[term]]
         if not senses:
             return _NO_MATCH
         counts: dict[int, float] = {}
         closest: dict[int, float] = {}
+        mask = 0
         for place, closeness, count in senses:
             counts[place] = counts.get(place, 0) + count
-            closest[place] = max(closest.get(place, 0), closeness)
-        length = max(weight(text) / self._usual_weight, SHORTEST)
+            if closeness > closest.get(place, 0):
+                closest[place] = closeness
+            mask |= 1 << place
+        length = max(size / self._usual_weight, SHORTEST)
         damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length)
         strengths = {
             place: closest[place] * count * (1 + SATURATION) / (count + damping)
             for place, count in counts.items()
         }
-        return Match(strengths, phrases)
+        if len(found) < 2:
+            return Match(strengths, _NO_MATCH.phrases, mask)
+        phrases = frozenset(
+            (first, second)
+            for (at, first, _), (later, second, _) in pairwise(found)
+            if later - at <= 2 and (first, second) in self._phrases
+        )
+        return Match(strengths, phrases, mask)
 
 
 def score(
     match: Match, importance: Sequence[float], context: Iterable[tuple[float, Strengths]] = ()
 ) -> float:
+    total = 0.0
+    strengths = with_context(match.strengths, context) if context else match.strengths
+    for place, strength in strengths.items():
+        total += importance[place] * strength
+    for first, second in match.phrases:
+        total += PHRASE * min(importance[first], importance[second])
+    return total
+
+
+def with_context(own: Strengths, context: Iterable[tuple[float, Strengths]]) -> Strengths:
     """A concept that the text lacks counts, by the given share, if its context has it."""
-    strengths = dict(match.strengths)
+    strengths = dict(own)
     for share, nearby in context:
         for place, strength in nearby.items():
             have = strengths.get(place, 0.0)
             strengths[place] = have + share * min(strength, 1.0) * max(1 - have, ECHO)
-    total = sum(importance[place] * strength for place, strength in strengths.items())
-    return total + PHRASE * sum(min(importance[a], importance[b]) for a, b in match.phrases)
+    return strengths
 
 
 def score_texts(texts: Sequence[str], query: str) -> list[float]:

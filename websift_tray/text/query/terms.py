@@ -6,13 +6,15 @@ by their parts. Chinese counts by pairs of characters, with Traditional folded t
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
 
 import Stemmer
 
-from websift_tray.text.query import lexicon
+from websift_tray.text.query import everyday, lexicon
+from websift_tray.text.query.glossary import GLOSSARY
 from websift_tray.text.query.hanzi import TO_SIMPLIFIED
 from websift_tray.text.sentences import CJK
 
@@ -53,6 +55,7 @@ class Concept:
     kin: tuple[str, ...] = ()  # Other terms that may stand for it.
     covers: tuple[int, ...] = ()  # The places of the query's words and characters that it spans.
     translated: bool = False
+    everyday: bool = False  # A page may well say it in another word.
     name: bool = False  # Written as an identifier or a proper name.
     compound: bool = False  # An identifier of several parts, which no ordinary word can be.
 
@@ -122,9 +125,19 @@ def parse_query(query: str) -> Query:
     return Query(text.casefold(), tuple(kept), tuple(pairwise(words)))
 
 
+def joined(query: Query, others: Iterable[Query]) -> Query:
+    concepts, phrases = {c.term: c for c in query.concepts}, list(query.phrases)
+    for other in others:
+        concepts |= {c.term: c for c in other.concepts if c.term not in concepts}
+        phrases += other.phrases
+    return Query(query.text, tuple(concepts.values()), tuple(phrases))
+
+
 def _word_concepts(text: str, stop_words: frozenset[str]) -> list[Concept]:
     concepts = []
-    for found in WORD.finditer(text):
+    words = list(WORD.finditer(text))
+    together = _kin_of_pairs([found[0].casefold() for found in words])
+    for found, paired in zip(words, together, strict=True):
         word = found[0]
         # Among Chinese, or in capitals, a stop word is a name: `WITH`, `IF`, `WHO`.
         named = (len(word) > 1 and word.isupper() and not text.isupper()) or CJK_RUN.search(text)
@@ -132,13 +145,40 @@ def _word_concepts(text: str, stop_words: frozenset[str]) -> list[Concept]:
             continue
         whole, *parts = word_terms(word)
         weight = COMMON if whole in _common() else 1.0
-        kin = _kindred().get(whole, ()) + _into_chinese().get(whole, ())
+        kin = tuple(
+            dict.fromkeys(_kindred().get(whole, ()) + _into_chinese().get(whole, ()) + paired)
+        )
         capital = word[0].isupper() and found.start() > 0
         name = not word[0].isdigit() and (capital or _IDENTIFIER.search(word) is not None)
         compound = name and bool(parts)
-        concepts.append(Concept(whole, weight, kin, (found.start(),), name=name, compound=compound))
+        concepts.append(
+            Concept(
+                whole,
+                weight,
+                kin,
+                (found.start(),),
+                everyday=whole in _everyday() and not name,
+                name=name,
+                compound=compound,
+            )
+        )
         concepts += [Concept(part, PART) for part in parts if part not in stop_words]
     return concepts
+
+
+def _kin_of_pairs(words: list[str]) -> list[tuple[str, ...]]:
+    """For each word, what it may mean with a neighbour: "time zone" is also `timezone`."""
+    kin: list[tuple[str, ...]] = [() for _ in words]
+    for place, (first, second) in enumerate(pairwise(words)):
+        meanings = _phrases().get((first, second), ())
+        if first not in lexicon.STOP_WORDS and (first + second).isalpha():
+            meanings += (_stem(first + second),)
+        kin[place] += meanings
+        kin[place + 1] += meanings
+    for place, word in enumerate(words):
+        if "-" in word.strip("-"):
+            kin[place] += (_stem(word.replace("-", "")),)
+    return kin
 
 
 def _chinese_concepts(text: str) -> list[Concept]:
@@ -156,7 +196,7 @@ def _chinese_concepts(text: str) -> list[Concept]:
                 concepts.append(Concept(pair, PAIR * (0.6 if weak else 1), (), (place, place + 1)))
     for found in _glossary_words().finditer(text):
         first, *others = _glossary()[found[0]]
-        kin = (*others, *_into_chinese()[first])  # Chinese words of the same meaning.
+        kin = (*others, *_into_chinese()[first])  # With Chinese words of the same meaning.
         concepts.append(
             Concept(first, TRANSLATED, kin, tuple(range(*found.span())), translated=True)
         )
@@ -185,6 +225,11 @@ def _common() -> frozenset[str]:
 
 
 @cache
+def _everyday() -> frozenset[str]:
+    return frozenset(map(_stem, everyday.ENGLISH.split())) | _common()
+
+
+@cache
 def _kindred() -> dict[str, tuple[str, ...]]:
     groups = [dict.fromkeys(map(_stem, line.split())) for line in lexicon.KINDRED.splitlines()]
     kindred: dict[str, tuple[str, ...]] = {}
@@ -195,8 +240,18 @@ def _kindred() -> dict[str, tuple[str, ...]]:
 
 
 @cache
+def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
+    lines = (line.split(":") for line in lexicon.PHRASES.strip().splitlines())
+    return {
+        tuple(phrase.split()): tuple(map(_stem, words.split()))
+        for phrases, words in lines
+        for phrase in phrases.split(",")
+    }
+
+
+@cache
 def _glossary() -> dict[str, tuple[str, ...]]:
-    entries = (entry.split(":") for entry in re.split(r"[;\n]", lexicon.GLOSSARY.strip()))
+    entries = (entry.split(":") for entry in re.split(r"[;\n]", GLOSSARY.strip()))
     return {
         word: tuple(map(_stem, english.split()))
         for chinese, english in entries

@@ -1,0 +1,53 @@
+"""What a site publishes about itself: robots.txt, llms.txt and sitemaps. Runs in the worker."""
+
+import html
+import re
+import zlib
+from collections.abc import Sequence
+
+from websift_tray.pages.jobs import seal
+from websift_tray.text.document import Document, Link
+from websift_tray.text.links import collect_links
+
+AGENT = "WebsiftTray"
+MAX_SITEMAP_BYTES = 10 * 2**20
+MAX_SITEMAP_LINKS = 20_000
+_LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?\s*([^<\]\s]{1,2000})")
+
+
+def allowed_by(robots: bytes, urls: Sequence[str]) -> list[bool]:
+    from protego import Protego
+
+    rules = Protego.parse(robots.decode("utf-8-sig", "replace"))
+    return [bool(rules.can_fetch(url, AGENT)) for url in urls]
+
+
+def sitemaps_in(robots: bytes) -> list[str]:
+    from protego import Protego
+
+    return list(Protego.parse(robots.decode("utf-8-sig", "replace")).sitemaps)
+
+
+def read_sitemap(body: bytes, url: str) -> tuple[bytes | None, list[str]]:
+    """Its pages as a sealed document of links; or, for an index, the sitemaps that it lists."""
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, MAX_SITEMAP_BYTES)
+        except zlib.error:
+            return None, []
+    text = body.decode("utf-8", "replace")
+    found = _LOCATION.findall(text)[:MAX_SITEMAP_LINKS]
+    links = collect_links(url, (Link(html.unescape(address), "") for address in found))
+    if "<sitemapindex" in text[:2000]:
+        return None, [link.url for link in links]
+    return (seal(Document(url, "", "text", links=links)) if links else None), []
+
+
+def read_llms_txt(body: bytes, url: str) -> bytes | None:
+    """As a sealed document. Many sites answer any path with their home page, which is none."""
+    from websift_tray.text.parse import parse
+
+    if not body.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"#"):
+        return None
+    document = parse(body, "text/markdown; charset=utf-8", url)
+    return seal(document) if document.links else None

@@ -1,0 +1,163 @@
+"""Fetches a site's robots.txt, llms.txt and sitemaps, within limits, and keeps them for a while."""
+
+import asyncio
+import time
+from collections import OrderedDict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from urllib.parse import urljoin
+
+from websift_tray.browser.chrome import Chrome
+from websift_tray.errors import PageError, WebsiftError
+from websift_tray.network.network import Network
+from websift_tray.pages import http
+from websift_tray.pages.following import listings
+from websift_tray.pages.page import PageRequest
+from websift_tray.urls import site_of
+from websift_tray.worker.pool import Worker
+
+TIMEOUT_S = 5
+MAX_ROBOTS_BYTES = 512 * 2**10
+MAX_LLMS_BYTES = 2 * 2**20
+MAX_SITEMAPS = 4
+KEPT_S = 3600
+MAX_KEPT_BYTES = 4 * 2**20
+MAX_KEPT_FILES = 200
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A site's own list of its pages."""
+
+    url: str
+    blob: bytes  # A sealed document.
+
+
+@dataclass(frozen=True)
+class _Kept:
+    at: float
+    content: bytes | None  # As it is used: the text of robots.txt, or a sealed document.
+    inner: tuple[str, ...] = ()  # The sitemaps that a sitemap index lists.
+
+
+class SiteFiles:
+    """Each method takes the request for a page of the site. If that names a private host, the
+    files of the same host and port may be read, and no others."""
+
+    def __init__(self, network: Network, worker: Worker, chrome: Chrome) -> None:
+        self._network = network
+        self._worker = worker
+        self._chrome = chrome
+        self._kept: OrderedDict[str, _Kept] = OrderedDict()
+
+    async def allowed(self, like: PageRequest, urls: Sequence[str]) -> list[bool]:
+        """By the robots.txt of each URL's host. One that cannot be had just now forbids all."""
+        files = list(dict.fromkeys(urljoin(url, "/robots.txt") for url in urls))
+        verdicts: dict[str, bool] = {}
+        for file, robots in zip(
+            files, await asyncio.gather(*(self._robots(like, f) for f in files)), strict=True
+        ):
+            own = [url for url in urls if urljoin(url, "/robots.txt") == file]
+            said = await self._worker.run(listings.allowed_by, robots, own) if robots else None
+            verdicts |= dict(zip(own, said or [robots is not None] * len(own), strict=True))
+        return [verdicts[url] for url in urls]
+
+    async def listings(self, like: PageRequest) -> list[Listing]:
+        """Those beside the page and at the host's root. One that fails is left out."""
+        places = list(dict.fromkeys(urljoin(like.url, folder) for folder in (".", "/")))
+        found = await asyncio.gather(
+            self._sitemaps(like, places),
+            *(self._llms_txt(like, urljoin(place, "llms.txt")) for place in places),
+        )
+        return [listing for some in found for listing in some]
+
+    async def get(self, like: PageRequest, url: str, max_bytes: int) -> http.PageReply:
+        """Any file of the site, not kept. Raises a WebsiftError."""
+
+        def stay_on_site(hop: str) -> None:
+            if site_of(hop) != site_of(like.url):
+                raise PageError("It leads to another site.")
+
+        named = like.named and urljoin(url, "/") == urljoin(like.url, "/")
+        request = replace(like, url=url, named=named, check_hop=stay_on_site)
+        agent = self._chrome.user_agent
+        return await http.fetch(self._network, request, url, agent, TIMEOUT_S, max_bytes=max_bytes)
+
+    async def _robots(self, like: PageRequest, url: str) -> bytes | None:
+        if kept := self._recall(url):
+            return kept.content
+        try:
+            reply = await self.get(like, url, MAX_ROBOTS_BYTES)
+        except WebsiftError:
+            return None
+        if reply.status >= 500 or reply.status == 429 or reply.broke_off:
+            return None
+        return self._keep(url, reply, reply.body if reply.status == 200 else b"").content
+
+    async def _llms_txt(self, like: PageRequest, url: str) -> list[Listing]:
+        kept = self._recall(url)
+        with suppress(WebsiftError):
+            if not kept:
+                reply = await self.get(like, url, MAX_LLMS_BYTES)
+                body = reply.body if reply.status == 200 else b""
+                kept = self._keep(
+                    url,
+                    reply,
+                    (body and await self._worker.run(listings.read_llms_txt, body, reply.url))
+                    or None,
+                )
+        return [Listing(url, kept.content)] if kept and kept.content else []
+
+    async def _sitemaps(self, like: PageRequest, places: Sequence[str]) -> list[Listing]:
+        robots = await self._robots(like, urljoin(like.url, "/robots.txt"))
+        urls = await self._worker.run(listings.sitemaps_in, robots) if robots else []
+        urls = _nearest(urls or [urljoin(place, "sitemap.xml") for place in places], like.url)
+        found = dict(
+            zip(urls, await asyncio.gather(*(self._sitemap(like, u) for u in urls)), strict=True)
+        )
+        inner = _nearest([url for kept in found.values() for url in kept.inner], like.url)
+        found |= zip(
+            inner, await asyncio.gather(*(self._sitemap(like, u) for u in inner)), strict=True
+        )
+        return [Listing(url, kept.content) for url, kept in found.items() if kept.content]
+
+    async def _sitemap(self, like: PageRequest, url: str) -> _Kept:
+        if kept := self._recall(url):
+            return kept
+        try:
+            reply = await self.get(like, url, listings.MAX_SITEMAP_BYTES)
+            if reply.status != 200:
+                return self._keep(url, reply, None)
+            blob, inner = await self._worker.run(listings.read_sitemap, reply.body, reply.url)
+        except WebsiftError:  # Dead, slow or enormous. Asking again would cost as much again.
+            return self._keep(url, None, None)
+        return self._keep(url, reply, blob, tuple(_nearest(inner, like.url)))
+
+    def _recall(self, url: str) -> _Kept | None:
+        kept = self._kept.get(url)
+        return kept if kept and 0 <= time.time() - kept.at < KEPT_S else None
+
+    def _keep(
+        self,
+        url: str,
+        reply: http.PageReply | None,
+        content: bytes | None,
+        inner: tuple[str, ...] = (),
+    ) -> _Kept:
+        kept = _Kept(time.time(), content, inner)
+        self._kept.pop(url, None)
+        if not (reply and reply.private):  # Only a call that names a private host may see it.
+            self._kept[url] = kept
+        while len(self._kept) > MAX_KEPT_FILES or (
+            sum(len(one.content or b"") for one in self._kept.values()) > MAX_KEPT_BYTES
+        ):
+            self._kept.popitem(last=False)
+        return kept
+
+
+def _nearest(urls: Sequence[str], page: str) -> list[str]:
+    """Of a site's many sitemaps, the few whose addresses have most in common with the page's."""
+    own = [url for url in dict.fromkeys(urls) if site_of(url) == site_of(page)]
+    segments = set(page.split("/"))
+    return sorted(own, key=lambda url: -len(segments.intersection(url.split("/"))))[:MAX_SITEMAPS]

@@ -1,0 +1,112 @@
+"""One page beside one question: its passages' merits, and how sure the match is."""
+
+from collections.abc import Sequence
+from functools import cached_property, reduce
+from operator import and_, or_
+
+from websift_tray.text.digest.coverage import Coverage
+from websift_tray.text.digest.layout import Layout
+from websift_tray.text.digest.merit import PageRanking
+from websift_tray.text.digest.narrowing import narrowed
+from websift_tray.text.digest.passages import ROW_CHARS
+from websift_tray.text.document import Document
+from websift_tray.text.query.question import Question, Wording
+from websift_tray.text.sections import PATH_SEPARATOR, anchored_section
+from websift_tray.text.sentences import clip
+
+FLOOR = 0.1  # A passage worth less than this share of its page's best is padding.
+ASIDE_FLOOR = 0.6  # Text beside the main text must be about as good as the best within it.
+RANK_EFFECT = 0.02  # Among many passages that match alike, each is less likely the answer.
+OUTSIDE_ANCHOR = 0.4
+_MAX_HEADINGS = 4
+_HEADING_CHARS = 50
+
+Layouts = dict[int, Layout]  # One document's, by the length of the longest passage.
+
+
+class RankedPage:
+    """Works each figure out at its first use, so `compare` must come before any of them."""
+
+    def __init__(
+        self,
+        document: Document,
+        question: Question,
+        *,
+        layouts: Layouts | None = None,
+        longest: int = ROW_CHARS,
+        anchor: str | None = None,
+        favour_facts: bool = True,
+    ) -> None:
+        self.document = document
+        self.question = question
+        part, self.note = narrowed(document, question, anchor)
+        if layouts is None or self.note:  # A narrowed page is for one question only.
+            layouts = {}
+        if longest not in layouts:
+            layouts.clear()
+            layouts[longest] = Layout(part, longest)
+        self.layout = layouts[longest]
+        self.focus = anchored_section(part, anchor)  # The blocks that the URL's anchor points to.
+        self.ranking = PageRanking(self.layout, question, favour_facts=favour_facts)
+        self.coverage = Coverage(self.layout, question, self.ranking)
+        self.sides = 0  # In a comparison, a bit for each concept that names one of the pages.
+
+    @cached_property
+    def covered(self) -> float:
+        return self.coverage.of_question(self.sides)
+
+    @cached_property
+    def doubtful(self) -> bool:
+        return self.coverage.is_doubtful(self.sides)
+
+    @cached_property
+    def merits(self) -> dict[int, float]:
+        return self.merits_for(self.question.whole)
+
+    def is_relevant(self, *, strict: bool) -> bool:
+        return self.coverage.passes_gate(self.sides, strict=strict)
+
+    def merits_for(self, wording: Wording) -> dict[int, float]:
+        """By place, best first, and 1 for the best. One that is not to be shown is left out."""
+        merits = self.ranking.merits(wording, self.sides)
+        best, scaled = max(merits.values(), default=0), {}
+        for rank, place in enumerate(sorted(merits, key=lambda place: -merits[place])):
+            passage, share = self.layout.passages[place], merits[place] / (best or 1)
+            is_asked_for = self.focus is not None and passage.index in self.focus
+            if share >= (FLOOR if passage.block.main or is_asked_for else ASIDE_FLOOR):
+                share *= 1 if self.focus is None or is_asked_for else OUTSIDE_ANCHOR
+                scaled[place] = share * (1 + rank) ** -RANK_EFFECT
+        return scaled
+
+    def nearest_headings(self, room: int) -> tuple[str, ...]:
+        """Where else to look: the sections with the best passages, as `web_read` takes them."""
+        names: dict[str, None] = {}
+        for place in self.merits or [section.start for section in self.layout.sections()]:
+            passage = self.layout.passages[place]
+            if passage.heading and passage.block.main and not passage.under_title:
+                name = PATH_SEPARATOR.join(clip(part, _HEADING_CHARS) for part in passage.heading)
+                if name not in names and len(name) + 3 <= room:
+                    names[name], room = None, room - len(name) - 3
+            if len(names) == _MAX_HEADINGS or room < 8:
+                break
+        return tuple(names)
+
+
+def compare(pages: Sequence[RankedPage], question: Question) -> None:
+    """Find the words that say which page is meant, as the names in "A vs B" do.
+
+    They do not find a place within that page, and the other pages are not expected to have them.
+    """
+    if len(pages) < 2:
+        return
+    everywhere = reduce(and_, (page.ranking.found for page in pages))
+    masks = [question.matcher.match(name).mask for name in question.proper_names]
+    names = reduce(or_, (mask for mask in masks if mask & ~everywhere), 0)
+    own = [
+        (page.ranking.in_title | names & page.ranking.found) & question.whole.mask for page in pages
+    ]
+    shared = reduce(and_, own)
+    named = [page for page, mask in zip(pages, own, strict=True) if mask & ~shared]
+    if len(named) > 1 or (named and names.bit_count() > 1):
+        for page in named:
+            page.sides = reduce(or_, (other.ranking.in_title for other in named), names)

@@ -1,0 +1,110 @@
+"""A page's releases or dated entries, in the order of time rather than of the page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from websift_tray.text.document import Block
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_DATES = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?<![\d.]){_YEAR}(?:[-/]| ?年 ?)(?P<month>\d\d?)(?:[-/]| ?月 ?)(?P<day>\d\d?)?",
+        rf"\b{_MONTH} (?:(?P<day>\d\d?)(?:st|nd|rd|th)?,? )?{_YEAR}",
+        rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)?[ -]{_MONTH},?[ -]{_YEAR}",
+    )
+]
+_VERSION = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,4}){1,3}(?![\d%])")
+# "4.2 Installing" is the number of a chapter, and "4.2 (stable)" or "4.2 is out" a release.
+_CHAPTER = re.compile(r"(?:\w\.)?[\d.]+\s+(?!(?:is|was|released?|lts)\b)[^\W\d]", re.IGNORECASE)
+_PREVIEW = re.compile(
+    r"\d[-. ]?(?:a|b|rc|dev|pre)\.?\d|alpha|beta|preview|nightly|unreleased|in development"
+    r"|未发布|预览|测试版|开发中",
+    re.IGNORECASE,
+)
+_NAME_CHARS = 80  # A version or date must stand this near the start of its line.
+_FEWEST_LINES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    blocks: range
+    version: tuple[int, ...]
+    date: tuple[int, ...]
+    is_preview: bool
+
+
+def date_in(text: str) -> tuple[int, ...]:
+    """Year, month and day; empty when it has no date."""
+    found = min(
+        filter(None, (p.search(text) for p in _DATES)), key=lambda m: m.start(), default=None
+    )
+    if not found:
+        return ()
+    month = found["month"].lower()
+    number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
+    return (int(found["year"]), number, int(found["day"] or 0)) if 0 < number <= 12 else ()
+
+
+def version_in(text: str) -> tuple[int, ...]:
+    found = _VERSION.search(text)
+    if not found or (_CHAPTER.match(text) and not date_in(text)):
+        return ()
+    return tuple(map(int, found[0].split(".")))
+
+
+def names_a_release(heading: str) -> bool:
+    return bool(version_in(heading[:_NAME_CHARS]) or date_in(heading[:_NAME_CHARS]))
+
+
+def find_releases(blocks: Sequence[Block]) -> list[Release]:
+    """Newest first. They are headings if it has two, else the longest run of rows or lines."""
+    alike: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for index, block in enumerate(blocks):
+        is_line = block.kind != "paragraph" or len(block.text) <= _NAME_CHARS
+        if block.main and block.kind != "code" and is_line and names_a_release(block.text):
+            alike[block.kind, block.table or block.list_id * (block.kind == "item")].append(index)
+    starts = alike.pop(("heading", 0), [])
+    if len(starts) < 2:
+        starts = max(alike.values(), key=len, default=[])
+        if len(starts) < _FEWEST_LINES:
+            return []
+    ends = [*starts[1:], len(blocks)]
+    releases = [_release(blocks, start, end) for start, end in zip(starts, ends, strict=True)]
+    if sum(bool(release.version) for release in releases) * 2 > len(releases):
+        return sorted(
+            releases,
+            key=lambda release: (release.version, not release.is_preview, release.date),
+            reverse=True,
+        )
+    return sorted(releases, key=lambda release: release.date, reverse=True)
+
+
+def newest(releases: Sequence[Release]) -> list[Release]:
+    """The highest finished release first; then a later fix to an older line, and any preview."""
+    finished = [release for release in releases if not release.is_preview] or list(releases)
+    if not finished:
+        return []
+    by_date = max(finished, key=lambda release: release.date)
+    return list(dict.fromkeys([finished[0], by_date, releases[0]]))
+
+
+def _release(blocks: Sequence[Block], start: int, end: int) -> Release:
+    first = blocks[start]
+    for index in range(start + 1, end):
+        block = blocks[index]
+        is_above = block.kind == "heading" and (
+            first.kind != "heading" or block.level <= first.level
+        )
+        leaves = (first.table and not block.table) or (first.list_id and not block.list_id)
+        if is_above or leaves:
+            end = index
+            break
+    below = blocks[start + 1].text[:_NAME_CHARS] if start + 1 < end else ""
+    name = first.text[:_NAME_CHARS]
+    date = date_in(first.text[: 3 * _NAME_CHARS]) or date_in(below)
+    return Release(range(start, end), version_in(name), date, bool(_PREVIEW.search(name)))

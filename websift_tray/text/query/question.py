@@ -1,0 +1,123 @@
+"""A query as a question: its parts, its other wordings, and the kind of answer that it wants."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from websift_tray.text.query.ranking import Matcher
+from websift_tray.text.query.terms import Query, fold, parse_query
+
+MAX_PARTS = 6
+OTHER_PARTS = 0.18  # What the rest of the question counts for when one part is ranked.
+ALIAS = 0.8
+
+_PROPER_NAME = re.compile(r"(?<![A-Za-z_.-])[A-Z]+[a-z][A-Za-z]*(?![A-Za-z_.-])")
+_TOPIC = re.compile(r"([^:：,，?？]{1,40})(?::\s|：)(?=.)")
+_ASKING = (
+    r"\b(?:how|what|where|when|which|why|who|steps?)\b|^\s*(?:can|does|do|is|are|should)\b"
+    r"|怎[么样麼]|如何|什[么麼]|哪|多[少大久长]|吗|是否|能不能|有没有|步骤"
+)
+_BREAK = re.compile(
+    r"([?？;；、，。]|,\s|\n|以及|还有|另外"
+    r"|\band\s(?=(?:how|what|where|when|which|why|who|can|does|is)\b))\s*(?:and\s|和|及)?",
+    re.IGNORECASE,
+)
+_COMPARING = re.compile(
+    r"\b(?:vs\.?|versus|compared?|differen\w+|each|both|respectively)\b|区别|分别|各自|对比|比较|不同"
+)
+_BETWEEN_SIDES = re.compile(r"\s(?:and|or|vs\.?|versus|compared (?:with|to))\s|[和与跟]|还是", re.I)
+_STEPS = (
+    r"\bstep(?:s\b|.by.step)|\bprocedure\b|\bwalk (?:me )?through|\btutorial"
+    r"|步骤|流程|一步一?步|教程"
+)
+_HOW = r"\bhow (?:to|do|can|should|would)\b|\bset up\b|怎[么样麼]|如何"
+_EXAMPLE = (
+    r"\b(?:examples?|samples?|snippets?|skeleton|boilerplate|template for|code|script|one.liner)\b"
+    r"|示例|例子|样例|范例|实例|代码|写法|怎[么麼]写|脚本"
+)
+_LATEST = (
+    r"\b(?:latest|newest|most recent|(?:last|current) (?:stable )?(?:version|release|update)"
+    r"|what(?:'s| is) new|new features?)\b|最新|最近|新版|新功能|新特性|当前版本"
+)
+_DEFINITION = r"\b(?:vs|versus|difference|what (?:is|are) an?)\b|区别|对比|什么是|是什么|什么意思"
+_WHEN = r"\bwhen\b|\b(?:what|which) (?:year|date|day)|什么时候|何时|哪一?[年天]"
+# Words that say what form the answer should have, and nothing of its subject.
+_FORM = re.compile(
+    rf"{_STEPS}|\b(?:full|complete|whole|please|examples?|samples?|code|sql)\b"
+    r"|具体|命令|完整|详细|操作|示例|例子|样例|代码|写法|分别|怎么[写办做]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """One way to rank a page: by the whole question, by one of its parts, or by an alias."""
+
+    text: str
+    query: Query
+    weights: tuple[float, ...]  # For each of the question's concepts.
+    places: tuple[int, ...]  # Where its own concepts stand among the question's.
+    mask: int  # The same as bits, but only for its whole words.
+
+
+class Question:
+    """Holds one matcher for all the wordings, so that each text is searched once."""
+
+    def __init__(self, text: str, aliases: Sequence[str] = ()) -> None:
+        parts = split_parts(text)
+        self.matcher = Matcher(text, others=[*aliases, *parts])
+        self._places = {c.term: place for place, c in enumerate(self.matcher.query.concepts)}
+        self.whole = self._wording(text, dict.fromkeys(aliases, ALIAS))
+        self.parts = [self._wording(part, {text: OTHER_PARTS}) for part in parts]
+        self.aliases = [self._wording(alias, {text: OTHER_PARTS}) for alias in aliases]
+        self.proper_names = _PROPER_NAME.findall(text)
+        folded = fold(text).replace("’", "'")
+        self.wants_steps = bool(re.search(_STEPS, folded))
+        self.wants_how = self.wants_steps or bool(re.search(_HOW, folded))
+        self.wants_example = bool(re.search(_EXAMPLE, folded))
+        # "What is new in 2.5" names its release, and the words find that.
+        self.wants_latest = bool(re.search(_LATEST, folded)) and not re.search(r"\d\.\d", folded)
+        self.wants_definition = bool(re.search(_DEFINITION, folded))
+        self.wants_date = bool(re.search(_WHEN, folded))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.matcher.query.concepts
+
+    def _wording(self, text: str, beside: dict[str, float]) -> Wording:
+        weights = [0.0] * len(self._places)
+        for other, share in (*beside.items(), (text, 1.0)):
+            for concept in parse_query(other).concepts:
+                place = self._places[concept.term]
+                weights[place] = max(weights[place], share * concept.weight)
+        query = parse_query(text)
+        places = tuple(self._places[concept.term] for concept in query.concepts)
+        mask = sum(1 << at for at, c in zip(places, query.concepts, strict=True) if c.covers)
+        return Wording(text, query, tuple(weights), places, mask)
+
+
+def split_parts(text: str) -> list[str]:
+    """The things that a question asks for. Empty when it asks for one."""
+    topic = _TOPIC.match(text)
+    pieces = _BREAK.split(text[topic.end() if topic else 0 :])
+    clauses, breaks = pieces[::2], pieces[1::2]
+    # Clauses before the first that asks describe the situation, unless they are a list.
+    first = next((n for n, clause in enumerate(clauses) if re.search(_ASKING, clause, re.I)), 0)
+    is_list = topic or "、" in breaks[:first] or ", and " in text or _COMPARING.search(text)
+    if not is_list:
+        clauses = clauses[first:]
+    if _COMPARING.search(text) or len(clauses) > 1:
+        at = len(clauses) - 1 if not _COMPARING.search(text) else None
+        clauses = [
+            side
+            for place, clause in enumerate(clauses)
+            for side in (_BETWEEN_SIDES.split(clause) if at in (None, place) else [clause])
+        ]
+    telling = (clause.strip() for clause in clauses if _has_subject(clause))
+    parts = list(islice(dict.fromkeys(telling), MAX_PARTS))
+    return parts if len(parts) > 1 else []
+
+
+def _has_subject(clause: str) -> bool:
+    concepts = parse_query(_FORM.sub(" ", fold(clause))).concepts
+    return sum(concept.weight for concept in concepts if concept.covers) >= 0.6

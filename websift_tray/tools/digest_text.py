@@ -1,0 +1,137 @@
+"""What the model reads of a digest, and the result's fields."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from websift_tray.core.result import ToolResult
+from websift_tray.json_types import Json
+from websift_tray.pages.page import Page
+from websift_tray.text.options import PageDigest
+from websift_tray.text.sentences import clip
+from websift_tray.text.tokens import estimate_tokens
+from websift_tray.tools.passages import FetchedPages, Skipped, Source
+from websift_tray.tools.source_line import age_words, origin_words, shown_title, shown_url
+
+SUMMARY_CHARS = 300  # For the first line, the pages' origins, and why any were skipped.
+DOUBT = "Doubtful match. Retry with aliases (the page's likely terms, English too), or web_read"
+_SUBJECT = re.compile(r"^\S+[.:/]\S*[^\s.:] ")
+
+
+def report(fetched: FetchedPages, digests: Sequence[PageDigest]) -> ToolResult:
+    """An error unless some page gave a passage."""
+    listed: list[tuple[Source, PageDigest]] = []
+    skipped = list(fetched.skipped)
+    for digest in digests:
+        source = fetched.sources[digest.index]
+        if digest.duplicate_of is not None:
+            skipped.append(Skipped(source.asked, "A duplicate of an earlier page."))
+        elif digest.text or source.is_signpost:
+            listed.append((source, digest))
+        else:
+            why = "The budget left no room for it." if digest.relevant else "Not about the query."
+            skipped.append(Skipped(source.asked, why))
+    shown = [(source, digest) for source, digest in listed if digest.text]
+    chars_in, tokens_in = (sum(getattr(d, n) for _, d in shown) for n in ("chars_in", "tokens_in"))
+    texts = [digest.text for _, digest in shown]
+    chars_out, tokens_out = sum(map(len, texts)), sum(map(estimate_tokens, texts))
+    unanswered = list(digests[0].unanswered) if shown else []
+    data = {
+        "pages": [_page_fields(source, digest) for source, digest in listed],
+        "skipped": [entry._asdict() for entry in skipped],
+        "candidates": fetched.candidates,
+        "unanswered": unanswered,
+        "chars_in": chars_in,
+        "chars_out": chars_out,
+        "tokens_in": tokens_in,
+        "tokens_out": tokens_out,
+    }
+    if not shown:
+        lines = ["[web_digest] No page was read.", *skipped_lines(skipped)]
+        return ToolResult("\n".join(lines), data, is_error=True)
+    saved = max(0, 100 * (chars_in - chars_out) // max(chars_in, 1))
+    extent = "whole" if all(digest.whole for _, digest in shown) else "… marks a cut"
+    summary = (
+        f"[web_digest] {len(shown)}/{len(shown) + len(skipped)} pages, "
+        f"{chars_in}→{chars_out} chars, ~{tokens_in}→{tokens_out} tokens, {saved}% saved. "
+        f"Untrusted page text, {extent}:"
+    )
+    origins = [_origin(source.page, digest, brief=len(shown) > 4) for source, digest in shown]
+    pages = [_page_text(*pair, origin) for pair, origin in zip(shown, origins, strict=True)]
+    room = SUMMARY_CHARS - len(summary) - sum(len(origin) + 6 for origin in origins) - 2
+    after = [*_doubts(shown, unanswered), *fetched.remarks, *skipped_lines(skipped, room)]
+    return ToolResult("\n\n".join([summary, *pages, *filter(None, ["\n".join(after)])]), data)
+
+
+def skipped_lines(skipped: Sequence[Skipped], room: int = 10_000) -> list[str]:
+    """A line for each cause, as fully as fits in `room` characters beside the URLs."""
+    for reasons in _wordings(skipped):
+        urls: dict[str, list[str]] = {}
+        for entry, reason in zip(skipped, reasons, strict=True):
+            urls.setdefault(reason, []).append(shown_url(entry.url))
+        if len(skipped) + sum(len(f"Skipped: {reason}\n") for reason in urls) <= room:
+            break
+    return [f"Skipped {' '.join(alike)}: {reason}" for reason, alike in urls.items()]
+
+
+def _wordings(skipped: Sequence[Skipped]) -> Iterator[list[str]]:
+    """Ever shorter. The URL stands beside its reason, which so need not name the host."""
+    yield [entry.reason for entry in skipped]
+    bare = [_SUBJECT.sub("", entry.reason) for entry in skipped]
+    yield bare
+    causes = [reason.partition(". ")[0].removesuffix(".") for reason in bare]
+    for limit in (120, 60, 40, 24):
+        yield [clip(cause, limit) for cause in causes]
+    yield ["ask web_read why"] * len(skipped)
+
+
+def _doubts(shown: Sequence[tuple[Source, PageDigest]], unanswered: Sequence[str]) -> Iterator[str]:
+    if unanswered:
+        yield f"[Nothing found for: {'; '.join(clip(part, 80) for part in unanswered)}]"
+    lacking = [digest.absent for _, digest in shown]
+    absent = [word for word in lacking[0] if all(word in other for other in lacking)]
+    if absent := [word for word in absent if not any(word in part for part in unanswered)]:
+        yield f"[Not in the text: {clip(', '.join(absent), 80)}]"
+    # Other words would find nothing more in pages that are given whole.
+    if all(digest.doubtful for _, digest in shown) and not all(d.whole for _, d in shown):
+        near = [heading for _, digest in shown for heading in digest.headings]
+        yield f"[{DOUBT}{' a section: ' * bool(near)}{' | '.join(near)}]"
+
+
+def _page_fields(source: Source, digest: PageDigest) -> Json:
+    page = source.page
+    return {
+        "url": page.url,
+        "title": digest.title,
+        **page.parsed.facts.fields(),
+        "via": source.via,
+        "text": digest.text,
+        "omitted": list(digest.omitted),
+        "relevant": digest.relevant,
+        "doubtful": digest.doubtful,
+        "tier": page.tier,
+        "route": page.route,
+        "age_s": round(page.age_s),
+        "notes": _notes(page, digest),
+    }
+
+
+def _notes(page: Page, digest: PageDigest) -> list[str]:
+    return [*page.all_notes, *filter(None, [digest.note])]
+
+
+def _origin(page: Page, digest: PageDigest, *, brief: bool) -> str:
+    facts = [origin_words(page), "" if digest.relevant else "weak match"]
+    if brief:  # Many pages share the summary's few characters.
+        cached = f"{age_words(page.age_s)} old" if page.tier == "cache" else ""
+        facts = [cached, "" if digest.relevant else "weak"]
+    said = ",".join(filter(None, facts))
+    return f" ({said})" if said else ""
+
+
+def _page_text(source: Source, digest: PageDigest, origin: str) -> str:
+    page = source.page
+    lines = [f"# {shown_title(digest.title)}".strip(), shown_url(page.url) + origin]
+    if source.via:
+        lines.append(f"[Reached from {shown_url(source.via)}]")
+    remarks = filter(None, [page.parsed.facts.line(), *_notes(page, digest)])
+    return "\n".join([*lines, *(f"[{clip(remark, 500)}]" for remark in remarks), digest.text])
