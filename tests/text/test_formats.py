@@ -85,6 +85,11 @@ def test_json_becomes_a_line_for_each_record_with_numbers_as_written():
     assert text == "- name: a, version: 1.10\n- name: b"
 
 
+def test_a_long_series_in_json_has_many_values_in_a_line():
+    lines = markdown_of(str(list(range(2000))), "application/json").splitlines()
+    assert len(lines) == 100 and lines[1].startswith("- 20, 21, ")
+
+
 def test_terminal_colours_are_dropped():
     assert markdown_of('{"state": "\\u001b[32mok\\u001b[0m"}', "application/json") == "- state: ok"
 

@@ -180,6 +180,11 @@ def test_separated_values_are_one_table_however_they_were_saved(text):
     assert shown.endswith("| port | fee |\n| --- | --- |\n| Old Mole | 1,5 |\n| Avik | 2,5 |")
 
 
+def test_a_heading_over_empty_cells_spans_them():
+    shown = to_markdown(parse(b"Port,Fee,\n,day,week\nAvik,3,18\n", "text/csv", "https://a.test/"))
+    assert shown.startswith("| Port | Fee day | Fee week |")
+
+
 def ole(stream):
     """A container that holds one empty stream."""
 

@@ -1,7 +1,8 @@
 """The one model that every format becomes, and that digests and reading consume."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 Format = Literal["html", "pdf", "json", "feed", "markdown", "text", "office", "book"]
@@ -30,10 +31,17 @@ class Block:
     quote: int = 0  # How many quotations it stands in.
     comment: bool = False  # Part of a reply under an article, and so not main text.
 
+    def __reduce__(self) -> tuple[type["Block"], tuple[object, ...]]:
+        """Documents travel pickled, and the default for a class with slots is much slower."""
+        return Block, _BLOCK_VALUES(self)
+
     @property
     def number(self) -> str:
         """Such as "2.", if this block opens an item of a numbered list, whatever its kind."""
         return self.marker if self.marker[-1:] in (".", ")") else ""
+
+
+_BLOCK_VALUES = attrgetter(*(each.name for each in fields(Block)))
 
 
 class Link(NamedTuple):

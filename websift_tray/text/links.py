@@ -8,6 +8,7 @@ from websift_tray.text.document import Link
 from websift_tray.text.sentences import clip, weight
 
 _MAX_TEXT_CHARS = 120
+_PLAIN_ADDRESS = re.compile(r"https?://[\w.-]+/[\w/?=&%-]*", re.ASCII)
 _REFRESH = re.compile(r"\s*(\d*\.?\d+)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _IMMEDIATE_S = 3
 _SAYS_NOTHING = re.compile(
@@ -42,6 +43,8 @@ def collect_links(base: str, written: Iterable[Link]) -> list[Link]:
 
 def resolve(base: str, href: str) -> str | None:
     """None for what cannot be fetched, such as `mailto:`."""
+    if _PLAIN_ADDRESS.fullmatch(href):  # Joining is slow, and data files hold many addresses.
+        return href
     try:
         target = urljoin(base, href.strip()) if href.strip() else ""
     except ValueError:

@@ -29,7 +29,8 @@ def word_set(words: str) -> frozenset[str]:
 
 
 def clean_line(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    is_plain = text.isascii() and text.isprintable()
+    return " ".join((text if is_plain else _INVISIBLE.sub("", text)).split())
 
 
 def clean_code(text: str) -> str:

@@ -11,6 +11,8 @@ from websift_tray.text.links import collect_links
 from websift_tray.text.sentences import clean_line, clip
 
 _RECORD_CHARS = 400
+_LONG_SERIES = 1000  # A longer list of short values has many in a line.
+_VALUES_IN_A_LINE = 20
 _MAX_DEPTH = 100
 _URL = re.compile(r"https?://[^\s\"<>]+[^\s\"<>.,;)\]}]")
 _SPACE = re.compile(r"\s*")
@@ -53,6 +55,11 @@ def _blocks(value: Any, path: str, depth: int) -> Iterator[Block]:
         return
     if path:
         yield Block("heading", clip(path, 200), level=min(depth, 6))
+    if isinstance(value, list) and len(value) > _LONG_SERIES and all(map(_is_short, value)):
+        for start in range(0, len(value), _VALUES_IN_A_LINE):
+            line = ", ".join(map(_inline, value[start : start + _VALUES_IN_A_LINE]))
+            yield Block("item", line, level=1, marker="-")
+        return
     members = value.items() if isinstance(value, dict) else enumerate(value)
     large = []  # These come last, so that no small member falls under a sibling's heading.
     for key, member in members:
@@ -67,6 +74,12 @@ def _blocks(value: Any, path: str, depth: int) -> Iterator[Block]:
             yield Block("item", f"{name}: {_inline(member)}", level=1, marker="-")
     for member, place in large:
         yield from _blocks(member, place.removeprefix("."), depth + 1)
+
+
+def _is_short(value: Any) -> bool:
+    if isinstance(value, list):  # Such as a point's coordinates.
+        return len(value) < 4 and all(isinstance(part, str) and len(part) < 25 for part in value)
+    return not isinstance(value, dict) and len(str(value)) < 25
 
 
 def _room_after(value: Any, room: int) -> int:

@@ -31,17 +31,20 @@ def is_figure(cell: str) -> bool:
 
 
 def table_blocks(
-    rows: Sequence[Row], table: int, *, columns: str = "", headed: bool = False
+    grid: Sequence[Row], table: int, *, columns: str = "", headed: bool = False
 ) -> list[Block]:
     """`columns` are the headings of a table that this one continues.
 
     A `headed` table is known to have headings, though perhaps below a title.
     """
-    rows = [row for row in rows if any(row)]
+    rows: list[Row] = [row for row in grid if any(row)]
     blocks: list[Block] = []
     place = 0
     if not columns:
         place = _title_rows(rows)
+        rows[place : place + 1] = (
+            _spread(row, rows[place + 1 : place + 3]) for row in rows[place : place + 1]
+        )
         blocks += (Block("paragraph", " ".join(_distinct(row))) for row in rows[:place])
     may_head = not columns
     while place < len(rows):
@@ -54,6 +57,24 @@ def table_blocks(
         place += count
         may_head, headed = _starts_anew(rows, place), False
     return blocks
+
+
+def _spread(head: Row, below: Sequence[Row]) -> Row:
+    """CSV has no merged cells: a heading over several columns leaves the later ones empty."""
+    gaps = [place for place, cell in enumerate(head) if place and not cell]
+    if (
+        len(below) < 2
+        or not gaps
+        or len(below[0]) < len(head)
+        or any(map(is_figure, (*head, *below[0])))
+    ):
+        return head
+    if not all(below[0][place] for place in gaps) or not any(map(is_figure, below[1])):
+        return head
+    spread: list[str] = []
+    for cell in head:
+        spread.append(Merged(cell or "".join(spread[-1:])))
+    return spread
 
 
 def _distinct(row: Row) -> list[str]:
