@@ -8,6 +8,7 @@ It needs `pip install -e .[build]`, and for a Windows folder NSIS's makensis.
 """
 
 import hashlib
+import json
 import os
 import platform
 import shutil
@@ -66,6 +67,8 @@ def write_notices() -> None:
     parts = [(f"Python {platform.python_version()}", python[:1])]
     parts.append((_QT_NOTICE, sorted((ROOT / "packaging/licences").iterdir())))
     parts.append(("Data within Websift Tray", sorted((ROOT / "resources/licences").iterdir())))
+    model = json.loads((ROOT / "websift_tray/text/html/main_text/model.json").read_bytes())
+    parts.append((f"The classifier of main text. {model['credit']}", []))
     for distribution in shipped_distributions():
         facts = distribution.metadata
         licence = (facts.get("License-Expression") or facts.get("License") or "").partition("\n")[0]

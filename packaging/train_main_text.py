@@ -206,7 +206,8 @@ def main():
     documents = (
         parse_html(page["html"], "https://a.test/", models[fold_of(page)]) for page in pages
     )
-    report("On unseen sites", pages, map(to_markdown, documents))
+    readings = [(to_markdown(d), [d.published, d.updated], d.author) for d in documents]
+    report("On unseen sites", pages, readings)
 
 
 if __name__ == "__main__":

@@ -47,10 +47,10 @@ def overlap(got, wanted):
     return 2 * shared / (ours.total() + theirs.total()), shared / theirs.total()
 
 
-def report(name, pages, texts):
-    """A page is lost when under half of its main text comes back."""
+def report(name, pages, readings):
+    """A reading is a text, its dates and its author. A page is lost under half of its text."""
     groups = defaultdict(list)
-    for page, text in zip(pages, texts, strict=True):
+    for page, (text, *_) in zip(pages, readings, strict=True):
         f1, recall = overlap(text, page["main"])
         for group in (page["set"], f"{page['set']} {page['type']}"):
             groups[group].append((f1, recall < 0.5))
@@ -58,3 +58,16 @@ def report(name, pages, texts):
     for group, rows in sorted(groups.items()):
         f1, lost = map(fmean, zip(*rows, strict=True))
         print(f"  {group:20}{len(rows):5}  F1 {f1:.3f}  lost {lost:.1%}", flush=True)
+    _report_facts(pages, readings)
+
+
+def _report_facts(pages, readings):
+    right, wrong, authors = [], [], []
+    for page, (_, dates, author) in zip(pages, readings, strict=True):
+        if re.match(r"\d{4}-\d\d-\d\d", page["published"] or ""):
+            right.append(page["published"][:10] in dates)
+            wrong.append(any(dates) and not right[-1])
+        if page["author"]:
+            authors.append(overlap(author or "", page["author"])[0] >= 0.5)
+    print(f"  dates: {fmean(right):.1%} right, {fmean(wrong):.1%} wrong, of {len(right)}")
+    print(f"  authors: {fmean(authors):.1%} right, of {len(authors)}")

@@ -25,6 +25,7 @@ _MAX_FILES_SHOWN = 40
 
 def parse_html(html: str, url: str, classifier: Classifier | None = None) -> Document:
     markup = visible_markup(html)
+    markup.canonical = markup.canonical or url
     choice = mark_main_text(markup, classifier)
     base = resolve(url, markup.base) or url
     document = Document(url, "", "html", comments=choice.comments)

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from lxml import etree
 
-from websift_tray.text.document import Block, Kind, Link
+from websift_tray.text.document import Block, Kind
 from websift_tray.text.html import code, formulas, inline, spans
 from websift_tray.text.html.hints import (
     Hint,
@@ -20,12 +20,11 @@ from websift_tray.text.html.hints import (
 )
 from websift_tray.text.html.line import Line
 from websift_tray.text.html.lists import Lists
-from websift_tray.text.html.marks import mark_kind, mark_value
-from websift_tray.text.html.model import Box, Mark, Markup, Piece, look_of
+from websift_tray.text.html.model import Box, Markup, Piece, look_of
 from websift_tray.text.html.spans import Context, Element
+from websift_tray.text.html.stand_ins import StandIns, is_in_sentence
 from websift_tray.text.html.streamed import place_streamed_parts
 from websift_tray.text.html.tables import Cell, Table, span
-from websift_tray.text.html.unshown import EMBEDDED, embedded_file, note_unshown
 from websift_tray.text.sentences import NUMBERED_TITLE, clean_code, clean_line, word_set
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -38,7 +37,6 @@ _UNSEEN = word_set(
     """script style title noscript template svg select textarea datalist iframe object video audio
     canvas rt rp noembed noframes br img input meta base link frame"""
 )
-_DRAWN = word_set("img svg input select iframe frame embed object")
 _BY_ROLE = {"table": "table", "grid": "table", "treegrid": "table", "row": "tr", "cell": "td"}
 _BY_ROLE |= {"gridcell": "td", "columnheader": "th", "rowheader": "th", "rowgroup": "tbody"}
 _MOUNT_IDS = word_set("root app __next __nuxt ___gatsby react-root application main-app")
@@ -49,7 +47,6 @@ _NOTE_CLASS = re.compile(
 _MAX_TERM_CHARS = 160
 _MAX_PLAIN_SHARE = 0.5  # Of a bold title, which may set a placeholder in italics.
 _MAX_HEADING_CHARS = 200
-_MAX_MARK_CHARS = 150
 
 
 def read_markup(html: str, *, scripts_run: bool = True) -> Markup:
@@ -80,8 +77,8 @@ class _Reader:
         self._open = [Element("document", {}, self._context)]
         self._line = Line()
         self._lists = Lists()
+        self._stand_ins = StandIns(self.markup, self._line, self._lists, sheet, self._flush)
         self._tables: list[Table] = []
-        self._formula: list[formulas.Node] = []  # Its open elements.
         self._controlled: set[str] = set()  # Ids that a button or a tab opens.
         self._opener = -2  # The piece that the latest folded control makes.
         self._term = ""  # The latest <dt>, or bold line.
@@ -90,7 +87,6 @@ class _Reader:
         self._in_link = self._in_bold = 0
         self._unseen_depth = 0
         self._unseen_tag = ""
-        self._icon = ""  # What the open cell's icon says, should the cell have no text.
         self._neighbour: Element | None = None  # The inline element that has only just ended.
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -101,8 +97,8 @@ class _Reader:
             # The button was never closed, and must not swallow the page.
             self._open += (Element("span", {}, self._context) for _ in range(self._unseen_depth))
             self._unseen_depth = 0
-        if self._formula or formulas.is_formula(tag, attributes):
-            self._start_formula(tag, attributes)
+        if self._stand_ins.formula or formulas.is_formula(tag, attributes):
+            self._stand_ins.start_formula(tag, attributes)
             return
         if tag in self._unseen and not self._shows_text(tag, attributes):
             self._take_unshown(tag, attributes)
@@ -121,7 +117,7 @@ class _Reader:
                 )
         hints = self._hints(element)
         in_line = tag in _INLINE or self._context.kind == "code"
-        if tag == "button" and self._is_in_sentence():
+        if tag == "button" and is_in_sentence(self._line, self._box, self._context):
             in_line = True
         elif tag == "button" and not hints & Hint.PANEL and self._context.kind != "heading":
             self._line.controls += 1
@@ -151,14 +147,14 @@ class _Reader:
     def end(self, _tag: str) -> None:
         if self._unseen_depth:
             self._unseen_depth -= 1
-        elif self._formula:
-            self._end_formula()
+        elif self._stand_ins.formula:
+            self._stand_ins.end_formula(is_seen=not self._tiny)
         elif len(self._open) > 1:
             element = self._open.pop()
             if element.line != self._line.number:
                 element.first_part = 0
             if element.attributes or element.tag == "time":
-                self._take_mark(element)
+                spans.take_mark(element, self._line, self.markup)
             if element.box is None:
                 self._end_inline(element)
             else:
@@ -167,9 +163,9 @@ class _Reader:
 
     def data(self, text: str) -> None:
         if self._unseen_depth:
-            self._take_unshown_text(text)
-        elif self._formula:
-            self._formula[-1].children.append(text)
+            self._stand_ins.take_text(self._unseen_tag, text, self._context)
+        elif self._stand_ins.formula:
+            self._stand_ins.formula[-1].children.append(text)
         elif not self._tiny:
             line, said = self._line, len(text.strip())
             self._neighbour = None
@@ -184,7 +180,7 @@ class _Reader:
 
     def close(self) -> None:
         self._unseen_depth = 0
-        while self._formula or len(self._open) > 1:
+        while self._stand_ins.formula or len(self._open) > 1:
             self.end("")
         self._flush()
         self._box.end = len(self.markup.pieces)
@@ -192,15 +188,20 @@ class _Reader:
     def _skip(self, tag: str) -> None:
         self._unseen_depth, self._unseen_tag = 1, tag
 
+    def _take_unshown(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag != "br":
+            self._stand_ins.take(
+                tag, attributes, self._box, self._context, in_link=self._in_link > 0
+            )
+        elif self._context.kind in ("paragraph", "item") and not self._in_bold:
+            self._flush()
+        else:
+            self._line.parts.append("\n")
+
     def _shows_text(self, tag: str, attributes: Mapping[str, str]) -> bool:
         if tag == "textarea":  # Something to copy, rather than a field to fill.
             return "readonly" in attributes and self._context.kind != "code"
         return tag == "template" and "shadowrootmode" in attributes
-
-    def _is_in_sentence(self) -> bool:
-        return (
-            self._line.said and self._box.tag in ("p", "li", "dd") and self._context.kind != "code"
-        )
 
     def _hints(self, element: Element) -> int:
         tag, attributes = element.tag, element.attributes
@@ -223,101 +224,6 @@ class _Reader:
                 hints |= Hint.PANEL  # It follows the title that unfolds it.
         return hints
 
-    def _start_formula(self, tag: str, attributes: Mapping[str, str]) -> None:
-        node = formulas.Node(tag, attributes)
-        if len(self._formula) >= formulas.MAX_DEPTH:
-            self._formula.append(self._formula[-1])  # Deeper text joins this element's.
-            return
-        if self._formula:
-            self._formula[-1].children.append(node)
-        self._formula.append(node)
-
-    def _end_formula(self) -> None:
-        root = self._formula.pop()
-        if self._formula or self._tiny or not (tex := formulas.to_tex(root)):
-            return
-        if not self._is_out_of_sight(root.tag, root.attributes):
-            twin = formulas.is_drawn_twin(root)
-            self._line.add_formula(tex, is_source=root.tag == "script", is_twin=twin)
-
-    def _take_unshown(self, tag: str, attributes: Mapping[str, str]) -> None:
-        line = self._line
-        note_unshown(self.markup, tag, attributes)
-        if tag == "br":
-            if self._context.kind in ("paragraph", "item") and not self._in_bold:
-                self._flush()
-            else:
-                line.parts.append("\n")
-        elif tag == "meta" and (kind := mark_kind(tag, attributes.get("itemprop", ""), attributes)):
-            line.marks.append(Mark(kind, "", mark_value(attributes)))
-        elif tag in _DRAWN and not self._is_out_of_sight(tag, attributes):
-            self._take_shown(tag, attributes)
-
-    def _is_out_of_sight(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        hints = element_hints(tag, attributes, style_of(attributes, self._sheet))
-        return bool(hints & (Hint.HIDDEN | Hint.PLANTED))
-
-    def _take_shown(self, tag: str, attributes: Mapping[str, str]) -> None:
-        """A picture, control or frame that can be seen."""
-        line = self._line
-        if tag in ("input", "select"):
-            line.controls += attributes.get("type") != "hidden"
-            line.add(inline.task_box(attributes))
-        elif tag in ("img", "svg"):
-            self._take_picture(tag, attributes)
-        elif file := embedded_file(attributes):
-            self._flush()
-            line.add(EMBEDDED)
-            line.link_chars = len(EMBEDDED)
-            line.links.append(Link(file, EMBEDDED))
-            self._flush()
-        elif tag in ("iframe", "frame") and attributes.get("src"):
-            self.markup.frames.append(attributes["src"])
-
-    def _take_picture(self, tag: str, attributes: Mapping[str, str]) -> None:
-        line, name = self._line, inline.picture_name(attributes)
-        line.pictures += tag == "img"
-        if self._context.in_cell and inline.is_sign(name):
-            line.add(name)
-        elif self._context.in_cell:
-            self._icon = self._icon or inline.icon_meaning(attributes)
-        if tag != "img" or self._context.kind != "paragraph" or self._context.in_cell:
-            return
-        if inline.is_word(name) and self._is_in_sentence() and not self._in_link:
-            line.add(name)
-        elif inline.is_description(name) and not line.said and not self._lists.bullet:
-            block = Block("paragraph", f"[Image: {clean_line(name)}]", label=self._context.label)
-            self._lists.place(block)
-            linked = len(block.text) if self._in_link else 0
-            self.markup.pieces.append(Piece(block, self._box, linked, is_picture=True))
-
-    def _take_unshown_text(self, text: str) -> None:
-        markup, tag = self.markup, self._unseen_tag
-        if tag == "script":
-            markup.script_chars += len(text)
-        elif tag == "ld+json" and markup.linked_data:
-            markup.linked_data[-1] += text
-        elif tag == "title" and not markup.pieces:
-            markup.title += text
-        elif tag == "noscript":
-            markup.noscript += text[:500]
-        elif (tag == "spoken" or (tag == "svg" and self._context.in_cell)) and text.strip():
-            self._icon = clean_line(text) if inline.is_word(text.strip()) else self._icon
-
-    def _take_mark(self, element: Element) -> None:
-        if not (kind := mark_kind(element.tag, element.names, element.attributes)):
-            return
-        line, inside = self._line, self.markup.pieces[element.first_piece :][:4]
-        is_open = element.line == line.number
-        if len(inside) > 3 or len(line.parts) - element.first_part > 40:
-            return
-        said = [] if is_open else [piece.block.text for piece in inside if not piece.is_picture]
-        text = "\n".join(filter(None, [*said, clean_line(line.since(element.first_part))]))
-        value = mark_value(element.attributes)
-        if (text or value) and len(text) <= _MAX_MARK_CHARS:
-            marks = inside[-1].marks if said and not line.said else line.marks
-            marks.append(Mark(kind, text, value))
-
     def _start_inline(self, element: Element) -> None:
         tag, line = element.tag, self._line
         if self._context.kind == "code":
@@ -331,7 +237,7 @@ class _Reader:
         if element.classes and len(line.names) < 4:
             line.names.append(element.classes)
         if self._context.in_cell and tag in ("i", "span") and element.attributes:
-            self._icon = self._icon or inline.icon_meaning(element.attributes)
+            self._stand_ins.icon = self._stand_ins.icon or inline.icon_meaning(element.attributes)
 
     def _end_inline(self, element: Element) -> None:
         tag, line = element.tag, self._line
@@ -390,14 +296,14 @@ class _Reader:
             self._tables[-1].cells.append(Cell(box, columns, span(attributes.get("rowspan"))))
             self._context = outer.inner(outer.kind, outer.level, outer.marker, outer.label)
             self._context.in_cell = True
-            self._icon = inline.icon_meaning({"class": element.classes})
+            self._stand_ins.icon = inline.icon_meaning({"class": element.classes})
 
     def _end_box(self, element: Element, box: Box) -> None:
         tag, pieces, line = element.tag, self.markup.pieces, self._line
-        if tag in ("td", "th") and self._icon:
+        if tag in ("td", "th") and self._stand_ins.icon:
             if box.start == len(pieces) and not line.said:
-                line.add(self._icon)
-            self._icon = ""
+                line.add(self._stand_ins.icon)
+            self._stand_ins.icon = ""
         self._flush()
         if element.is_struck and len(pieces) - box.start < 4:
             for piece in pieces[box.start :]:

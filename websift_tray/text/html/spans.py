@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from websift_tray.text.document import Kind, Link
 from websift_tray.text.html import code, inline
 from websift_tray.text.html.line import Line
-from websift_tray.text.html.model import Box, Markup
+from websift_tray.text.html.marks import mark_kind, mark_value
+from websift_tray.text.html.model import Box, Mark, Markup
 from websift_tray.text.sentences import clean_line
 
 _PERMALINK_MARKS = ("¶", "#", "§", "🔗")
 _SAYS_NEXT = re.compile(r"(?<![a-z])(?:next|nxt)(?![a-z])", re.IGNORECASE)
 _NOT_SPOKEN = re.compile(r"\W+")
+_MAX_MARK_CHARS = 150
 _MAX_PARTS = 50  # An element with more is not looked at whole, which keeps deep nesting linear.
 
 
@@ -122,12 +124,30 @@ def end_link(element: Element, line: Line, markup: Markup) -> None:
         line.links.append(link)
         if text.isdigit() and line.before(first)[-1:].strip() and inline.is_note_link(attributes):
             line.replace(first, inline.note_mark(text))
-    elif inside := markup.pieces[element.first_piece :][:_MAX_PARTS]:  # It wraps whole blocks.
+    elif inside := markup.pieces[
+        element.first_piece : element.first_piece + _MAX_PARTS
+    ]:  # It wraps whole blocks.
         titles = (piece for piece in inside if piece.block.kind == "heading")
         named = next(titles, None) or max(
             inside, key=lambda p: (not p.is_picture, len(p.block.text))
         )
         named.links.append(link._replace(text=named.block.text))
+
+
+def take_mark(element: Element, line: Line, markup: Markup) -> None:
+    """Note what an element that is ending says of an author, a date, votes or a state."""
+    if not (kind := mark_kind(element.tag, element.names, element.attributes)):
+        return
+    inside = markup.pieces[element.first_piece : element.first_piece + 4]
+    is_open = element.line == line.number
+    if len(inside) > 3 or len(line.parts) - element.first_part > 40:
+        return
+    said = [] if is_open else [piece.block.text for piece in inside if not piece.is_picture]
+    text = "\n".join(filter(None, [*said, clean_line(line.since(element.first_part))]))
+    value = mark_value(element.attributes)
+    if (text or value) and len(text) <= _MAX_MARK_CHARS:
+        marks = inside[-1].marks if said and not line.said else line.marks
+        marks.append(Mark(kind, text, value))
 
 
 def start_in_code(

@@ -100,7 +100,9 @@ def _describe(
         around = [pieces[index] for index in post.own if index not in body]
         _take_facts(post, around or [pieces[index] for index in post.own])
         linked = (
-            p for p in around if p.block.kind == "heading" and p.link_share > 0.8 and not p.marks
+            p
+            for p in map(pieces.__getitem__, post.own)
+            if p.block.kind == "heading" and p.link_share > 0.8 and not p.marks
         )
         titles.update(piece.block.text for piece in linked if len(piece.block.text) > 20)
     named = any(_POST_NAME.search(f"{post.box.tag} {post.box.names}") for post in posts)

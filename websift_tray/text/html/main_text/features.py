@@ -28,6 +28,7 @@ _PAGE_TYPES = {
     "list": re.compile(r'"ItemList"|CollectionPage|product\.group'),
 }
 PRICE = re.compile(r"[$€£¥￥₹] ?\d|\d ?(?:[€元]|USD|EUR)")
+_LONG_WORD = re.compile(r"[a-z]{4,}|[\u4e00-\u9fff]{2}")
 _STOPS = tuple('.!?。！？”"')
 
 
@@ -64,6 +65,7 @@ class PageFeatures:
         self._add_place()
         self._add_ancestors()
         self._add_surroundings()
+        self._add_topic()
         self._add_posts()
         self._add_page()
 
@@ -214,10 +216,34 @@ class PageFeatures:
         for name, keys in self.groups.items():
             size, prose = group_sums(keys, regions.sizes), group_sums(keys, regions.prose)
             members, links = Counter(keys), group_sums(keys, linked)
+            chosen = group_sums(keys, regions.chosen)
+            add[f"{name} rules"] = shares(chosen[key] / members[key] for key in keys)
             add[f"{name} count"] = sizes(members[key] for key in keys)
             add[f"{name} size"] = sizes(size[key] for key in keys)
             add[f"{name} share"] = shares(prose[key] / all_prose for key in keys)
             add[f"{name} links"] = shares(links[key] / size[key] for key in keys)
+
+    def _add_topic(self) -> None:
+        """Whether the text around a piece speaks of what the title and the metadata speak of."""
+        add, blocks = self.columns, [piece.block for piece in self.markup.pieces]
+        headline = blocks[self.headline].text if self.headline >= 0 else ""
+        topic = set(_LONG_WORD.findall(f"{self.markup.title.partition('|')[0]} {headline}".lower()))
+        on_topic = totals(
+            not topic.isdisjoint(_LONG_WORD.findall(b.text[:100].lower())) for b in blocks
+        )
+        for scope in ("6", "20", "deck"):
+            add[f"{scope} topic"] = _per_box(
+                self.scopes[scope], lambda box: on_topic(box) / (box.end - box.start), shares
+            )
+        levels = [block.level * (block.kind == "heading") for block in blocks]
+        governing = bytearray(levels)
+        for index in range(1, self.count):
+            governing[index] = levels[index] or governing[index - 1]
+        add["heading level"] = bytes(governing)
+        start = max(self.headline, 0)
+        add["sections since headline"] = sizes(
+            accumulate([0] * start + [0 < n < 3 for n in levels[start:]])
+        )
 
     def _add_posts(self) -> None:
         parts, ranks, share = bytearray(self.count), [0] * self.count, [0.0] * self.count

@@ -12,7 +12,7 @@ SECOND_SHARE = 0.25  # Less than this of what jusText finds means that the choic
 AGREED_SHARE = 0.8
 PLAIN_SHARE = 0.85
 TINY_PAGE = 25
-LEAST_CHANCE = 0.08
+LEAST_CHANCE = 0.15
 _NEAR_HEADLINE = 25
 # A picture's text is worth its tokens when it says more than what the picture looks like.
 _INFORMS = re.compile(

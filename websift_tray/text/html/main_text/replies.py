@@ -1,5 +1,6 @@
 """Whether posts are the point of a page, as in a forum, or only comments under its article."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +10,10 @@ from websift_tray.text.html.threads import Post
 
 THREAD_SHARE = 0.5
 _ARTICLE_WEIGHT = 150
+_THREAD_ADDRESS = re.compile(
+    r"/(?:t|threads?|topics?|questions?|issues|discussions?|comments)/[^/]*(?:/[^/]*)?\d"
+    r"|viewtopic|showthread|/thread-\d"
+)
 
 
 def sort_out_replies(
@@ -27,7 +32,9 @@ def sort_out_replies(
         is_marked = 2 * sum(regions.comments[index] for index in bodies) > len(bodies)
         if not is_main and not is_marked and all(regions.furniture[index] for index in bodies):
             continue  # Such as the latest posts, in a side bar.
-        is_main = is_main or not (has_article or place)
+        if is_marked and has_article and not any(regions.chosen[index] for index in bodies):
+            is_main = False  # They are called comments, and the article outweighs them.
+        is_main = is_main or (not place and (not has_article or _is_discussion(page)))
         for post in filter(lambda post: post.body, thread):
             body = set(post.body)
             for index in post.own:
@@ -41,6 +48,12 @@ def sort_out_replies(
             comments += not is_main
             posts.append(post)
     return posts, comments + _mark_unsigned_comments(page, in_post, kept)
+
+
+def _is_discussion(page: PageFeatures) -> bool:
+    """Whether the page says that it is one, by its declared type or by its address."""
+    address = page.markup.metas.get("og:url") or page.markup.canonical
+    return bool(page.columns["page is thread"][0] or _THREAD_ADDRESS.search(address))
 
 
 def _keep_article(page: PageFeatures, replies: list[bool], kept: list[bool]) -> bool:

@@ -1,11 +1,13 @@
 """Features from words: those in a piece, in the heading above it, and in its elements' names."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import accumulate
 
-from websift_tray.text.html.main_text.features import PageFeatures, signed
-from websift_tray.text.html.model import Box, Piece
+from websift_tray.text.html.main_text.features import PageFeatures, group_sums, signed
+from websift_tray.text.html.model import Box, Piece, totals
 
 Weights = Mapping[str, float]
 
@@ -55,4 +57,21 @@ def word_columns(page: PageFeatures, names: Weights, texts: Weights) -> dict[str
     }
     for scope in ("6", "20", "deck"):  # A box's first line is often its title.
         columns[f"{scope} opening words"] = signed(said[box.start] for box in page.scopes[scope])
-    return columns
+    return columns | _summaries(page, columns)
+
+
+def _summaries(page: PageFeatures, columns: dict[str, bytes]) -> dict[str, bytes]:
+    """The scores of what stands around a piece, and of the headings that came before it."""
+    found = {}
+    for name in ("words", "names"):
+        score_in = totals(columns[name])
+        for scope in ("6", "20", "60"):
+            means = (score_in(box) / (box.end - box.start) for box in page.scopes[scope])
+            found[f"{scope} mean {name}"] = bytes(map(int, means))
+    for name, keys in page.groups.items():
+        sums, counts = group_sums(keys, columns["words"]), Counter(keys)
+        found[f"{name} mean words"] = bytes(int(sums[key] / counts[key]) for key in keys)
+    start, titles = max(page.headline, 0), columns["heading words"]
+    worst: list[int] = list(accumulate(titles[start:], min))
+    found["worst heading so far"] = signed([0] * start) + bytes(worst)
+    return found
