@@ -1,3 +1,4 @@
+// Uses: meaning
 // The page as text, as its own HTML, or as the plain markup that digests are made from.
 // Where a frame belongs stands `marker` + its index + `marker`.
 const SKIPPED = /^(script|style|noscript|template|link|svg|canvas|object|embed)$/;
@@ -27,11 +28,11 @@ function main(form, marker, limit, confined) {
   };
 }
 
-// innerText knows the layout but not shadow roots or frames, so only the way to those is walked.
+// innerText knows the layout but not shadow roots, frames or meaning, so only the way to those is walked.
 function asText(root, elements, slotFor) {
   const onTheWay = new Set();
   for (const element of elements) {
-    if (!element.shadowRoot && !/^(i?frame|slot)$/.test(element.localName)) continue;
+    if (!element.shadowRoot && !/^(i?frame|slot)$/.test(element.localName) && !hasMeaning(element)) continue;
     for (let node = element; node && !onTheWay.has(node); node = parentOf(node)) onTheWay.add(node);
   }
   const write = (node) => {
@@ -44,7 +45,10 @@ function asText(root, elements, slotFor) {
     if (/^i?frame$/.test(node.localName)) return `\n${slotFor(node)}\n`;
     if (node.localName === "br") return "\n";
     const { display } = getComputedStyle(node);
-    if (display === "none" || (SKIPPED.test(node.localName) && node !== root)) return "";
+    if (display === "none") return "";
+    const meant = onTheWay.has(node) && hasMeaning(node) && isVisible(node) ? meaningOf(node, () => [...childrenOf(node)].map(write).join("")) : null;
+    if (meant !== null) return meant;
+    if (SKIPPED.test(node.localName) && node !== root) return "";
     const walked = onTheWay.has(node) || display === "contents";
     const children = () => (node.matches("details:not([open])") ? node.querySelectorAll(":scope > summary") : childrenOf(node));
     const text = walked ? [...children()].map(write).join("") : (node.innerText ?? node.textContent);
@@ -65,6 +69,8 @@ function asMarkup(root, slotFor) {
   const parts = [];
   const write = (node, insideHidden) => {
     if (node.nodeType === Node.TEXT_NODE) return parts.push(escapeHtml(node.data));
+    const meant = node.nodeType === Node.ELEMENT_NODE ? meaningAsMarkup(node) : null;
+    if (meant !== null) return parts.push(meant);
     if (node.nodeType !== Node.ELEMENT_NODE || SKIPPED.test(node.localName)) return;
     if (/^i?frame$/.test(node.localName)) return parts.push(`<div>${slotFor(node)}</div>`);
     if (node.localName === "slot") return [...childrenOf(node)].forEach((child) => write(child, insideHidden));

@@ -35,6 +35,7 @@ async def test_a_part_that_is_loading_brings_in_the_browser_or_a_note(core, site
 async def test_words_alone_make_no_login_wall(core, site):
     result = await core.ok("web_read", url=site.add("/notice", NOTICE))
     assert "12月30日" in result.text and result.data["notes"] == [MAY_BE_WALL_NOTE]
+    assert "wall" not in (await core.ok("browser", url=result.data["url"], query="截止时间")).data
     refused = site.add("/refused", lambda h: h.reply(NOTICE, 403))
     assert "login wall" in await core.error("web_read", url=refused, allow_browser=False)
 
@@ -105,3 +106,29 @@ async def test_a_site_with_old_ciphers_is_read_through_chrome(core):
         result = await core.ok("web_read", url="https://old.test/")
     assert (result.data["tier"], result.data["route"]) == ("browser", "direct")
     assert "Berth 5521" in result.text
+
+
+MEANINGS = {
+    "<p>It holds 10<sup>6</sup> litres, 2<sup>n+1</sup> boats, 101<sub>2</sub> flags and H<sub>2</sub>O.": "It holds 10^6 litres, 2^(n+1) boats, 101_2 flags and H2O.",
+    "<p>Built in 1987<a class=footnote-anchor href=#footnote-5>5</a> by the town.": "1987[^5] by",
+    "<p>The mean is <math><mfrac><mi>a</mi><msqrt><mi>x</mi></msqrt></mfrac></math> here.": r"is $\frac{a}{\sqrt{x}}$ here",
+    "<p>The area is <span class=MathJax>r2</span><script type=math/tex>r^2</script> there.": "is $r^2$ there",
+    "<p>A pass is <span class=was>$80</span> $65 today.": "is ~~$80~~ $65",
+    "<p>Hold <img alt=Ctrl src=k.png> down to see it.": "Hold Ctrl down",
+    "<pre><span class=line><span class=ln>1</span>if a:\n</span><span class=line><span class=ln>2</span>  b()</span></pre>": "if a:\n  b()",
+    "<table><tr><th>Part<th>Plan<tr><td>Crane<td><svg aria-label=Included></svg></table>": "Included",
+}
+
+
+async def test_the_browser_and_web_read_agree_on_what_markup_means(core, site):
+    head = '<style>.was{text-decoration:line-through}</style><script type=application/ld+json>{"@type":"Article","datePublished":"2019-03-05"}</script>'
+    html = article("".join(MEANINGS), head=head)
+    url = site.add("/", html)
+    guarded = site.add(
+        "/guarded", lambda h: html if "image/" in h.headers["Accept"] else h.reply("No", 403)
+    )
+    calls = ("web_read", url), ("browser", url), ("web_read", guarded)
+    for tool, address in calls:
+        result = await core.ok(tool, url=address)
+        assert [said for said in MEANINGS.values() if said not in result.text] == [], tool
+    assert (result.data["tier"], result.data["published"]) == ("browser", "2019-03-05")

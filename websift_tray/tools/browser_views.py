@@ -44,6 +44,10 @@ class Viewer:
         status, host = self.navigation.tab.status or 200, urlsplit(page.url).hostname or ""
         outcome.fields["status"] = status
         wall = walls.find_wall(page.title, page.content, password_field=page.password_field)
+        only_words = walls.is_only_words(wall, page.title, password_field=page.password_field)
+        if only_words and status < 400 and not walls.is_login_address(page.url):
+            wall = None
+            outcome.notes.append(walls.MAY_BE_WALL_NOTE)
         trouble = str(status_error(host, status)) if status >= 400 else ""
         if wall and status != 404:
             outcome.fields["wall"], trouble = wall, walls.wall_message(wall, host)
