@@ -1,4 +1,4 @@
-"""Install, start, digest, upgrade over the running copy, and uninstall.
+"""Install, start, digest, read files, upgrade over the running copy, and uninstall.
 
 python -m tests.windows.check_installer dist/websift-tray-VERSION-setup.exe
 
@@ -10,18 +10,43 @@ import subprocess
 import sys
 import tempfile
 import winreg
+from datetime import date
 from pathlib import Path
 
+import docx
+import openpyxl
+import pptx
 import psutil
 
 from tests.support.apps import Program, wait_until, write_settings
 from tests.support.sites import BadHost, Site, article
+from tests.text.test_formats import pdf
+from tests.text.test_office import saved
+from tests.text.test_pdf_layout import PORTS, cells, drawn
 from websift_tray.system import autostart, windows
 
 
 def user_path():
     with winreg.OpenKey(winreg.HKEY_CURRENT_USER, "Environment") as key:
         return winreg.QueryValueEx(key, "Path")[0]
+
+
+def check_files(program, site):
+    """Their libraries load only in the worker, and only on need, so a build may lack them."""
+    notice, book, deck = docx.Document(), openpyxl.Workbook(), pptx.Presentation()
+    notice.add_paragraph("补贴为每月2000元。")
+    book.active.append(["港口", "启用"])
+    book.active.append(["北港", date(2024, 3, 5)])
+    deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = "潮汐"
+    for body, wanted in (
+        (pdf(drawn(*cells(PORTS))), "| Borsa | 85 |  | 22 |"),
+        (saved(notice), "每月2000元"),
+        (saved(book), "| 北港 | 2024-03-05 |"),
+        (saved(deck), "Slide 1: 潮汐"),
+    ):
+        url = site.add(f"/{len(body)}", lambda handler, body=body: body)
+        assert wanted in program.run("read", url, check=True).stdout
+    print("read a PDF table, Word, Excel and PowerPoint", flush=True)
 
 
 def check(setup, folder, site, dead_end):
@@ -50,6 +75,7 @@ def check(setup, folder, site, dead_end):
     assert psutil.Process(program.endpoint["pid"]).name() == "websift-trayw.exe"
     url = site.add("/", article("渡轮每天二十三点四十分开航。"))
     assert "二十三点四十分" in program.run("digest", url, "-q", "渡轮几点开航", check=True).stdout
+    check_files(program, site)
     site.add(
         "/search",
         '<ol id=b_results><li class=b_algo><h2><a href="http://site.test/">Ferry times</a></h2><p>Ferry times</p></ol>',
