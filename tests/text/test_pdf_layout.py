@@ -4,6 +4,7 @@ import pytest
 
 from tests.text.test_formats import pdf
 from websift_tray.text.formats import pdf as pdf_format
+from websift_tray.text.formats.tabular import Merged, table_blocks
 from websift_tray.text.options import ReadOptions
 from websift_tray.text.parse import parse
 from websift_tray.text.reading import read, to_markdown
@@ -65,6 +66,12 @@ def test_merged_cells_stand_in_every_place_that_they_cover():
     assert shown(drawn(*cells(rows)) + ruled(*floors, *walls)) == (
         "| Coast | Berths Small | Berths Large |\n| --- | --- | --- |\n| North | 10 | 2 |\n| North | 30 | 4 |"
     )
+
+
+def test_an_empty_heading_beside_merged_ones_stays_empty():
+    head = ["State", "", Merged("Sold"), Merged("Sold")]
+    rows = [head, ["State", "Permit", "New", "Used"], ["Texas", "1", "2", "3"]]
+    assert table_blocks(rows, 1)[0].text == "State | Permit | Sold New | Sold Used"
 
 
 def test_rows_without_a_rule_between_them_are_parted_and_wrapped_text_is_not():

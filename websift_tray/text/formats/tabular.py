@@ -61,6 +61,8 @@ def table_blocks(
 
 def _spread(head: Row, below: Sequence[Row]) -> Row:
     """CSV has no merged cells: a heading over several columns leaves the later ones empty."""
+    if any(isinstance(cell, Merged) for cell in head):
+        return head
     gaps = [place for place, cell in enumerate(head) if place and not cell]
     if (
         len(below) < 2
