@@ -3,8 +3,7 @@
 import time
 
 from tests.support.sites import FILLER
-from websift_tray.browser.page import lines
-from websift_tray.browser.steps import context
+from websift_tray.browser.page import lines, navigation
 
 ORDERS = """<h1>Orders</h1><p>See the <a href=/help>guide</a> first.</p>
 <p><label>Email <input value=ann@members.test></label>
@@ -102,10 +101,25 @@ async def test_a_steps_requests_are_awaited_or_said_to_be_pending(site, visitor,
     page = f"{FILLER * 4}{button.format('slow')}{button.format('never')}<p id=o>old rows"
     answered = await visitor.open(page, {"click": "slow"})
     assert "slow answer" in answered.text and "pending" not in answered.text
-    monkeypatch.setattr(context, "REQUEST_WAIT_S", 1)
+    monkeypatch.setattr(navigation, "REQUEST_WAIT_S", 1)
     assert (
         "Still pending, so the page may change: GET /never"
         in (await visitor.go_on({"click": "never"})).text
+    )
+
+
+async def test_a_snapshot_waits_for_the_pages_own_late_script(site, visitor):
+    site.add(
+        "/late.js",
+        lambda _: time.sleep(1.5) or "document.body.append(document.createElement('textarea'))",
+    )
+    assert (
+        "textarea]"
+        in (
+            await visitor.open(
+                f"{FILLER * 4}<script async src=/late.js></script>", action="snapshot"
+            )
+        ).text
     )
 
 

@@ -65,6 +65,8 @@ async def _answer(
                 wait_s = None if args.wait_ms is None else args.wait_ms / 1000
                 if is_new:
                     await navigation.open(url, wait_s=wait_s)
+                    if wait_s is None and args.known_action in ("snapshot", "elements"):
+                        await navigation.await_requests()  # An app's controls come after its text.
                 else:
                     await navigation.settle(wait_s=wait_s)
                 outcome = await _operate(services, navigation, args, call, steps, out)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from websift_tray.browser.page.settling import settle
+from websift_tray.browser.page.settling import await_progress, settle
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.page.workspace import Workspace
 from websift_tray.browser.process.cdp import SilenceError
@@ -18,6 +18,8 @@ from websift_tray.system.tasks import cancel_all
 
 HopCheck = Callable[[str], None]  # Raises a WebsiftError to refuse a URL.
 
+REQUEST_WAIT_S = 5
+_MAX_REQUEST_ROUNDS = 3
 _MAX_TRIES = 20  # Each change of settings that cuts a tunnel costs one.
 _LOOKS_LIKE_BLOCKING = ("CERT", "SSL", "CONNECT", "EMPTY_RESPONSE", "HTTP2", "TUNNEL")
 _MEANINGS = {
@@ -86,6 +88,17 @@ class Navigation:
         if probe.ready == "loading":
             tab.note("The page had not finished loading, so more text may follow.")
         self.space.url, self.space.is_blank = probe.url, False
+
+    async def await_requests(self) -> None:
+        """After settling. One answer may lead to the next request, but polling never ends."""
+        requests, deadline = self.tab.requests, time.monotonic() + REQUEST_WAIT_S
+        for _ in range(_MAX_REQUEST_ROUNDS):
+            calls = requests.awaited_calls()
+            while calls & requests.awaited.keys() and time.monotonic() < deadline:
+                await await_progress(self.tab, 0.05)
+            if not calls or calls & requests.awaited.keys():
+                return
+            await self.settle()
 
     def route(self) -> str:
         """A page from the browser's own cache took none; it counts as the one that it would."""

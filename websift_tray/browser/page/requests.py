@@ -27,6 +27,8 @@ class Request:
     kind: str  # Chrome's resource type, such as "Fetch" or "Script".
     frame: str = ""
     page: int = 0  # Which of the tab's pages made it.
+    # A call to a server, or a script of the page's own site: what the page shows may hang on it.
+    matters: bool = False
     started: float = 0
     seconds: float | None = None  # None while it runs.
     status: int | None = None
@@ -55,6 +57,10 @@ def without_secrets(headers: Json) -> dict[str, str]:
         for name, value in lowered[:40]
         if not name.startswith(_DULL_HEADERS)
     }
+
+
+def _is_own(url: str, event: Json) -> bool:
+    return url.split("/")[2:3] == str(event.get("documentURL", "")).split("/")[2:3]
 
 
 class RequestLog:
@@ -86,12 +92,12 @@ class RequestLog:
         self.awaited.clear()
 
     def pending(self) -> list[Request]:
-        """The calls to a server that this round made and that have not ended."""
+        """The requests that matter, of this round, that have not ended."""
         ours = (request for key, request in self._kept.items() if key in self._this_round)
-        return [r for r in ours if r.seconds is None and r.kind in _CALLS]
+        return [r for r in ours if r.seconds is None and r.matters]
 
     def awaited_calls(self) -> set[str]:
-        return {key for key, request in self.awaited.items() if request.kind in _CALLS}
+        return {key for key, request in self.awaited.items() if request.matters}
 
     def failures(self) -> list[Request]:
         """Those of the page that is shown now."""
@@ -122,6 +128,7 @@ class RequestLog:
             kind=kind,
             frame=event.get("frameId", ""),
             page=self.page,
+            matters=kind in _CALLS or (kind == "Script" and _is_own(asked["url"], event)),
             started=event.get("timestamp", 0),
             sent=without_secrets(asked.get("headers", {})) if kind in _CALLS else {},
         )

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from websift_tray.browser.page.finding import Found, Purpose, find
 from websift_tray.browser.page.navigation import Navigation
-from websift_tray.browser.page.settling import await_progress
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.process.cdp import CommandError
@@ -18,10 +17,8 @@ from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.json_types import Json
 
 FIND_TIMEOUT_S = 3
-REQUEST_WAIT_S = 5
 _AMBIGUITY_WAIT_S = 0.4  # A dialog that is fading out may still hold a namesake.
 _REACTION_S = 0.04  # For the page to start whatever an input causes.
-_MAX_REQUEST_ROUNDS = 3
 
 
 class StepError(WebsiftError):
@@ -151,7 +148,9 @@ class StepContext:
         self.has_reacted, tab = True, self.tab
         try:
             await asyncio.sleep(_REACTION_S)
-            await self._settle_with_requests()
+            await self.navigation.settle()
+            if self._watched:  # A mere wait starts no request.
+                await self.navigation.await_requests()
             if await self.navigation.space.enter_popup():
                 await _leave_blank(self.tab, self.navigation.settings.page_wait_ms / 3000)
                 await self.navigation.settle()
@@ -166,18 +165,6 @@ class StepContext:
             changed = seen["changed"] or tab.events != self._events_before
             return Reaction(changed, seen.get("isOpaque", False), seen.get("invalid"))
         return Reaction()
-
-    async def _settle_with_requests(self) -> None:
-        """One answer may lead to the next request, but a page that polls never ends."""
-        requests, deadline = self.tab.requests, time.monotonic() + REQUEST_WAIT_S
-        await self.navigation.settle()
-        for _ in range(_MAX_REQUEST_ROUNDS if self._watched else 0):  # A mere wait starts none.
-            calls = requests.awaited_calls()
-            while calls & requests.awaited.keys() and time.monotonic() < deadline:
-                await await_progress(self.tab, 0.05)
-            if not calls or calls & requests.awaited.keys():
-                return
-            await self.navigation.settle()
 
 
 def refusal(target: str, why: str) -> StepError:
