@@ -21,8 +21,9 @@ _PUBLISHED = """article:published_time og:published_time og:article:published_ti
     citation_publication_date citation_date parsely-pub-date sailthru.date pubdate publishdate
     publish_date publish-date publication_date dc.date.issued dcterms.issued dcterms.created
     dc.date.created bytedance:published_time firstpublishedtime dc.date date""".split()
-_UPDATED = """article:modified_time og:updated_time last-modified lastmodifiedtime dcterms.modified
-    dc.date.modified last_updated updated_at ms.date bytedance:updated_time""".split()
+# `last-modified` and its like often say only when the page was served or built.
+_UPDATED = """article:modified_time lastmodifiedtime dcterms.modified dc.date.modified last_updated
+    ms.date bytedance:updated_time""".split()
 _AUTHOR = """citation_author author parsely-author article:author og:article:author dc.creator
     dcterms.creator sailthru.author byl""".split()
 _WORK = re.compile(r"Article|Posting|Report|Question|Recipe|HowTo|Blog$|Review")
