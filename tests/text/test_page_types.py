@@ -119,6 +119,12 @@ def test_comments_never_replace_their_article():
     assert NOTE in document.main_text()
 
 
+def test_a_texts_table_is_kept_whatever_the_classifier_thinks_of_its_rows():
+    table = "<table><tr><th>Port<th>Fee" + "<tr><td>Avik<td>34" * 40 + "</table>"
+    document = parse_html(f"{MENU}<div>{PROSE}{table}{PROSE}</div>", "https://a.test/", Fixed("Remark"))
+    assert document.main_text().count("Avik | 34") == 40
+
+
 def test_justext_catches_a_wrong_choice():
     markup = visible_markup(f"{MENU}<div>Menu of the day</div><div><p>{NOTE * 3}</p>{PROSE}</div>")
     mark_main_text(markup, Fixed("of the day"))

@@ -11,6 +11,8 @@ from websift_tray.text.html.model import Box, covered, totals
 SECOND_SHARE = 0.25  # Less than this of what jusText finds means that the choice is wrong.
 AGREED_SHARE = 0.8
 PLAIN_SHARE = 0.85
+SAME_TEXT_SHARE = 0.9
+LONG_TEXT = 20_000
 TINY_PAGE = 25
 LEAST_CHANCE = 0.15
 _NEAR_HEADLINE = 25
@@ -35,6 +37,7 @@ def take_second_opinion(page: PageFeatures, kept: list[bool]) -> None:
 def make_whole(page: PageFeatures, chances: Sequence[float], kept: list[bool]) -> None:
     _drop_notices(page, kept)
     _fill_body(page, chances, kept)
+    _keep_long_text(page, kept)
     _complete_groups(page, kept)
     _keep_price(page, kept)
     _settle_dependants(page, kept)
@@ -78,6 +81,18 @@ def _fill_body(page: PageFeatures, chances: Sequence[float], kept: list[bool]) -
             unlinked = pieces[index].link_share < 0.5
             likely = chances[index] > LEAST_CHANCE or page.count <= TINY_PAGE
             kept[index] = likely and (regions.chosen[index] or (is_plain and unlinked))
+
+
+def _keep_long_text(page: PageFeatures, kept: list[bool]) -> None:
+    """Where both opinions name one text, its tables stay; in a long one, so does all the rest."""
+    regions = page.regions
+    sizes = [size * is_kept for size, is_kept in zip(regions.sizes, kept, strict=True)]
+    agreed = sum(size for size, chosen in zip(sizes, regions.chosen, strict=True) if chosen)
+    if agreed < SAME_TEXT_SHARE * sum(sizes):
+        return
+    for index, piece in enumerate(page.markup.pieces):
+        if regions.chosen[index] and not regions.comments[index]:
+            kept[index] = kept[index] or agreed > LONG_TEXT or bool(piece.block.columns)
 
 
 def _complete_groups(page: PageFeatures, kept: list[bool]) -> None:
