@@ -121,7 +121,9 @@ def test_comments_never_replace_their_article():
 
 def test_a_texts_table_is_kept_whatever_the_classifier_thinks_of_its_rows():
     table = "<table><tr><th>Port<th>Fee" + "<tr><td>Avik<td>34" * 40 + "</table>"
-    document = parse_html(f"{MENU}<div>{PROSE}{table}{PROSE}</div>", "https://a.test/", Fixed("Remark"))
+    document = parse_html(
+        f"{MENU}<div>{PROSE}{table}{PROSE}</div>", "https://a.test/", Fixed("Remark")
+    )
     assert document.main_text().count("Avik | 34") == 40
 
 
