@@ -16,6 +16,7 @@ from pathlib import Path
 import trafilatura
 from w3lib.encoding import html_to_unicode
 
+from websift_tray.pages import digest_jobs, jobs
 from websift_tray.text.digest import digest
 from websift_tray.text.options import DigestOptions
 from websift_tray.text.parse import parse
@@ -54,6 +55,29 @@ def beside_trafilatura(corpus):
         f"{corpus.name}: {ours * each:.0f} ms a page, trafilatura {theirs * each:.0f} ms, "
         f"ratio {ours / theirs:.2f}"
     )
+
+
+def second_question(corpus):
+    """As the worker does it, on a page that it still has open, and on one that it has only sealed."""
+    lines = (corpus / "cases.jsonl").read_text(encoding="utf-8").splitlines()
+    queries = {}
+    for case in map(json.loads, lines):
+        queries.setdefault(Path(case["page"]).name, []).append(case.get("query"))
+    first = still_open = sealed = 0.0
+    for name, asked in queries.items():
+        if len(asked) < 3:
+            continue
+        start = time.process_time()
+        blobs = [jobs.parse_page((corpus / "pages" / name).read_bytes(), "text/html", URL).blob]
+        digest_jobs.digest_pages(blobs, asked[0], DigestOptions(), [])
+        first += time.process_time() - start
+        still_open += cpu(digest_jobs.digest_pages, blobs, asked[1], DigestOptions(), [])
+        digest_jobs._open.clear()
+        sealed += cpu(digest_jobs.digest_pages, blobs, asked[2], DigestOptions(), [])
+    if first:
+        print(
+            f"  a second question: {still_open / first:.2f} of the first; {sealed / first:.2f} in a new worker"
+        )
 
 
 def generated_pages(count):
@@ -99,6 +123,7 @@ def main():
     arguments.add_argument("corpora", type=Path, nargs="+")
     for corpus in arguments.parse_args().corpora:
         beside_trafilatura(corpus)
+        second_question(corpus)
     growth()
     start_up()
 

@@ -273,3 +273,11 @@ def test_a_very_long_page_is_narrowed_and_says_so(monkeypatch):
     rows = "".join(f"<p>Berth {n} is painted grey.</p>" for n in range(3000))
     result = one(f"{rows}<p>The mooring fee is 40 pounds.</p>{rows}", "mooring fee")
     assert "40 pounds" in result.text and "very long" in result.note and result.chars_in > 150_000
+
+
+def test_a_part_with_half_of_its_words_is_called_unsure():
+    html = (
+        "<h2>Pump</h2><p>The top speed is 900 rpm.</p><h2>Terms</h2><p>The warranty is short.</p>"
+    )
+    result = one(html, "Pump: top speed, warranty voucher")
+    assert (result.unanswered, result.unsure) == ((), ("warranty voucher",))

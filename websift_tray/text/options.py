@@ -52,6 +52,7 @@ class PageDigest:
     omitted: tuple[str, ...] = ()  # The sections that are shown only in part.
     headings: tuple[str, ...] = ()  # Where else to look, when in doubt. They count in the budget.
     unanswered: tuple[str, ...] = ()  # The parts of the query that no page of the call has.
+    unsure: tuple[str, ...] = ()  # The parts that have only a doubtful match.
     absent: tuple[str, ...] = ()  # Telling words of the query that are nowhere in this page.
     note: str | None = None
 

@@ -187,7 +187,7 @@ class Viewer:
         doubt = "It hardly matches the query." if not digest.relevant else "The match is doubtful."
         outcome.notes += [*parsed.notes, *filter(None, [digest.note])]
         outcome.notes += [doubt] * (not digest.relevant or (digest.doubtful and not digest.whole))
-        outcome.notes += [f"Nothing found for: {part}." for part in digest.unanswered]
+        outcome.notes += [f"No match for: {part}." for part in digest.unanswered]
         outcome.fields |= {
             "relevant": digest.relevant,
             "chars_in": digest.chars_in,

@@ -13,7 +13,7 @@ from websift_tray.tools.passages import FetchedPages, Skipped, Source
 from websift_tray.tools.source_line import age_words, origin_words, shown_title, shown_url
 
 SUMMARY_CHARS = 300  # For the first line, the pages' origins, and why any were skipped.
-DOUBT = "Doubtful match. Retry with aliases (the page's likely terms, English too), or web_read"
+DOUBT = "Doubtful match. Retry with aliases, or web_read"
 _SUBJECT = re.compile(r"^\S+[.:/]\S*[^\s.:] ")
 
 
@@ -86,15 +86,18 @@ def _wordings(skipped: Sequence[Skipped]) -> Iterator[list[str]]:
 
 def _doubts(shown: Sequence[tuple[Source, PageDigest]], unanswered: Sequence[str]) -> Iterator[str]:
     if unanswered:
-        yield f"[Nothing found for: {'; '.join(clip(part, 80) for part in unanswered)}]"
+        yield f"[No match for: {'; '.join(clip(part, 80) for part in unanswered)}]"
     lacking = [digest.absent for _, digest in shown]
     absent = [word for word in lacking[0] if all(word in other for other in lacking)]
     if absent := [word for word in absent if not any(word in part for part in unanswered)]:
         yield f"[Not in the text: {clip(', '.join(absent), 80)}]"
-    # Other words would find nothing more in pages that are given whole.
-    if all(digest.doubtful for _, digest in shown) and not all(d.whole for _, d in shown):
+    if all(digest.whole for _, digest in shown):
+        return  # Other words would find nothing more.
+    if all(digest.doubtful for _, digest in shown):
         near = [heading for _, digest in shown for heading in digest.headings]
         yield f"[{DOUBT}{' a section: ' * bool(near)}{' | '.join(near)}]"
+    elif unsure := shown[0][1].unsure:
+        yield f"[Doubtful match for: {'; '.join(clip(part, 80) for part in unsure)}]"
 
 
 def _page_fields(source: Source, digest: PageDigest) -> Json:

@@ -38,7 +38,8 @@ _PLAIN_ANSWER = 0.8  # A page of this worth ends the search.
 _LEAST_COVERED = 0.3
 _UNSEEN = 0.2  # What a word that no page has counts for.
 _LINK_EFFECT = 0.25  # What the link adds to the fit of its page.
-_NEARLY_AS_GOOD = 0.7  # Beside the best page, for another to be shown too.
+_AS_GOOD = 0.88  # Beside the best page, for another to be shown too...
+_NEARLY_AS_GOOD = 0.7  # ...and the same when the best is in doubt.
 
 
 @dataclass(frozen=True)
@@ -307,9 +308,9 @@ class _Following:
             if self._fit(followed.survey, surveys) > to_beat
             and followed.survey.covered >= _LEAST_COVERED
         ]
-        trail.found = [f for worth, f in better if worth >= _NEARLY_AS_GOOD * better[0][0]][
-            :MAX_SHOWN
-        ]
+        is_settled = bool(better) and better[0][1].survey.answers
+        least = _AS_GOOD if is_settled else _NEARLY_AS_GOOD
+        trail.found = [f for worth, f in better if worth >= least * better[0][0]][:MAX_SHOWN]
         if trail.found:
             trail.signposts = [page for page, s in given if s.is_contents and not s.answers]
         is_sure = any(s.answers for s in (*(s for _, s in given), *(f.survey for f in trail.found)))

@@ -12,7 +12,7 @@ from websift_tray.text.digest.units import ESSENTIAL, Addition, Units
 COST_EFFECT = 0.12  # Of two equal passages, the shorter leaves room for more.
 ADDITION = 0.95  # What a wholly needed addition is worth.
 ADDITION_COST_EFFECT = 0.1
-ADDITION_FLOOR = 0.8  # Beside the floor for passages.
+UNIT_FLOOR = 0.9  # Beside the floor for passages.
 RIVAL = 0.9  # What a runner-up's additions keep, for each runner-up before it and for itself.
 CLOSE = 0.85  # A passage this near the best may take the page past its tier.
 CALLS_FOR_MORE = 0.45  # A weaker passage comes alone.
@@ -167,7 +167,7 @@ class _Allocation:
 
     def _offer_addition(self, claim: Claim, addition: Addition, merit: float) -> None:
         worth = merit * addition.need
-        if addition.places and worth >= claim.share.floor * ADDITION_FLOOR:
+        if addition.places and worth >= claim.share.floor * (UNIT_FLOOR if addition.is_unit else 1):
             economy = _economy(
                 claim.share, addition.places, ADDITION_COST_EFFECT * (addition.need < 1)
             )

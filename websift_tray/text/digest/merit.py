@@ -15,7 +15,7 @@ from websift_tray.text.query.question import Question, Wording
 from websift_tray.text.query.ranking import Match, Strengths, score, with_context
 
 # How much of a word's worth a passage borrows from each thing around it.
-LABEL = 0.8
+LABEL = 0.95
 HEADING = 0.85
 OUTER_HEADING = 0.3
 COLUMNS = 0.6
@@ -34,7 +34,8 @@ TRANSLATION = 0.5  # Where the page also has the word as it was written.
 # Bonuses.
 LEAD = 0.4  # For the start of the page, halved after `LEAD_PASSAGES`.
 LEAD_PASSAGES = 15
-OPENING = 0.2  # For the first sentence under a heading or a term.
+OPENING = 0.2  # For the first sentence under a heading...
+DEFINING = 0.35  # ...and under a term.
 NAME = 0.5
 FACT = 0.1
 ANSWER_KIND = 0.4
@@ -200,7 +201,8 @@ class PageRanking:
         passage = layout.passages[place]
         block, text = passage.block, passage.text
         bonus = 1 + LEAD * block.main * LEAD_PASSAGES / (LEAD_PASSAGES + layout.said_before[place])
-        bonus *= 1 + OPENING * (place == layout.entry_of(place).start)
+        opening = DEFINING if passage.label else OPENING
+        bonus *= 1 + opening * (place == layout.entry_of(place).start)
         bonus *= 1 + FACT * (self._favour_facts and signs.FACT.search(text) is not None)
         bonus *= 1 + ANSWER_KIND * any(answer.search(text) for answer in self._answers)
         bonus *= self._practical_bonus(layout.sequels.get(place, place))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from websift_tray.text.digest.allocation import Claim, Share, allocate
+from websift_tray.text.digest.coverage import SURE
 from websift_tray.text.digest.excerpt import Excerpt
 from websift_tray.text.digest.overview import overview_merits
 from websift_tray.text.digest.passages import ROW_CHARS
@@ -67,7 +68,7 @@ def digest(
     wanted = [p for p in wanted if p not in originals and (relevant[p] or not options.gate)]
     total = _total([page.document for page in wanted], options)
     whole = {page: _claim(page, options, total, len(wanted), relevant[page]) for page in wanted}
-    parts, unanswered = _claims_of_parts(whole, question, total)
+    parts, found = _claims_of_parts(whole, question, total)
     definitions = [claim for page in wanted for claim in _definition(page, whole[page])]
     is_cut = sum(page.document.main_chars() for page in wanted) > total
     in_doubt = wanted if is_cut and all(page.doubtful for page in wanted) else []
@@ -95,7 +96,8 @@ def digest(
             whole=bool(excerpt and not page.note and excerpt.is_whole()),
             omitted=tuple(excerpt.omitted()) if excerpt else (),
             headings=headings.get(page, ()),
-            unanswered=unanswered,
+            unanswered=tuple(part for part, share in found.items() if share < PART_FOUND),
+            unsure=tuple(part for part, share in found.items() if PART_FOUND <= share < SURE),
             absent=tuple(page.coverage.lacks(page.sides)),
             note=page.note,
         )
@@ -163,16 +165,16 @@ def _definition(page: RankedPage, whole: Claim) -> list[Claim]:
 
 def _claims_of_parts(
     whole: dict[RankedPage, Claim], question: Question, total: int
-) -> tuple[list[Claim], tuple[str, ...]]:
-    """Give each part and alias to the page that has most of it. Name the parts that none has."""
-    claims, unanswered = [], []
+) -> tuple[list[Claim], dict[str, float]]:
+    """Give each part and alias to the page that has most of it. Say how much of each part it has."""
+    claims, shares_found = [], {}
     for wording in (*question.parts, *question.aliases):
         if any(page.sides and not wording.mask & ~page.sides for page in whole):
             continue  # It only names one of the pages, and each page has its claim anyway.
         found = {page: page.coverage.in_one_place(wording) for page in whole if page.merits}
         best, is_part = max(found.values(), default=0), wording in question.parts
-        if best < PART_FOUND and is_part and whole:
-            unanswered.append(wording.text)
+        if is_part and whole:
+            shares_found[wording.text] = best
         if best >= PART_FOUND / 2:
             page = max(found, key=lambda page: (found[page], page.covered))
             share, weight = whole[page].share, whole[page].weight
@@ -182,7 +184,7 @@ def _claims_of_parts(
             )
             if is_part:
                 share.norm = min(total, share.norm + share.norm // 2)
-    return claims, tuple(unanswered)
+    return claims, shares_found
 
 
 def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, int]:

@@ -127,7 +127,7 @@ class Units:
         if block.kind == "code":
             is_wanted = question.wants_example or question.wants_how
             lines = layout.block_of(place)
-            need = WHOLE if is_wanted or layout.chars(lines) <= SHORT_LIST_CHARS else ESSENTIAL
+            need = WHOLE if is_wanted or layout.chars(lines) <= EXAMPLE_CHARS else ESSENTIAL
             yield Addition(need, tuple(lines))
             for other in lines:  # Where it does not fit whole: the lines around it.
                 if abs(other - place) <= _NEAR_CODE_PARTS:
@@ -197,7 +197,7 @@ class Units:
                         if question.wants_example
                         else PRACTICAL_CODE
                         if is_practical
-                        else CONTEXT
+                        else BACKGROUND
                     )
                     need *= fading**2 * (1 if other > place else 0.85) * FURTHER_CODE**codes
                     codes += not question.wants_steps
@@ -214,9 +214,9 @@ class Units:
                     GOVERNING * (limits or 1) * fading, places, is_unit=bool(limits or seed.label)
                 )
             elif is_short or not distance or other == place + 1:
-                yield Addition(CONTEXT * fading, places)
+                yield Addition(CONTEXT * fading, places, is_unit=False)
             elif distance <= 1 or question.wants_steps:
-                yield Addition(BACKGROUND * fading, places)
+                yield Addition(BACKGROUND * fading, places, is_unit=False)
 
     def _procedures_beside(self, place: int) -> Iterator[Addition]:
         """The words that ask for steps are often in the prose around them, and in no step."""

@@ -37,6 +37,7 @@ till time today together tool top total touch trouble true try turn twice two ty
 update use useful user usual usually value various version via view visit wait walk want watch way
 website week weird well went whatever whenever whole within without wonder word work worth write
 wrong year yet
+boilerplate compare procedure sample skeleton snippet tutorial versus
 """
 
 # The characters of everyday speech.

@@ -5,7 +5,8 @@ from websift_tray.text.sentences import word_set
 STOP_WORDS = word_set(
     """a about after all also am an and any are as at be because been before being between both but
     by can could did do does doing done during each for from had has have having he her here hers
-    him his how i if in into is it its itself just let many me might much must my no nor not of on
+    him his how i if in into is it its itself just let many me might much must my no nor not now of
+    on
     onto or our ours out over own s shall she should so some such t than that the their theirs them
     then there these they this those through to too under until up upon us very vs was we were what
     whats when where whether which while who whom whose why will with would you your yours"""

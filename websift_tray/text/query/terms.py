@@ -38,7 +38,7 @@ _QUESTION_WORDS = re.compile(lexicon.CHINESE_QUESTION_WORDS)
 _MAX_QUERY_CHARS = 1000
 _MAX_CONCEPTS = 80
 
-KIN = 0.7  # How much a related word counts, beside the word itself.
+KIN = 0.8  # How much a related word counts, beside the word itself.
 PART = 0.5
 COMMON = 0.5
 PAIR = 0.6  # Pairs overlap, so a Chinese word has more terms than an English one.
@@ -196,7 +196,8 @@ def _chinese_concepts(text: str) -> list[Concept]:
                 concepts.append(Concept(pair, PAIR * (0.6 if weak else 1), (), (place, place + 1)))
     for found in _glossary_words().finditer(text):
         first, *others = _glossary()[found[0]]
-        kin = (*others, *_into_chinese()[first])  # With Chinese words of the same meaning.
+        alike = (*_kindred().get(first, ()), *_into_chinese()[first])
+        kin = tuple(dict.fromkeys((*others, *alike)))
         concepts.append(
             Concept(first, TRANSLATED, kin, tuple(range(*found.span())), translated=True)
         )
