@@ -22,7 +22,7 @@ _ALL_OVER = 0.5  # A page with this share of good passages matches all over, and
 _NEAR_BLOCKS = 4
 _REPEAT_CHARS = 30  # A shorter line, such as "Default: on", may rightly recur.
 _SMALLEST_CHARS = 20
-_MAX_MISFITS = 60  # After so many offers in a row have not fitted, the rest will not either.
+_MAX_MISFITS = 30  # After so many offers in a row have not fitted, the rest will not either.
 _WHOLE_WITHIN = 4 / 3  # A page is not cut to save less than a quarter of it.
 
 

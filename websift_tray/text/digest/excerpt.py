@@ -15,6 +15,7 @@ from websift_tray.text.sentences import clip
 GAP = "…"
 _HEADING_CHARS = 120
 _SECTION_NAME_CHARS = 60
+_MARK_CHARS = 80
 _COUNTED_FROM = 4  # In a shorter table or plain list, the gap marks say enough.
 # What a page's own line must not pass for: a source's header, a fence, or one of our remarks.
 _LIKE_OURS = re.compile(r"(?m)^(?=#+ |```|\[web_|\[.*\]$|Skipped http)")
@@ -32,6 +33,7 @@ class Excerpt:
         self.chosen: dict[int, int] = {}
         self._longest_caption = max(budget // 8, 2)
         self._lines: dict[range, list[str]] = {}  # By section.
+        self._blocks: dict[tuple[tuple[int, int], ...], str] = {}  # As written before.
 
     def lacks(self, choice: Choice) -> dict[int, int]:
         return {place: end for place, end in choice.items() if self.chosen.get(place, -1) < end}
@@ -40,8 +42,11 @@ class Excerpt:
         """All of it, with the first words of the steps that hold it, or else nothing."""
         layout, passages = self.layout, self.layout.passages
         new = self.lacks(choice)
-        if sum(end - self.chosen.get(p, passages[p].start) for p, end in new.items()) > room + 80:
-            return False  # Marks that it makes needless cannot pay for more.
+        # Completing a section makes marks needless. Anything else costs at least its own length.
+        refund = _MARK_CHARS * any(layout.section_of(place) in self._lines for place in new)
+        text_chars = sum(end - self.chosen.get(p, passages[p].start) for p, end in new.items())
+        if text_chars > room + (refund if len(new) > 1 else 2):
+            return False
         lists = {one: item for place in new for one, item in layout.items_of(place)}
         for place in list(new):
             for one, item in layout.items_of(place):
@@ -53,7 +58,8 @@ class Excerpt:
                     new.setdefault(first, passages[first].end)
         chosen = self.chosen | new
         # A list's count stands after its last passage, which may be in another section.
-        counted = [p for one in lists for p in self.chosen if p in layout.places(one.blocks)]
+        spans = [layout.places(one.blocks) for one in lists]
+        counted = [place for span in spans for place in self.chosen if place in span]
         touched = {layout.section_of(place) for place in (*new, *counted)}
         lines = {section: list(self._write_section(section, chosen)) for section in touched}
         growth = sum(_size(lines[s]) - _size(self._lines.get(s, [])) for s in touched)
@@ -109,10 +115,14 @@ class Excerpt:
             if layout.has_main_text(done, whole.start) and not is_marked:
                 yield GAP
             if not _is_own_frame(first):
-                yield _write_block(passages, whole, {place: chosen[place] for place in own})
+                spans = tuple((place, chosen[place]) for place in own)
+                if spans not in self._blocks:
+                    self._blocks[spans] = _write_block(passages, whole, dict(spans))
+                yield self._blocks[spans]
             is_marked = is_prose and chosen.get(whole[-1]) != passages[whole[-1]].end
             done, previous = whole.stop, first
-            for count in self._counts(own, chosen):
+            is_counted = not is_prose or first.block.columns or layout.items_of(own[0])
+            for count in self._counts(own, chosen) if is_counted else ():
                 yield count
                 is_marked = is_marked or count.endswith("rows]")
         if layout.has_main_text(done, section.stop) and not is_marked:

@@ -15,7 +15,7 @@ from websift_tray.text.query.question import Question, Wording
 from websift_tray.text.query.ranking import Match, Strengths, score, with_context
 
 # How much of a word's worth a passage borrows from each thing around it.
-LABEL = 0.95
+LABEL = 0.8
 HEADING = 0.85
 OUTER_HEADING = 0.3
 COLUMNS = 0.6
@@ -34,8 +34,7 @@ TRANSLATION = 0.5  # Where the page also has the word as it was written.
 # Bonuses.
 LEAD = 0.4  # For the start of the page, halved after `LEAD_PASSAGES`.
 LEAD_PASSAGES = 15
-OPENING = 0.2  # For the first sentence under a heading...
-DEFINING = 0.35  # ...and under a term.
+OPENING = 0.2  # For the first sentence under a heading or a term.
 NAME = 0.5
 FACT = 0.1
 ANSWER_KIND = 0.4
@@ -55,7 +54,7 @@ SCRAP = 0.7
 LINK_LINE = 0.7
 ELSEWHERE_FLOOR = 0.4
 
-RANKED_IN_FULL = 150
+RANKED_IN_FULL = 120
 _BLOCK_REACH = 20
 
 
@@ -97,7 +96,7 @@ class PageRanking:
         weights = [w * (TITLE if general >> at & 1 else 1) for at, w in enumerate(wording.weights)]
         importance = [w * rarity for w, rarity in zip(weights, self._rarity, strict=True)]
         naming = [w * rarity for w, rarity in zip(weights, self._name_rarity, strict=True)]
-        merits = {}
+        merits, by_entry = {}, dict[range, float]()
         for place in self._likely(importance):
             match, bonus = self._detail(place)
             entry = layout.entry_of(place)
@@ -106,7 +105,9 @@ class PageRanking:
             named = self._captions[passages[place].name].strengths
             by_name = sum(naming[at] * min(strength, 1) for at, strength in named.items())
             merit += NAME * by_name / math.sqrt(place - entry.start + 1)
-            merit += ENTRY * min(score(self._entry(entry), importance), ENTRY_AT_MOST * merit)
+            if entry not in by_entry:
+                by_entry[entry] = score(self._entry(entry), importance)
+            merit += ENTRY * min(by_entry[entry], ENTRY_AT_MOST * merit)
             if merit:
                 merits[place] = merit * bonus
         merits = _spill(passages, merits)
@@ -201,8 +202,7 @@ class PageRanking:
         passage = layout.passages[place]
         block, text = passage.block, passage.text
         bonus = 1 + LEAD * block.main * LEAD_PASSAGES / (LEAD_PASSAGES + layout.said_before[place])
-        opening = DEFINING if passage.label else OPENING
-        bonus *= 1 + opening * (place == layout.entry_of(place).start)
+        bonus *= 1 + OPENING * (place == layout.entry_of(place).start)
         bonus *= 1 + FACT * (self._favour_facts and signs.FACT.search(text) is not None)
         bonus *= 1 + ANSWER_KIND * any(answer.search(text) for answer in self._answers)
         bonus *= self._practical_bonus(layout.sequels.get(place, place))

@@ -166,7 +166,7 @@ def _definition(page: RankedPage, whole: Claim) -> list[Claim]:
 def _claims_of_parts(
     whole: dict[RankedPage, Claim], question: Question, total: int
 ) -> tuple[list[Claim], dict[str, float]]:
-    """Give each part and alias to the page that has most of it. Say how much of each part it has."""
+    """Give each part and alias to the page that has most of it. Say how much that page has."""
     claims, shares_found = [], {}
     for wording in (*question.parts, *question.aliases):
         if any(page.sides and not wording.mask & ~page.sides for page in whole):

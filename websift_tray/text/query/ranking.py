@@ -19,7 +19,7 @@ from websift_tray.text.query.terms import (
 from websift_tray.text.sentences import weight
 
 SATURATION = 0.5  # BM25's k1: low, since a passage seldom gains by repeating a word.
-LENGTH_EFFECT = 0.8  # BM25's b.
+LENGTH_EFFECT = 0.5  # BM25's b.
 USUAL_WEIGHT = 140
 SHORTEST = 0.5  # A text gains nothing by being shorter than this share of the usual.
 ECHO = 0.3  # What context adds to a word that the text has itself.
