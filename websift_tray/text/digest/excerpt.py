@@ -6,7 +6,7 @@ from itertools import groupby
 
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.lists import ItemList
-from websift_tray.text.digest.passages import LABEL_CHARS, Passage
+from websift_tray.text.digest.passages import LABEL_CHARS, ROW_CHARS, Passage
 from websift_tray.text.document import CELL_SEPARATOR, ESCAPED_SEPARATOR, Block
 from websift_tray.text.markdown_writer import fence_for
 from websift_tray.text.sections import PATH_SEPARATOR
@@ -146,7 +146,8 @@ class Excerpt:
             elif previous and previous.label:
                 yield ""  # A blank line ends the last label's reach.
         if block.columns and (previous is None or previous.table != passage.table):
-            yield _guarded(clip(block.columns, most))
+            # A row means little without all its headings, so they may be longer than a label.
+            yield _guarded(clip(block.columns, min(4 * self._longest_caption, ROW_CHARS)))
 
     def _counts(self, own: list[int], chosen: Choice) -> Iterator[str]:
         """How much is shown of each listing, table or list whose last chosen passage is here."""

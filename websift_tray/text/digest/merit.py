@@ -65,9 +65,7 @@ class PageRanking:
         self._layout = layout
         self._question = question
         self._favour_facts = favour_facts
-        self._answers = [
-            a for asks, a in signs.ANSWER_KINDS if asks.search(question.whole.query.text)
-        ]
+        self._answers = signs.expected_values(question.whole.query.text)
         matcher = question.matcher
         self._matches = matcher.match_all(layout.tokenised, layout.vocabulary)
         self._captions = dict(

@@ -34,7 +34,7 @@ _BACK_MATTER = re.compile(
     r"|外部[链连][接结]|[延扩][伸展]阅读|参见|相关(?:条目|文章|链接|阅读)|目录)(?: ?[(\[].*)?"
 )
 # A kind of question, and what its answer looks like.
-ANSWER_KINDS = [
+_ANSWER_KINDS = [
     (re.compile(question), re.compile(answer))
     for question, answer in (
         (
@@ -74,6 +74,11 @@ ANNOUNCES_STEPS = re.compile(
     r"\bsteps?\b|\bprocedure|\binstructions\b|in (?:this|the following) order|^to \w+ .*:$"
     r"|步骤|流程|操作|^(?:若|如)?要.*[:：]$"
 )
+
+
+def expected_values(query: str) -> list[re.Pattern[str]]:
+    """What the answer to this kind of question looks like."""
+    return [answer for asks, answer in _ANSWER_KINDS if asks.search(query)]
 
 
 def is_an_order(text: str) -> bool:

@@ -7,7 +7,7 @@ from websift_tray.text.digest.excerpt import Choice
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.lists import ItemList
 from websift_tray.text.digest.releases import date_in
-from websift_tray.text.digest.signs import governs
+from websift_tray.text.digest.signs import expected_values, governs
 from websift_tray.text.query.question import Question
 from websift_tray.text.sentences import weight
 
@@ -52,6 +52,7 @@ class Units:
         self._layout = layout
         self._passages = layout.passages
         self._question = question
+        self._values = expected_values(question.whole.query.text)
         self._lead_ins = {sequel: lead for lead, sequel in layout.sequels.items()}
 
     def whole(self, places: Iterable[int]) -> Choice:
@@ -184,6 +185,7 @@ class Units:
             opening = range(section.start, entry.start)
             yield Addition(GOVERNING * (layout.chars(opening) <= 200), tuple(opening))
         governing = codes = 0
+        lacks_value = bool(self._values) and not self._has_value(place)
         for other in sorted(near, key=lambda p: abs(p - place) * (1 if p > place else 1.5)):
             passage = self._passages[other]
             if other == place or passage.block.main != seed.block.main:
@@ -204,6 +206,8 @@ class Units:
                     yield Addition(need, (*self._lead_in(other), *layout.block_of(other)))
                 continue
             limits = governs(passage.text) if governing < _MAX_GOVERNING else 0
+            if lacks_value and distance <= 2 and self._has_value(other):
+                limits, lacks_value = 1, False
             if other in layout.sequels:
                 places = (other, *self._listing(layout.sequels[other]))
             else:
@@ -244,6 +248,10 @@ class Units:
             if index in release.blocks:
                 opening = self._layout.places(release.blocks)[:2]
                 yield Addition(1, tuple(p for p in opening if date_in(self._passages[p].text)))
+
+    def _has_value(self, place: int) -> bool:
+        """Whether it has the kind of answer that the question expects, such as a date."""
+        return any(value.search(self._passages[place].text) for value in self._values)
 
     def _openings(self, steps: ItemList) -> list[int]:
         return [places.start for item in steps.items if (places := self._layout.places(item))]
