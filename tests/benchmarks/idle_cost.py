@@ -24,8 +24,9 @@ from tests.support.sites import FILLER, BadHost, Site, article, scripted
 from websift_tray.errors import NotRunningError
 from websift_tray.tools.toolbox import TOOLS
 
+# Only what the idle app itself has loaded. It loads httpx at its first fetch.
 BARE = """
-import asyncio, httpx, pydantic, websockets.asyncio.client, websockets.asyncio.server
+import asyncio, pydantic, websockets.asyncio.client, websockets.asyncio.server
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 import qasync

@@ -9,8 +9,8 @@ from websift_tray.text.digest.excerpt import Choice, Excerpt
 from websift_tray.text.digest.units import ESSENTIAL, Addition, Units
 
 # Worth is 1 for a claim's best passage.
-COST_EFFECT = 0.12  # Of two equal passages, the shorter leaves room for more.
-ADDITION = 0.95  # What a wholly needed addition is worth.
+COST_EFFECT = 0.16  # Of two equal passages, the shorter leaves room for more.
+ADDITION = 0.87  # What a wholly needed addition is worth.
 ADDITION_COST_EFFECT = 0.1
 UNIT_FLOOR = 0.9  # Beside the floor for passages.
 RIVAL = 0.9  # What a runner-up's additions keep, for each runner-up before it and for itself.

@@ -25,7 +25,7 @@ LISTING = 0.5  # The other lines of the same code.
 BEFORE = 0.3
 AFTER = 0.2
 
-SPILL = 0.15  # The share of a better neighbour's lead that a passage makes up.
+SPILL = 0.2  # The share of a better neighbour's lead that a passage makes up.
 
 # What a word of the query is worth, beside the usual.
 TITLE = 0.4
