@@ -92,7 +92,8 @@ def main():
                     if not any(norm(s) in norm(text) for s in need)
                 ]
                 warns = any(
-                    f"[{words}" in text for words in ("Doubtful", "No match for", "Not in the text")
+                    f"[{words}" in text
+                    for words in ("Doubtful", "Unsure", "No match for", "Not in the text")
                 )
                 for group in (case["kind"], "~all"):
                     rows[group].append((not lacks, len(text), warns))

@@ -200,3 +200,13 @@ async def test_a_title_or_address_cannot_flood_the_result(core, site):
 async def test_too_many_commas_are_refused_before_they_are_parsed(core):
     assert "longer than" in await core.error("web_digest", urls="," * 200_000)
     assert "follow needs" in await core.error("web_digest", query=QUESTION, follow=1)
+
+
+async def test_a_page_that_only_mentions_the_words_is_called_unsure(core, site, start):
+    site.add(
+        "/setup",
+        article("An upload of any size counts towards the limit of your plan.", title="Setting up"),
+    )
+    url = start("<a href=/setup>First upload</a>", "<a href=/gone>Size of things</a>")
+    result = await core.ok("web_digest", urls=url, query=QUESTION)
+    assert "counts towards" in result.text and "[Unsure that this is the right page." in result.text

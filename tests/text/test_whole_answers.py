@@ -281,3 +281,62 @@ def test_a_part_with_half_of_its_words_is_called_unsure():
     )
     result = one(html, "Pump: top speed, warranty voucher")
     assert (result.unanswered, result.unsure) == ((), ("warranty voucher",))
+
+
+def test_the_latest_change_to_a_thing_is_in_the_newest_release_that_names_it():
+    notes = {9: "timezone", 7: "duration", 4: "duration", 2: "duration"}
+    html = "".join(
+        f"<h2>1.{n}.0</h2><ul><li>Fix the {notes.get(n, 'locale')} plugin, case {n}.<li>Add test {n}.</ul>"
+        for n in range(9, 0, -1)
+    )
+    result = one(html, "latest duration plugin fix", 150)
+    assert (
+        "## 1.7.0\n- Fix the duration plugin, case 7." in result.text
+        and "timezone" not in result.text
+    )
+    assert not (result.doubtful or result.absent or "steps" in result.text)
+
+
+def test_paragraphs_that_begin_alike_are_releases_and_name_what_follows_them():
+    html = "".join(
+        f"<p>Kettle {n} (May {2000 + n}): {'it was named for a toy. ' * 5}</p><p>The release was frozen in week {n}.</p>"
+        for n in range(1, 13)
+    )
+    text = digest([page(html, "Kettle releases")], "latest Kettle release", DigestOptions(400))[
+        0
+    ].text
+    assert "Kettle 12 (May 2012)" in text
+    assert all(f"Kettle {n} (" in text for n in re.findall(r"week (\d+)", text))
+
+
+def test_a_list_of_three_comes_whole_or_is_counted():
+    for size, expected in ((1, "- 3 when some"), (25, "of 3 items]")):
+        items = "".join(f"<li>{code} when {'some files are late. ' * size}" for code in (0, 1, 3))
+        assert (
+            expected
+            in one(
+                f"<h2>Exit codes</h2><p>It returns one of these exit codes:</p><ul>{items}</ul>",
+                "exit codes",
+                600,
+            ).text
+        )
+
+
+def test_every_section_of_a_tutorial_is_a_step():
+    names = ["Logging in", "Creating the bucket", "Creating a user", "First run"]
+    html = "".join(
+        f"<h3>{name}</h3><p>Begin part {n} here. {'Storage with Nimbus is simple. ' * 20 * (n % 2 == 0)}</p>"
+        for n, name in enumerate(names)
+    )
+    text = one(
+        f"<h2>Setting up Nimbus storage</h2>{html}", "set up Nimbus storage, step by step"
+    ).text
+    assert all(f"## {name}\nBegin part {n}" in text for n, name in enumerate(names))
+
+
+def test_a_default_comes_with_the_option_that_it_belongs_to():
+    words = "It takes a while to work out. " * 15
+    items = f"<li>--max-unused allows unused data. {words}The default is 5%.<li>--cached-only skips packs. {words}It may exceed --max-unused. The default is false."
+    text = one(f"<h2>Options</h2><ul>{items}</ul>", "default of --max-unused", 500).text
+    assert re.search(r"- --max-unused allows.*The default is 5%", text)
+    assert "false" not in text or re.search(r"- --cached-only skips.*false", text)

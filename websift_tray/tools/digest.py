@@ -128,7 +128,10 @@ async def _follow_links(
     if trail.offered:
         fetched.skipped += [passages.Skipped(*failure) for failure in trail.failures[:2]]
         links = (f"- {shown_title(link.text)} {shown_url(link.url)}" for link in trail.offered)
-        fetched.remarks += [f"[Links that may answer. {trail.remark}".strip() + "]", *links]
+        said = (
+            "Unsure that this is the right page. Others" if trail.found else "Links that may answer"
+        )
+        fetched.remarks += [f"[{said}. {trail.remark}".strip() + "]", *links]
     if trail.read and not trail.found:
         fetched.remarks.append(f"[{trail.read} linked pages were read, and none answered better.]")
 

@@ -27,7 +27,7 @@ MAX_DEPTH = 2
 MAX_FETCHES = 18
 DEADLINE_S = 15.0
 MAX_SHOWN = 2
-MAX_OFFERED = 4
+MAX_OFFERED = 3
 _BEST_LINKS = 3
 _FIRST_ROUND = 8
 _LATER_ROUND = 5
@@ -69,7 +69,7 @@ class Trail:
 
     found: list[Followed] = field(default_factory=list)  # Best first.
     signposts: list[Page] = field(default_factory=list)  # Given pages that had only links to offer.
-    offered: list[LinkChoice] = field(default_factory=list)  # Unread, for when nothing is sure.
+    offered: list[LinkChoice] = field(default_factory=list)  # For when no page is sure to answer.
     read: int = 0
     failures: list[tuple[str, str]] = field(default_factory=list)  # Each URL with the reason.
     remark: str = ""  # Why links were left unread.
@@ -313,18 +313,21 @@ class _Following:
         trail.found = [f for worth, f in better if worth >= least * better[0][0]][:MAX_SHOWN]
         if trail.found:
             trail.signposts = [page for page, s in given if s.is_contents and not s.answers]
-        is_sure = any(s.answers for s in (*(s for _, s in given), *(f.survey for f in trail.found)))
+        # A page that has the question's words may still be the wrong one of many that have them.
+        if trail.found:
+            is_sure = is_settled and better[0][0] >= _PLAIN_ANSWER
+        else:
+            is_sure = any(survey.answers for survey in surveys)
         if not is_sure:
-            seen = {page_key(page.url) for page, _ in given} | {
-                page_key(f.lead.link.url) for f in trail.found
-            }
-            leads = sorted(self._leads.items(), key=lambda pair: -pair[1].promise)
-            unread = (lead for key, lead in leads if key not in seen and lead.promise >= _WEAKEST)
-            trail.offered = [lead.link for lead in unread][:MAX_OFFERED]
-            if (
-                trail.offered
-                and self._depth
-                and not all(self._may_start(page) for page, _ in given)
-            ):
+            shown = [*(page.url for page, _ in given), *(f.lead.link.url for f in trail.found)]
+            unread = sorted(self._leads.values(), key=lambda lead: -lead.promise)
+            leads = [
+                *(f.lead for _, f in better[:MAX_OFFERED]),
+                *(u for u in unread if u.promise >= _WEAKEST),
+            ]
+            links = {page_key(lead.link.url): lead.link for lead in leads}
+            seen = set(map(page_key, shown))
+            trail.offered = [link for key, link in links.items() if key not in seen][:MAX_OFFERED]
+            if trail.offered and self._depth and not all(self._may_start(p) for p, _ in given):
                 trail.remark = "Links on a signed-in or private site are read only with follow."
         return trail

@@ -16,7 +16,7 @@ GAP = "…"
 _HEADING_CHARS = 120
 _SECTION_NAME_CHARS = 60
 _MARK_CHARS = 80
-_COUNTED_FROM = 4  # In a shorter table or plain list, the gap marks say enough.
+_COUNTED_FROM = 4  # In a shorter table, the gap marks say enough.
 # What a page's own line must not pass for: a source's header, a fence, or one of our remarks.
 _LIKE_OURS = re.compile(r"(?m)^(?=#+ |```|\[web_|\[.*\]$|Skipped http)")
 _LIKE_A_SOURCE = re.compile(r"(?m)^(# .*\n)(?=\w+://)")
@@ -27,10 +27,11 @@ Choice = Mapping[int, int]  # Places, each with where its passage is to end in i
 class Excerpt:
     """Holds what has been chosen. `size` is the exact length of `write()`, plus one."""
 
-    def __init__(self, layout: Layout, budget: int) -> None:
+    def __init__(self, layout: Layout, budget: int, *, by_release: bool = False) -> None:
         self.layout = layout
         self.size = 0
         self.chosen: dict[int, int] = {}
+        self._releases = layout.releases if by_release else []
         self._longest_caption = max(budget // 8, 2)
         self._lines: dict[range, list[str]] = {}  # By section.
         self._blocks: dict[tuple[tuple[int, int], ...], str] = {}  # As written before.
@@ -39,7 +40,7 @@ class Excerpt:
         return {place: end for place, end in choice.items() if self.chosen.get(place, -1) < end}
 
     def add(self, choice: Choice, room: int) -> bool:
-        """All of it, with the first words of the steps that hold it, or else nothing."""
+        """All of it, with the first words of the items that hold it, or else nothing."""
         layout, passages = self.layout, self.layout.passages
         new = self.lacks(choice)
         # Completing a section makes marks needless. Anything else costs at least its own length.
@@ -48,14 +49,9 @@ class Excerpt:
         if text_chars > room + (refund if len(new) > 1 else 2):
             return False
         lists = {one: item for place in new for one, item in layout.items_of(place)}
-        for place in list(new):
-            for one, item in layout.items_of(place):
-                first = layout.places(item).start
-                is_labelled = passages[place].block.label and not passages[place].label
-                if (
-                    (one.numbered and one.sure) or one.is_procedure or is_labelled
-                ) and first not in self.chosen:
-                    new.setdefault(first, passages[first].end)
+        for first in [first for place in new for first in self._openings_above(place)]:
+            if first not in self.chosen:
+                new.setdefault(first, passages[first].end)
         chosen = self.chosen | new
         # A list's count stands after its last passage, which may be in another section.
         spans = [layout.places(one.blocks) for one in lists]
@@ -83,6 +79,19 @@ class Excerpt:
             if not self._is_whole(section, self.chosen):
                 names.append(PATH_SEPARATOR.join(passages[section.start].heading) or "(top)")
         return [clip(name, _HEADING_CHARS) for name in dict.fromkeys(names)]
+
+    def _openings_above(self, place: int) -> Iterator[int]:
+        """Without its item's or its release's first words, a passage would read as another's."""
+        layout, index = self.layout, self.layout.passages[place].index
+        for one, item in layout.items_of(place):
+            if one.sure or one.is_procedure:
+                yield layout.places(item).start
+        for release in self._releases:
+            if (
+                index in release.blocks
+                and layout.document.blocks[release.blocks.start].kind != "heading"
+            ):
+                yield layout.places(release.blocks).start
 
     def _is_whole(self, places: range, chosen: Choice) -> bool:
         passages = self.layout.passages
@@ -179,7 +188,7 @@ class Excerpt:
         starts = sorted(chosen)
         shown = sum(any(place in item for place in starts) for item in items)
         are_steps = one.is_procedure
-        if not (one.sure or are_steps) or (len(items) < _COUNTED_FROM and not are_steps):
+        if not (one.sure or are_steps):
             return
         first = layout.document.blocks[one.blocks.start]
         where = _where(first.path[:-1] if first.kind == "heading" else first.path)

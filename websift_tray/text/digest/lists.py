@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from websift_tray.text.digest.releases import names_a_release
 from websift_tray.text.digest.signs import ANNOUNCES_STEPS, is_an_order
 from websift_tray.text.document import Block
 
@@ -45,7 +46,8 @@ def _is_procedure(blocks: Sequence[Block], one: ItemList) -> bool:
     ).lower()
     if ANNOUNCES_STEPS.search(before) or _NAMED_STEP.match(openings[0]):
         return one.numbered or orders >= 0.3
-    return orders >= (0.3 if one.numbered else 0.7)
+    is_changelog = any(map(names_a_release, blocks[one.blocks.start].path))  # "Add…", "Remove…"
+    return orders >= (0.3 if one.numbered else 0.7) and not is_changelog
 
 
 def _marked_up(blocks: Sequence[Block]) -> Iterator[ItemList]:

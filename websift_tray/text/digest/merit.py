@@ -16,6 +16,7 @@ from websift_tray.text.query.ranking import Match, Strengths, score, with_contex
 
 # How much of a word's worth a passage borrows from each thing around it.
 LABEL = 0.8
+ITEM = 0.7
 HEADING = 0.85
 OUTER_HEADING = 0.3
 COLUMNS = 0.6
@@ -110,7 +111,7 @@ class PageRanking:
                 merits[place] = merit * bonus
         merits = _spill(passages, merits)
         if self._question.wants_latest and layout.releases:
-            return _newest_first(layout, merits)
+            return self._newest_first(merits, importance)
         return merits if self._question.parts else self._without_padding(merits)
 
     def own_or_above(self, place: int) -> int:
@@ -185,6 +186,9 @@ class PageRanking:
                 HEADING if heading in passage.heading else OUTER_HEADING,
                 self._captions[heading].strengths,
             )
+        for _, item in layout.items_of(place)[-1:]:
+            if (opening := layout.places(item).start) != place:  # It names the item, as a term does.
+                yield ITEM, matches[opening].strengths
         if introduction := layout.introductions.get(whole.start):
             yield INTRODUCTION, _merged(matches[introduction.start : introduction.stop])
         around = matches[
@@ -227,6 +231,34 @@ class PageRanking:
             name = self._captions[self._layout.passages[places.start].name]
             self._entries[places] = Match(with_context(own, [(1, name.strengths)]))
         return self._entries[places]
+
+    def _newest_first(
+        self, merits: dict[int, float], importance: Sequence[float]
+    ) -> dict[int, float]:
+        """For "the latest", time decides. The words of an old release may well match better."""
+        layout, question = self._layout, self._question
+        best, ordered = max(merits.values(), default=1.0), dict(merits)
+        topic = question.whole.mask & ~question.time_words & ~self.in_title
+        about: dict[int, tuple[float, int]] = {}  # By place: how much of the topic, and how old.
+        for age, release in enumerate(layout.releases):
+            for place in layout.places(release.blocks):
+                if place in ordered:
+                    ordered[place] *= OLDER * (1 + 1 / (1 + age))
+                if found := topic & (self._matches[place].mask | self._above[layout.above[place]]):
+                    about[place] = sum(importance[at] for at in bits(found)), age
+        if about:  # "The latest fix to X" is in the newest release that speaks of X.
+            most = max(worth for worth, _ in about.values())
+            ages = sorted({age for worth, age in about.values() if worth >= 0.9 * most})
+            for place, (worth, age) in about.items():
+                if worth >= 0.9 * most:
+                    ordered[place] = 1.6 * best / (1 + 0.3 * ages.index(age))
+            return ordered
+        for rank, release in enumerate(newest(layout.releases)):
+            places = layout.places(release.blocks)[: 2 if rank else None]
+            for depth, place in enumerate(places):
+                opening = 1.6 if rank or not depth else 1.3 / (1 + depth / 40)
+                ordered[place] = best * opening * 0.8**rank + 0.2 * merits.get(place, 0)
+        return ordered
 
     def _without_padding(self, merits: dict[int, float]) -> dict[int, float]:
         """Where the best passage is the very entry of an identifier that was asked for, one that
@@ -272,18 +304,3 @@ def _spill(passages: Sequence[Passage], merits: dict[int, float]) -> dict[int, f
             if lower < merit and _adjoins(passages, place, near):
                 spilled[near] = max(spilled.get(near, 0.0), lower + SPILL * (merit - lower))
     return spilled
-
-
-def _newest_first(layout: Layout, merits: dict[int, float]) -> dict[int, float]:
-    """For "the latest", time decides. The words of an old release may well match better."""
-    best, ordered = max(merits.values(), default=1.0), dict(merits)
-    for age, release in enumerate(layout.releases):
-        for place in layout.places(release.blocks):
-            if place in ordered:
-                ordered[place] *= OLDER * (1 + 1 / (1 + age))
-    for rank, release in enumerate(newest(layout.releases)):
-        places = layout.places(release.blocks)[: 2 if rank else None]
-        for depth, place in enumerate(places):
-            opening = 1.6 if rank or not depth else 1.3 / (1 + depth / 40)
-            ordered[place] = best * opening * 0.8**rank + 0.2 * merits.get(place, 0)
-    return ordered

@@ -80,7 +80,7 @@ def cut_passages(document: Document, longest: int = ROW_CHARS) -> list[Passage]:
         if following and block.kind != "item" and not block.list_id and _labels(block, following):
             continue  # It is shown above whatever is chosen of its text.
         under_title = under_title and block.kind != "heading"  # A heading alone must be shown.
-        has_said = has_said or (block.main and block.kind == "paragraph" and len(block.text) > 80)
+        has_said = has_said or (block.main and block.text.endswith((".", "。")))
         shared = heading, under_title, label, section, entry, table
         for start, end in _spans(block, longest):
             if not block.text[start:end].isspace():

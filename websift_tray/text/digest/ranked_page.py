@@ -52,19 +52,27 @@ class RankedPage:
         self.sides = 0  # In a comparison, a bit for each concept that names one of the pages.
 
     @cached_property
+    def granted(self) -> int:
+        """A bit for each concept that the page need not have. Its releases stand for "latest"."""
+        question = self.question
+        return self.sides | (
+            question.time_words if question.wants_latest and self.layout.releases else 0
+        )
+
+    @cached_property
     def covered(self) -> float:
-        return self.coverage.of_question(self.sides)
+        return self.coverage.of_question(self.granted)
 
     @cached_property
     def doubtful(self) -> bool:
-        return self.coverage.is_doubtful(self.sides)
+        return self.coverage.is_doubtful(self.granted)
 
     @cached_property
     def merits(self) -> dict[int, float]:
         return self.merits_for(self.question.whole)
 
     def is_relevant(self, *, strict: bool) -> bool:
-        return self.coverage.passes_gate(self.sides, strict=strict)
+        return self.coverage.passes_gate(self.granted, strict=strict)
 
     def merits_for(self, wording: Wording) -> dict[int, float]:
         """By place, best first, and 1 for the best. One that is not to be shown is left out."""

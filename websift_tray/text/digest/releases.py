@@ -65,9 +65,11 @@ def find_releases(blocks: Sequence[Block]) -> list[Release]:
     """Newest first. They are headings if it has two, else the longest run of rows or lines."""
     alike: dict[tuple[str, int], list[int]] = defaultdict(list)
     for index, block in enumerate(blocks):
-        is_line = block.kind != "paragraph" or len(block.text) <= _NAME_CHARS
-        if block.main and block.kind != "code" and is_line and names_a_release(block.text):
-            alike[block.kind, block.table or block.list_id * (block.kind == "item")].append(index)
+        if block.main and block.kind != "code" and names_a_release(block.text):
+            # Paragraphs are entries only if all begin alike, such as "Version 3 (May 2020): …".
+            start = re.sub(r"\d+", "0", block.text)[:4] if block.kind == "paragraph" else ""
+            group = block.table or block.list_id * (block.kind == "item")
+            alike[block.kind + start, group].append(index)
     starts = alike.pop(("heading", 0), [])
     if len(starts) < 2:
         starts = max(alike.values(), key=len, default=[])
@@ -75,7 +77,10 @@ def find_releases(blocks: Sequence[Block]) -> list[Release]:
             return []
     ends = [*starts[1:], len(blocks)]
     releases = [_release(blocks, start, end) for start, end in zip(starts, ends, strict=True)]
-    if sum(bool(release.version) for release in releases) * 2 > len(releases):
+    versions, dates = (
+        sum(bool(getattr(r, name)) for r in releases) for name in ("version", "date")
+    )
+    if versions >= dates:
         return sorted(
             releases,
             key=lambda release: (release.version, not release.is_preview, release.date),

@@ -98,7 +98,7 @@ def digest(
             headings=headings.get(page, ()),
             unanswered=tuple(part for part, share in found.items() if share < PART_FOUND),
             unsure=tuple(part for part, share in found.items() if PART_FOUND <= share < SURE),
-            absent=tuple(page.coverage.lacks(page.sides)),
+            absent=tuple(page.coverage.lacks(page.granted)),
             note=page.note,
         )
         results.append(result)
@@ -138,7 +138,11 @@ def _claim(
             norm = total
     is_unmatched = is_overview and not question.is_empty
     share = Share(
-        Excerpt(layout, min(norm, total // pages)),
+        Excerpt(
+            layout,
+            min(norm, total // pages),
+            by_release=question.wants_latest or question.wants_date,
+        ),
         Units(layout, question),
         norm=norm,
         floor=floor,

@@ -30,6 +30,8 @@ SHORT_ENTRY_CHARS = 900
 TINY_ENTRY_CHARS = 600
 PRACTICAL_ENTRY_CHARS = 1600
 MAX_STEPS = 40
+_FEWEST_SECTIONS = 3
+_MOST_SECTIONS = 12
 _NEAR_BLOCKS = 12
 _NEAR_CODE_PARTS = 4
 _MAX_GOVERNING = 5
@@ -77,6 +79,8 @@ class Units:
             yield from self._own_unit(one)
         if with_surroundings:
             yield from self._surroundings(place)
+        if self._question.wants_steps and with_surroundings:
+            yield from self._sections_as_steps(place)
         if self._question.wants_date:
             yield from self._date(place)
 
@@ -162,7 +166,8 @@ class Units:
             yield Addition(share * need, tuple(self._openings(one)), one)
             yield Addition(share * GOVERNING, lead_in)
         elif layout.chars(places) <= SHORT_LIST_CHARS:
-            yield Addition(share * GOVERNING, (*lead_in, *places))
+            need = WHOLE if layout.chars(places) <= SHORT_CODE_CHARS else GOVERNING
+            yield Addition(share * need, (*lead_in, *places))
         elif lead_in:
             yield Addition(share * CONTEXT, (*lead_in, *self._openings(one)))
 
@@ -170,6 +175,10 @@ class Units:
         """What governs it and what goes on from it, within its entry or section."""
         layout, question, seed = self._layout, self._question, self._passages[place]
         entry = layout.entry_of(place)
+        for one, item in layout.items_of(place)[-1:]:
+            if not one.is_procedure:  # Another item's default or caveat does not govern this one.
+                own_item = layout.places(item)
+                entry = range(max(entry.start, own_item.start), min(entry.stop, own_item.stop))
         if seed.block.columns and layout.chars(layout.table_of(place)) > SHORT_LIST_CHARS:
             return  # A row of a long table stands alone.
         is_short = layout.chars(entry) <= SHORT_ENTRY_CHARS
@@ -240,6 +249,32 @@ class Units:
         for one in beside:
             distance = max(one.blocks.start - index, 2 * (index - one.blocks.stop), 0)
             yield from self._list(one, 0.95 / (1 + 0.02 * distance))
+
+    def _sections_as_steps(self, place: int) -> Iterator[Addition]:
+        """A tutorial's steps are often plain sections, under a heading that says what is asked."""
+        layout, question, path = self._layout, self._question, self._passages[place].block.path
+        for parent in (path, path[:-1]):
+            named = question.matcher.match(parent[-1]).mask if parent else 0
+            if 2 * (named & question.whole.mask).bit_count() < question.whole.mask.bit_count():
+                continue
+            below = [
+                section
+                for section in layout.sections()
+                if (first := self._passages[section.start].block).main and first.path[:-1] == parent
+            ]
+            if _FEWEST_SECTIONS <= len(below) <= _MOST_SECTIONS:
+                yield Addition(
+                    WHOLE,
+                    tuple(
+                        p for s in below for p in (s.start, layout.sequels.get(s.start, s.start))
+                    ),
+                )
+                for section in below:
+                    for code in [
+                        p for p in section if self._is_command(p) and not self._passages[p].start
+                    ][:2]:
+                        yield Addition(GOVERNING, (*self._lead_in(code), *self._listing(code)))
+                return
 
     def _date(self, place: int) -> Iterator[Addition]:
         """A release's date often stands in the line below its heading."""

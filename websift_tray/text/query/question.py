@@ -29,7 +29,7 @@ _COMPARING = re.compile(
 _BETWEEN_SIDES = re.compile(r"\s(?:and|or|vs\.?|versus|compared (?:with|to))\s|[和与跟]|还是", re.I)
 _STEPS = (
     r"\bstep(?:s\b|.by.step)|\bprocedure\b|\bwalk (?:me )?through|\btutorial"
-    r"|步骤|流程|一步一?步|教程"
+    r"|步骤|流程|一步一?步|[哪几]几?步|教程"
 )
 _HOW = r"\bhow (?:to|do|can|should|would)\b|\bset up\b|怎[么样麼]|如何"
 _EXAMPLE = (
@@ -39,6 +39,10 @@ _EXAMPLE = (
 _LATEST = (
     r"\b(?:latest|newest|most recent|(?:last|current) (?:stable )?(?:version|release|update)"
     r"|what(?:'s| is) new|new features?)\b|最新|最近|新版|新功能|新特性|当前版本"
+)
+_TIME_WORDS = (
+    "latest newest recent last current stable new version release update change feature fix bug "
+    "add 最新版本 最近更新 当前版本 新功能 新特性 发布 修复 变化 改动 内容"
 )
 _DEFINITION = r"\b(?:vs|versus|difference|what (?:is|are) an?)\b|区别|对比|什么是|是什么|什么意思"
 _WHEN = r"\bwhen\b|\b(?:what|which) (?:year|date|day)|什么时候|何时|哪一?[年天]"
@@ -78,6 +82,8 @@ class Question:
         # "What is new in 2.5" names its release, and the words find that.
         self.wants_latest = bool(re.search(_LATEST, folded)) and not re.search(r"\d\.\d", folded)
         self.wants_definition = bool(re.search(_DEFINITION, folded))
+        # A bit for each concept that only speaks of time and of change, as "latest fix" does.
+        self.time_words = self.matcher.match(_TIME_WORDS).mask if self.wants_latest else 0
         self.wants_date = bool(re.search(_WHEN, folded))
 
     @property
