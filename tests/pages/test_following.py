@@ -210,3 +210,17 @@ async def test_a_page_that_only_mentions_the_words_is_called_unsure(core, site, 
     url = start("<a href=/setup>First upload</a>", "<a href=/gone>Size of things</a>")
     result = await core.ok("web_digest", urls=url, query=QUESTION)
     assert "counts towards" in result.text and "[Unsure that this is the right page." in result.text
+
+
+async def test_a_followed_page_is_no_duplicate_of_the_page_that_led_to_it(core, site):
+    shared = "".join(
+        f"<p>Note {n} describes the harbour and the boats that winter there.</p>" for n in range(40)
+    )
+    site.add(
+        "/upload",
+        article(f"A file may be 25 MB at most.</p>{shared}<p>", title="Upload size limit"),
+    )
+    url = site.add(
+        "/start", article(f"</p>{contents('<a href=/upload>Upload size limit</a>') * 5}{shared}<p>")
+    )
+    assert "25 MB" in (await core.ok("web_digest", urls=url, query=QUESTION)).text

@@ -187,7 +187,9 @@ class PageRanking:
                 self._captions[heading].strengths,
             )
         for _, item in layout.items_of(place)[-1:]:
-            if (opening := layout.places(item).start) != place:  # It names the item, as a term does.
+            if (
+                opening := layout.places(item).start
+            ) != place:  # It names the item, as a term does.
                 yield ITEM, matches[opening].strengths
         if introduction := layout.introductions.get(whole.start):
             yield INTRODUCTION, _merged(matches[introduction.start : introduction.stop])

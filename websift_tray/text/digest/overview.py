@@ -20,7 +20,7 @@ def overview_merits(passages: Sequence[Passage], favour_facts: bool) -> list[flo
             merit *= 1.3 if passage.start == 0 and block.kind != "code" else 1
             merit *= 1.3 if favour_facts and FACT.search(passage.text) else 1
         if is_scrap(passage):
-            merit *= 0.3
+            merit *= 0.3 if said else 0.7  # A short line above the lead may be the very point.
         else:
             said[passage.section] = earlier + 1
         merits.append(min(merit, 1.0))

@@ -63,7 +63,7 @@ def digest(
     ]
     wanted = [page for index, page in enumerate(pages) if index not in options.signposts]
     compare(wanted, question)
-    originals = _find_duplicates(pages)
+    originals = {page: pages.index(first) for page, first in _find_duplicates(wanted).items()}
     relevant = {page: page.is_relevant(strict=options.strict) for page in pages}
     wanted = [p for p in wanted if p not in originals and (relevant[p] or not options.gate)]
     total = _total([page.document for page in wanted], options)
@@ -191,12 +191,12 @@ def _claims_of_parts(
     return claims, shares_found
 
 
-def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, int]:
-    """Each with the index of the earlier page that it repeats.
+def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, RankedPage]:
+    """Each with the earlier page that it repeats.
 
     A near copy stays if its best passage is its own: versions of a page differ just there.
     """
-    originals: dict[RankedPage, int] = {}
+    originals: dict[RankedPage, RankedPage] = {}
     if len(pages) < 2:
         return originals
     said = [{p.text.strip() for p in page.layout.passages if p.block.main} for page in pages]
@@ -209,6 +209,6 @@ def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, int]:
             shared = sum(map(len, said[index] & said[earlier]))
             copied = shared > _SAME_CONTENT * size and said[earlier].issuperset(best)
             if copied or fetch_key(page.document.url) == fetch_key(other.document.url):
-                originals[page] = earlier
+                originals[page] = other
                 break
     return originals
