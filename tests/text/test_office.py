@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import struct
 import zipfile
 from datetime import date, datetime
@@ -12,6 +13,9 @@ import pptx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from openpyxl.comments import Comment
+from pptx.chart.data import CategoryChartData, XyChartData
+from pptx.enum.chart import XL_CHART_TYPE
 
 from websift_tray.errors import UnreadableError
 from websift_tray.text.formats.containers import MAX_UNPACKED_BYTES
@@ -132,6 +136,87 @@ def test_slides_have_their_titles_text_and_notes():
     assert (
         to_markdown(opened(saved(deck))) == "## Slide 1: Tides\n\nThey rise.\n\nNotes: Twice a day."
     )
+
+
+def test_a_sheet_shows_percentages_errors_formulas_and_comments():
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in ([], ["Item", "Rate", "Fee"], ["a", 0.07, 15], ["b", "#DIV/0!", 2]):
+        sheet.append([None, *row] if row else row)
+    sheet["C3"].number_format, sheet["D3"].number_format = "0.0%", '0"%"'
+    sheet["D5"], sheet["B4"].comment = "=SUM(D3:D4)", Comment("Provisional.", "Clerk")
+    book.create_sheet("Sums")["C2"] = "=1+1"
+    document = opened(saved(book))
+    assert to_markdown(document).startswith(
+        "## Sheet\n\n| Item | Rate | Fee |\n| --- | --- | --- |\n"
+        "| a | 7% | 15 |\n| b | #DIV/0! | 2 |\n|"
+    )
+    assert "| =SUM(D3:D4) |" in to_markdown(document) and "=1+1" in document.main_text()
+    assert document.comments == 1 and "without a result" in document.notes[0]
+    shown = read(document, ReadOptions(comments=True)).text
+    assert shown.endswith("## Sheet!B4 (b) · Clerk\n\nProvisional.")
+
+
+def test_a_formulas_saved_result_is_shown_in_its_place():
+    book = openpyxl.Workbook()
+    book.active.append(["=1+1", '=""', "=1/0"])
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as packed:
+        files = {name: packed.read(name) for name in packed.namelist()}
+    cells = b'<c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v/></c><c t="e"><f>1/0</f><v>#DIV/0!</v></c>'
+    sheet = "xl/worksheets/sheet1.xml"
+    files[sheet] = re.sub(rb"<c .*</c>", cells, files[sheet])
+    document = opened(archive(files))
+    assert (document.main_text(), document.notes) == ("Sheet\n2 | #DIV/0!", [])
+
+
+def test_words_header_and_footer_are_shown_without_page_numbers():
+    source = docx.Document()
+    source.add_heading("Notice", 1)
+    section = source.sections[0]
+    section.header.paragraphs[0].text = "DRAFT - superseded"
+    section.first_page_header.paragraphs[0].text = "Switched off"
+    section.footer.paragraphs[0].text = "Page 1 of 3"
+    document = opened(saved(source))
+    assert document.main_text() == "Page header: DRAFT - superseded\nNotice"
+    assert document.title == "Notice"
+    section.footer.paragraphs[0].text = "Valid until May"
+    assert opened(saved(source)).main_text().endswith("Notice\nPage footer: Valid until May")
+
+
+def chart_text(kind, data):
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_chart(kind, 0, 0, 9000, 9000, data)
+    return to_markdown(opened(saved(deck)))
+
+
+def test_a_chart_has_its_dates_percentages_and_headings():
+    data = CategoryChartData(number_format="0%")
+    data.categories = [date(2024, 1, 1), date(2024, 2, 1)]
+    data.add_series("Share", (0.15, 0.3))
+    assert chart_text(XL_CHART_TYPE.LINE, data).endswith(
+        "| Category | Share |\n| --- | --- |\n| 2024-01-01 | 15% |\n| 2024-02-01 | 30% |"
+    )
+
+
+def test_a_scatter_chart_keeps_the_x_values_of_each_series():
+    data = XyChartData()
+    data.add_series("ebb").add_data_point(10, 2.5)
+    data.add_series("flood").add_data_point(50, 3.5)
+    assert chart_text(XL_CHART_TYPE.XY_SCATTER, data).endswith(
+        "| Series | X | Y |\n| --- | --- | --- |\n| ebb | 10 | 2.5 |\n| flood | 50 | 3.5 |"
+    )
+
+
+def test_struck_text_is_marked_anywhere_on_a_slide():
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    cell = slide.shapes.add_table(1, 1, 0, 0, 9000, 9000).table.cell(0, 0)
+    frames = [part.text_frame for part in (slide.shapes.title, slide.placeholders[1], cell)]
+    for frame in (*frames, slide.notes_slide.notes_text_frame):
+        frame.text = "$80"
+        frame.paragraphs[0].runs[0].font._element.set("strike", "sngStrike")
+        frame.paragraphs[0].add_run().text = " $60"
+    assert opened(saved(deck)).main_text().count("~~$80~~ $60") == 4
 
 
 def test_a_books_chapters_come_in_its_own_order():

@@ -2,13 +2,13 @@
 
 import io
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import Any
 
 from lxml import etree
 from pptx import Presentation
 
 from websift_tray.text.document import Block, Document, Link, assign_paths
+from websift_tray.text.formats.charts import chart_blocks
 from websift_tray.text.formats.office_math import MATH, equation
 from websift_tray.text.formats.tabular import Merged, table_blocks
 from websift_tray.text.html import inline
@@ -24,7 +24,7 @@ def parse_slides(body: bytes, url: str) -> Document:
     blocks = document.blocks
     for number, slide in enumerate(Presentation(io.BytesIO(body)).slides, 1):
         title = slide.shapes.title
-        name = clip(clean_line(title.text), 200) if title is not None else ""
+        name = clip(_flat_text(title.element), 200) if title is not None else ""
         document.title = document.title or name
         hidden = " (hidden)" * (slide.element.get("show") == "0")
         document.anchors[f"slide={number}"] = len(blocks)
@@ -37,8 +37,8 @@ def parse_slides(body: bytes, url: str) -> Document:
         # python-pptx has no shape for a box that holds an equation.
         for choice in slide.element.iter("{*}Choice"):
             blocks += _paragraphs(choice)
-        notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
-        if notes is not None and (said := clean_line(notes.text)):
+        notes = slide.notes_slide.notes_placeholder if slide.has_notes_slide else None
+        if notes is not None and (said := _flat_text(notes.element)):
             blocks.append(Block("paragraph", f"Notes: {said}"))
     assign_paths(blocks)
     document.links = collect_links(url, links)
@@ -55,7 +55,7 @@ def _shape_blocks(shape: Any, table: int) -> list[Block]:
     if getattr(shape, "has_table", False):
         return table_blocks(_table_rows(shape.table), table, headed=shape.table.first_row)
     if getattr(shape, "has_chart", False):
-        return _chart_blocks(shape.chart, table)
+        return chart_blocks(shape.chart, table)
     for diagram in shape.element.iter("{*}relIds"):  # SmartArt keeps its text in a part of its own.
         data = shape.part.related_part(diagram.get(f"{_RELATION}dm")).blob
         return list(_paragraphs(etree.fromstring(data, etree.XMLParser(resolve_entities=False))))
@@ -67,10 +67,12 @@ def _shape_blocks(shape: Any, table: int) -> list[Block]:
     ]
 
 
-def _paragraphs(parent: etree._Element) -> Iterator[Block]:
+def _paragraphs(parent: etree._Element, *, fields: bool = False) -> Iterator[Block]:
+    """In a text box, a field is mostly the slide's number."""
+    tags = [f"{_DRAWING}r", f"{_DRAWING}br", f"{MATH}oMath", *[f"{_DRAWING}fld"] * fields]
     for paragraph in parent.iter(f"{_DRAWING}p"):
         text = ""
-        for part in paragraph.iter(f"{_DRAWING}r", f"{_DRAWING}br", f"{MATH}oMath"):
+        for part in paragraph.iter(*tags):
             said = (
                 equation(part) if part.tag == f"{MATH}oMath" else part.findtext(f"{_DRAWING}t", " ")
             )
@@ -82,10 +84,11 @@ def _paragraphs(parent: etree._Element) -> Iterator[Block]:
                     if shift[0] == "-"
                     else inline.raised(text, said, linked=False)
                 )
-            text += said
+            is_struck = style is not None and style.get("strike", "noStrike") != "noStrike"
+            text += inline.struck(said) if is_struck else said
         settings = paragraph.find(f"{_DRAWING}pPr")
         depth = 0 if settings is None else int(settings.get("lvl", 0))
-        if text := clean_line(text):
+        if text := clean_line(text.replace(inline.STRUCK * 2, "")):
             yield (
                 Block("item", text, level=min(depth, 8), marker="-")
                 if depth
@@ -93,30 +96,16 @@ def _paragraphs(parent: etree._Element) -> Iterator[Block]:
             )
 
 
+def _flat_text(parent: etree._Element) -> str:
+    return " ".join(block.text for block in _paragraphs(parent, fields=True))
+
+
 def _table_rows(table: Any) -> list[list[str]]:
     cells = [list(row.cells) for row in table.rows]
-    rows = [[clean_line(cell.text) for cell in row] for row in cells]
+    rows = [[_flat_text(cell._tc) for cell in row] for row in cells]
     for top, row in enumerate(cells):
         for left, cell in enumerate(row):
             for covered in rows[top : top + cell.span_height] if cell.is_merge_origin else ():
                 width = min(cell.span_width, len(covered) - left)
                 covered[left : left + width] = [Merged(rows[top][left])] * width
     return rows
-
-
-def _values(series: Any) -> list[str]:
-    return ["" if value is None else f"{value:.15g}" for value in series.values]
-
-
-def _chart_blocks(chart: Any, table: int) -> list[Block]:
-    title = clean_line(chart.chart_title.text_frame.text) if chart.has_title else ""
-    blocks = [Block("term", f"Chart: {title}".rstrip(": "))]
-    try:
-        for plot in chart.plots:
-            names = ["", *(clean_line(str(name)) for name in plot.categories)]
-            series = [[clean_line(each.name), *_values(each)] for each in plot.series]
-            rows = list(zip_longest(names, *series, fillvalue=""))
-            blocks += table_blocks(rows, table, headed=True)
-    except (NotImplementedError, ValueError):  # python-pptx does not know every kind of chart.
-        blocks.append(Block("paragraph", "[The chart's figures could not be read.]"))
-    return blocks

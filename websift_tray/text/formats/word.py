@@ -17,6 +17,7 @@ from websift_tray.text.formats.office_math import MATH, equation
 from websift_tray.text.formats.tabular import Merged, table_blocks
 from websift_tray.text.formats.word_numbers import Numbering, W, value_of
 from websift_tray.text.html import inline
+from websift_tray.text.html.dates import find_date
 from websift_tray.text.links import collect_links
 from websift_tray.text.sentences import NUMBERED_TITLE, clean_line, clip
 
@@ -27,6 +28,7 @@ _LEFT_OUT = ("del", "moveFrom", "pPr", "rPr", "txbxContent", "rt", "Fallback", "
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _BOXES = {"F052": "☑", "F0FE": "☑", "F0A3": "☐", "F0A8": "☐", "F06F": "☐", "F0FC": "✓"}
 _HEADING_STYLE = re.compile(r"(?:heading|标题) ?(\d)|title", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"(?:[\W\d第页頁共]|page|of)*", re.IGNORECASE)
 _MAX_TERM_CHARS = 100
 _MAX_SPAN = 64
 
@@ -34,7 +36,7 @@ _MAX_SPAN = 64
 def parse_word(body: bytes, url: str) -> Document:
     main = Package.open(io.BytesIO(body)).main_document_part
     related = [(rel.reltype.rpartition("/")[2], rel) for rel in main.rels.values()]
-    wanted = ("styles", "numbering", "footnotes", "endnotes", "comments", "header", "footer")
+    wanted = ("styles", "numbering", "footnotes", "endnotes", "comments")
     parts = [
         (kind, parse_xml(rel.target_part.blob))
         for kind, rel in related
@@ -42,21 +44,39 @@ def parse_word(body: bytes, url: str) -> Document:
     ]
     targets = {rel.rId: rel.target_ref for _, rel in related if rel.is_external}
     reader = _Reader(dict(parts).get("styles"), dict(parts).get("numbering"), targets)
-    reader.read(parse_xml(main.blob))
+    content = parse_xml(main.blob)
+    margins = [
+        (kind, parse_xml(main.rels[key].target_part.blob))
+        for kind, key in _margins_in_use(content)
+        if key in main.rels and key not in targets
+    ]
+    reader.read_margins("header", [root for kind, root in margins if kind == "header"])
+    start = len(reader.blocks)
+    reader.read(content)
+    reader.read_margins("footer", [root for kind, root in margins if kind == "footer"])
     document = Document(url, "", "office", reader.blocks)
     for kind, root in sorted(parts, key=lambda part: not part[0].endswith("notes")):
         if kind.endswith("notes"):
             reader.read_notes(root, "e" * (kind == "endnotes"))
         elif kind == "comments":
             document.comments = reader.read_comments(root)
-        elif (
-            kind in ("header", "footer") and (text := reader.flat_text(root)) and not text.isdigit()
-        ):
-            reader.blocks.append(Block("paragraph", text, main=False))
     assign_paths(document.blocks)
-    titles = (block.text for block in document.blocks[:3] if block.kind in ("heading", "term"))
+    opening = document.blocks[start : start + 3]
+    titles = (block.text for block in opening if block.kind in ("heading", "term"))
     document.title, document.links = clip(next(titles, ""), 200), collect_links(url, reader.links)
     return document
+
+
+def _margins_in_use(content: Element) -> list[tuple[str, str]]:
+    """The kind and id of each header and footer. One for a first page may be switched off."""
+    has_first = any(_is_on(section, "titlePg") for section in content.iter(f"{W}sectPr"))
+    return list(
+        dict.fromkeys(
+            (_name(reference).removesuffix("Reference"), reference.get(_LINK_ID, ""))
+            for reference in content.iter(f"{W}headerReference", f"{W}footerReference")
+            if has_first or reference.get(f"{W}type") != "first"
+        )
+    )
 
 
 def _name(element: Element) -> str:
@@ -99,6 +119,17 @@ class _Reader:
             self._read_paragraph(element)
             for box in _within(element, "txbxContent"):
                 self.read(box)
+
+    def read_margins(self, kind: str, roots: list[Element]) -> None:
+        """A header, a footer or a watermark may say that the whole text is a draft or void."""
+        lines: list[str] = []
+        for root in roots:
+            marks = (clean_line(mark.get("string", "")) for mark in root.iter("{*}textpath"))
+            lines += (f"Watermark: {mark}" for mark in marks if mark)
+            text = self.flat_text(root)
+            if not _PAGE_NUMBER.fullmatch(text) or find_date(text):
+                lines.append(f"Page {kind}: {text}")
+        self.blocks += (Block("paragraph", line) for line in dict.fromkeys(lines))
 
     def read_notes(self, notes: Element, prefix: str) -> None:
         for note in notes:
