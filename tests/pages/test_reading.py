@@ -68,6 +68,34 @@ async def test_facts_and_comments_are_named_outside_the_text(core, site):
     assert "2.4.1" in (await core.ok("web_read", url=url, comments=True)).text
 
 
+@pytest.mark.parametrize(
+    ("heading", "button", "said"),
+    [
+        ("48 comments", "Load 45 more", "counts 48 comments, but only 3 came"),
+        ("全部评论（1,048）", "", "counts 1048 comments, but only 3 came"),
+        ("Comments", "Load more comments", "offers more comments"),
+        ("3 comments", "Reply", None),
+    ],
+)
+async def test_comments_that_were_not_loaded_are_told(core, site, heading, button, said):
+    text = "<p>The council met to discuss the harbour wall and the cost of repairing it before the winter storms.</p>"
+    replies = "".join(
+        f"<li class=comment><article class=comment-body><footer class=comment-meta><b class=fn>{name}</b> "
+        f"<time datetime=2024-03-0{day}>March {day}, 2024</time></footer><div class=comment-content>"
+        f"<p>I walk there daily, and I saw {day} new cracks since the autumn of last year.</p></div></article></li>"
+        for day, name in enumerate(["bo", "cy", "di"], 6)
+    )
+    url = site.add(
+        "/",
+        f"<meta charset=utf-8><title>Wall</title><article><h1>Wall</h1><p class=byline>By Li Wei | March 5, 2024</p>{text * 6}</article>"
+        f"<section id=comments><h2>{heading}</h2><ol class=comment-list>{replies}</ol><button>{button}</button></section>",
+    )
+    for comments in (False, True):
+        result = await core.ok("web_read", url=url, comments=comments)
+        assert said in result.text if said else "browser tool" not in result.text
+        assert result.data["published"] == "2024-03-05"
+
+
 @pytest.mark.parametrize("kind", ["application/zip", "application/octet-stream", "text/html"])
 async def test_an_attachment_is_read_whatever_the_server_calls_it(core, site, kind):
     notice = docx.Document()

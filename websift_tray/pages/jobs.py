@@ -31,6 +31,7 @@ class Parsed:
     comments: int = 0
     asks_to_sign_in: bool = False  # In words alone, which a notice may do as well as a wall.
     picture: bytes | None = None  # A PNG, when one was asked for.
+    more_comments: str = ""
 
 
 def seal(document: Document) -> bytes:
@@ -65,6 +66,7 @@ def _sealed(document: Document) -> Parsed:
         notes=tuple(document.notes),
         facts=PageFacts.of(document),
         comments=document.comments,
+        more_comments=document.more_comments,
     )
 
 

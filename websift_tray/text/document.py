@@ -81,6 +81,7 @@ class Document:
     author: str | None = None
     comments: int = 0  # How many replies the `comment` blocks hold.
     next_url: str | None = None  # Where a text that is split into pages goes on.
+    more_comments: str = ""  # A statement, if the page has replies that it did not load.
 
     def main_text(self) -> str:
         return "\n".join(block.text for block in self.blocks if block.main)

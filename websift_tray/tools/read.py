@@ -65,6 +65,7 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
         notes.append(f"{count} comment{'s' * (count != 1)} left out; comments=true adds them.")
     elif args.comments and not count:
         notes.append("No comments were found beside the main text.")
+    notes += filter(None, [page.parsed.more_comments])
     origin = origin_words(page)
     lines = [
         f"[web_read] {shown_title(page.parsed.title)}",

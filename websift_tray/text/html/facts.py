@@ -112,8 +112,8 @@ def _byline(pieces: Sequence[Piece], headline: int) -> list[Piece]:
         return []
     start = headline if headline >= 0 else main[0]
     near = []
-    long_lines = 0
-    for index in range(start, min(start + _AFTER, len(pieces))):
+    long_lines, replies = 0, _start_of_comments(pieces, start)
+    for index in range(start, min(start + _AFTER, replies)):
         long_lines += weight(pieces[index].block.text) > _MAX_LINE_WEIGHT
         if long_lines > 2 or _is_among_comments(pieces[index].box):
             break
@@ -125,6 +125,20 @@ def _byline(pieces: Sequence[Piece], headline: int) -> list[Piece]:
         for p in lines
         if weight(p.block.text) <= _MAX_LINE_WEIGHT and not p.block.comment and not p.is_picture
     ]
+
+
+def _start_of_comments(pieces: Sequence[Piece], headline: int) -> int:
+    """Where the first comment begins, with the name and date above its text."""
+    near = range(headline + 1, min(headline + 2 * _AFTER, len(pieces)))
+    if (first := next((index for index in near if pieces[index].block.comment), None)) is None:
+        return len(pieces)
+    text_end = max(
+        (index for index in range(headline, first) if pieces[index].block.main), default=headline
+    )
+    box: Box | None = pieces[first].box
+    while box and box.start > text_end:
+        first, box = box.start, box.parent
+    return first
 
 
 def _is_among_comments(box: Box | None) -> bool:

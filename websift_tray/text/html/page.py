@@ -10,6 +10,7 @@ from websift_tray.text.html.main_text import mark_main_text
 from websift_tray.text.html.main_text.classifier import Classifier
 from websift_tray.text.html.main_text.rules import DOCUMENT_FILE, is_attachment
 from websift_tray.text.html.model import Markup, Piece
+from websift_tray.text.html.more_comments import more_comments_note
 from websift_tray.text.html.reader import read_markup
 from websift_tray.text.html.threads import Post
 from websift_tray.text.html.unshown import EMBEDDED
@@ -47,6 +48,7 @@ def parse_html(html: str, url: str, classifier: Classifier | None = None) -> Doc
     _show_files(pieces, base)
     document.blocks = [piece.block for piece in pieces]
     assign_paths(document.blocks)
+    document.more_comments = more_comments_note(html, document.blocks, choice.comments)
     for index, piece in enumerate(pieces):
         for anchor in piece.anchors:
             document.anchors.setdefault(anchor, index)
