@@ -32,7 +32,7 @@ function main(form, marker, limit, confined) {
 function asText(root, elements, slotFor) {
   const onTheWay = new Set();
   for (const element of elements) {
-    if (!element.shadowRoot && !/^(i?frame|slot)$/.test(element.localName) && !hasMeaning(element)) continue;
+    if (!element.shadowRoot && !/^(i?frame|slot)$/.test(element.localName) && !hasMeaning(element) && !state.wholeTexts?.has(element)) continue;
     for (let node = element; node && !onTheWay.has(node); node = parentOf(node)) onTheWay.add(node);
   }
   const write = (node) => {
@@ -46,6 +46,7 @@ function asText(root, elements, slotFor) {
     if (node.localName === "br") return "\n";
     const { display } = getComputedStyle(node);
     if (display === "none") return "";
+    if (state.wholeTexts?.has(node)) return `\n${state.wholeTexts.get(node)}\n`;
     const meant = onTheWay.has(node) && hasMeaning(node) && isVisible(node) ? meaningOf(node, () => [...childrenOf(node)].map(write).join("")) : null;
     if (meant !== null) return meant;
     if (SKIPPED.test(node.localName) && node !== root) return "";
@@ -69,6 +70,7 @@ function asMarkup(root, slotFor) {
   const parts = [];
   const write = (node, insideHidden) => {
     if (node.nodeType === Node.TEXT_NODE) return parts.push(escapeHtml(node.data));
+    if (state.wholeTexts?.has(node)) return parts.push(`<pre>${escapeHtml(state.wholeTexts.get(node))}</pre>`);
     const meant = node.nodeType === Node.ELEMENT_NODE ? meaningAsMarkup(node) : null;
     if (meant !== null) return parts.push(meant);
     if (node.nodeType !== Node.ELEMENT_NODE || SKIPPED.test(node.localName)) return;

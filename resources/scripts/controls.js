@@ -60,10 +60,10 @@ const isTicked = (toggle) => (toggle.localName === "input" ? toggle.checked : to
 
 // An icon has no text, but its maker named it somewhere.
 function iconName(element) {
-  const NOISE = /^(icons?|btn|button|svg|fa[srb]?|el|ui|ant|anticon|van|layui|jp|lm|bi|mdi|glyphicon|octicon|iconfont|css|is|has|mod|js|ql|item|wrapper|widget|corner|disabled|.|.*\d.*)$/i;
+  const NOISE = /^(icons?|btn|button|svg|fa[srb]?|el|ui|ant|anticon|van|layui|jp|lm|bi|mdi|glyphicon|octicon|iconfont|css|is|has|mod|js|ql|item|wrapper|widget|corner|disabled|hover|hovered|hovering|focus|focused|dragging|.|.*\d.*)$/i;
   const parts = [element, ...element.querySelectorAll("svg, use, i, img")].slice(0, 3);
   const file = (part) => (part.getAttribute("href") ?? part.getAttribute("xlink:href") ?? part.getAttribute("src") ?? "").replace(/^data:.*|^.*[/#]|\.\w+$/g, "");
-  const words = parts.flatMap((part) => `${part.dataset?.icon ?? ""} ${part.getAttribute("class") ?? ""} ${file(part)}`.split(/[\s_-]+/));
+  const words = parts.flatMap((part) => `${part.dataset?.icon ?? ""} ${part.getAttribute("class")?.replace(/focus-(visible|within)/g, "") ?? ""} ${file(part)}`.split(/[\s_-]+/));
   const name = [...new Set(words.filter((word) => word && !NOISE.test(word)))].slice(0, 4).join(" ");
   const { backgroundColor, backgroundImage } = getComputedStyle(element);
   const isSwatch = !element.firstElementChild && !element.matches("button, [tabindex]") && backgroundImage === "none" && backgroundColor.startsWith("rgb(");

@@ -95,7 +95,9 @@ function survey(top, layers, frames, marker) {
       inCard: outer.inCard || (claim === "hinted" && node.childElementCount > 1 && node.offsetHeight > 30 && node.innerText?.includes("\n")),
       mute: outer.mute || (tag === "label" && isSpokenFor(node)),
     };
-    for (const child of inOrder(node)) visit(child, inner);
+    const whole = state.wholeTexts?.get(node);
+    if (whole) for (const text of whole.split("\n")) tokens.push({ line: "" }, { text, node, isExact: true });
+    else if (whole === undefined) for (const child of inOrder(node)) visit(child, inner);
     if (tag === "img" && visible && node.alt && !claim && !parentOf(parentOf(node))?.textContent.includes(node.alt)) tokens.push({ text: ` ${squash(node.alt)} `, node });
     const isBare = (claim || outer.inCard) && !tokens.slice(start).some((token) => token.element || token.text?.trim());
     const before = claim && isBare ? tokens.slice(Math.max(0, start - 6), start).findLast((token) => token.element)?.element : null;
@@ -175,7 +177,9 @@ function wrap(tokens, start, element, claim) {
   }
   if (nested.length === 1 && !text) {
     // One control in two layers is listed once.
-    if (isDeclared && !hasField) tokens.splice(start, inner.length, { element, name: nested[0].name || nameOf(element) });
+    // The classes of a slider's knob do not name the slider.
+    const innerName = element.matches(FIELDS) ? labelOf(nested[0].element) : nested[0].name;
+    if (isDeclared && !hasField) tokens.splice(start, inner.length, { element, name: innerName || nameOf(element) });
     return;
   }
   if ((element.matches(FIELDS) && hasField) || (element.role === "button" && !text)) return;

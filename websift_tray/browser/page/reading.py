@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from websift_tray.browser.chrome import Chrome
+from websift_tray.browser.page import editors
 from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.page.frame import MAX_FRAME_DEPTH, Frame
@@ -101,6 +102,8 @@ async def _read(
 ) -> PageContent:
     marker = secrets.token_hex(8)
     timeout = _FRAME_TIMEOUT_S if frame.parent else navigation.settings.cdp_timeout_ms / 1000
+    if form in ("text", "markup"):
+        await editors.load_texts(navigation.tab, frame, timeout)
     seen = await frame.run("content", form, marker, MAX_CONTENT_CHARS, confined, timeout=timeout)
     content, password = seen["content"], seen["password"]
     if seen["cut"]:

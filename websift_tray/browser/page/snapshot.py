@@ -4,6 +4,7 @@ import secrets
 from contextlib import suppress
 from typing import Literal
 
+from websift_tray.browser.page import editors
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.page.frame import MAX_FRAME_DEPTH, Frame
 from websift_tray.browser.page.workspace import Workspace
@@ -21,6 +22,8 @@ async def take(space: Workspace, form: Form, scope: Found | None = None) -> list
 
 async def _lines(space: Workspace, frame: Frame, form: Form, *, confined: bool) -> list[str]:
     await _find_listeners(space, frame)
+    if form == "snapshot":
+        await editors.load_texts(space.tab, frame)
     marker = secrets.token_hex(8)
     options = {"marker": marker, "confined": confined, "nextNumber": space.next_reference}
     seen = await frame.run("snapshot", form, options)

@@ -12,6 +12,7 @@ from websift_tray.browser.page.navigation import Navigation
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.process.cdp import CommandError
+from websift_tray.browser.steps import rechecking
 from websift_tray.browser.transfers import Uploads
 from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.json_types import Json
@@ -50,7 +51,9 @@ class StepContext:
     folder: str | None  # The conversation's, from which uploads come.
     download_folder: Path
     downloads: list[str] = field(default_factory=list)  # The paths of what was saved.
+    typed: list[rechecking.TypedField] = field(default_factory=list)
     has_reacted: bool = False
+    _step: int = -1
     _patience: float = FIND_TIMEOUT_S
     _watched: Found | None = None
     _events_before: int = 0
@@ -62,6 +65,11 @@ class StepContext:
     def begin(self, *, timeout_ms: int | None) -> None:
         self._patience = FIND_TIMEOUT_S if timeout_ms is None else timeout_ms / 1000
         self.has_reacted, self._watched = False, None
+        self._step += 1
+
+    async def remember_typed(self, found: Found, target: str) -> None:
+        """The field is looked at again after the last step."""
+        self.typed += await rechecking.remember(self.tab, found.frame, self._step, target)
 
     async def locate(self, target: str, purpose: Purpose, *, slot: str = "target") -> Found:
         """The element, visible or not, once it has appeared."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from contextlib import suppress
 
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.steps.context import Point, StepContext, StepError, refusal
@@ -15,6 +16,7 @@ from websift_tray.browser.steps.step import (
     StepKind,
     as_text,
 )
+from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
 
 _PAGE = ":root"
@@ -98,7 +100,8 @@ async def _drag(context: StepContext, step: Step) -> None:
     goal = await context.locate(step.value, "look", slot="goal") if step.value else None
     if goal:
         await _place_of(goal, step.value)  # Brings it into view, beside the source if both fit.
-    _, start = await context.reach(step.target, offset=step.options["offset"])
+    source, start = await context.reach(step.target, offset=step.options["offset"])
+    before = await _arrangement(source)
     async with _Drag(context, start) as drag:
         if goal:
             await drag.move(Point(start.x + 3, start.y + 6))
@@ -113,6 +116,16 @@ async def _drag(context: StepContext, step: Step) -> None:
     reaction = await context.react()
     if not reaction.changed and not reaction.is_opaque:
         raise refusal(step.target, "nothing on the page changed, so it may not be draggable")
+    # A refused drag still selects text or sets classes, which counts as a change above.
+    if before is not None and before == await _arrangement(source):
+        context.tab.note(f'The drag of "{step.target[:40]}" moved nothing and changed no text.')
+
+
+async def _arrangement(source: Found) -> int | None:
+    with suppress(BrowserError):
+        number: int | None = await source.frame.run("arrangement")
+        return number
+    return None
 
 
 async def _place_of(goal: Found, name: str) -> Point:

@@ -5,6 +5,7 @@ from websift_tray.browser.page.tidying import mark_banner
 from websift_tray.browser.process.cdp import SilenceError
 from websift_tray.browser.steps.context import NoEffectError, StepContext, StepError
 from websift_tray.browser.steps.kinds import KINDS
+from websift_tray.browser.steps.rechecking import recheck
 from websift_tray.browser.steps.step import Step
 from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.json_types import Json
@@ -29,6 +30,7 @@ async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
                     break
             else:
                 outcomes.append(outcome | {"ok": True})
+        await recheck(context.tab, context.typed, outcomes)
         # An answer is for this call alone, and its step is done only once it has been given.
         answering = [outcome for outcome in outcomes if outcome["act"] == "dialog"]
         for outcome in answering[len(answering) - len(space.dialogs.answers) :]:

@@ -50,11 +50,12 @@ async def _type(context: StepContext, step: Step) -> None:
     if way == "list":
         return await choosing.choose_native(context, found, step.target, [text])
     if way == "slider":
-        return await _slide(context, found, step.target, text)
+        await _slide(context, found, step.target, text)
+        return await context.remember_typed(found, step.target)
     if way == "value":
         if why := (await found.field("assign", text) or {}).get("why"):
             raise refusal(step.target, why)
-        return None
+        return await context.remember_typed(found, step.target)
     if step.target:
         found, point = await context.reach(step.target, "fill")
         await context.click(point)
@@ -105,6 +106,7 @@ async def _type_in_field(
         raise refusal(step.target, f"it did not take the text, and holds {holds}")
     if verdict is typed_text.Verdict.REWORDED:
         context.tab.note(f"The page changed the typed text: the field holds {holds}.")
+    await context.remember_typed(found, step.target)
 
 
 async def _type_in_editor(
@@ -168,7 +170,10 @@ async def _slide(context: StepContext, found: Found, target: str, text: str) -> 
                     continue
             tried.append(value)
             await press(context, "ArrowRight" if value < wanted else "ArrowLeft")
-    stands = f"it stands at {tried[-1]:g}" if tried else "it tells no value"
+    await context.react()  # The last key may have moved it once more.
+    stands = "it tells no value"
+    with suppress(TypeError, ValueError):
+        stands = f"it stands at {float((await found.field('contents', ''))['value']):g}"
     raise refusal(target, f'its arrow keys do not bring it to {text[:20]}: {stands}; try "drag"')
 
 

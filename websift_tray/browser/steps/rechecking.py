@@ -1,0 +1,53 @@
+"""A second look at typed fields. Many correct their text only on Enter or when they are left."""
+
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
+
+from websift_tray.browser.page.frame import Frame
+from websift_tray.browser.page.tab import Tab
+from websift_tray.errors import BrowserError
+from websift_tray.json_types import Json
+
+_TIMEOUT_S = 2
+
+
+@dataclass(frozen=True)
+class TypedField:
+    frame: Frame
+    key: str  # Under which the frame's scripts keep the field.
+    step: int  # From 0.
+    name: str
+    value: str | None  # None for a password.
+    beyond: str  # The limit of the field that the value passes, if any.
+
+
+async def remember(tab: Tab, frame: Frame, step: int, target: str) -> list[TypedField]:
+    """The frame's held field, unless it is empty or gone."""
+    key, name = secrets.token_hex(8), f'"{target[:40]}"' if target else "The field"
+    with suppress(BrowserError):
+        if seen := await frame.run("typed", "remember", key, timeout=_TIMEOUT_S):
+            if seen["beyond"]:
+                tab.note(f"{name} was given {seen['value'][:20]}, which is {seen['beyond']}.")
+            return [TypedField(frame, key, step, name, seen["value"], seen["beyond"])]
+    return []
+
+
+async def recheck(tab: Tab, fields: list[TypedField], outcomes: list[Json]) -> None:
+    """A later step may have meant to change a field, so only a passed limit fails the typing."""
+    for field in fields:
+        now = None
+        with suppress(BrowserError):
+            now = await field.frame.run("typed", "recall", field.key, timeout=_TIMEOUT_S)
+        if not now:
+            continue
+        if now["value"] == "":
+            tab.note(f"{field.name} is empty now: the page either used the text or refused it.")
+        elif now["value"] is None or field.value is None:
+            tab.note(f"{field.name} no longer holds the typed text.")
+        else:
+            said = f'{field.name} now holds "{now["value"][:80]}", not "{field.value[:80]}"'
+            if field.beyond:
+                outcomes[field.step] |= {"ok": False, "why": f"{said}; the later steps still ran"}
+            else:
+                tab.note(f"{said}.")
