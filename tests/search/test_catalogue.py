@@ -44,7 +44,7 @@ def test_a_query_stays_text_in_every_engines_request(engine):
     assert parse_qs(after.query).keys() == parse_qs(before.query).keys()
     assert (after.netloc, after.fragment) == (before.netloc, "")
     assert after.path.count("/") == before.path.count("/")
-    assert f"{odd.url}{odd.body}{odd.headers}".count("SECRET") == engine.needs_key
+    assert f"{odd.url}{odd.body}{odd.headers}".count("SECRET") == engine.takes_key
 
 
 def test_a_users_entry_makes_a_keyed_post_and_reads_its_reply(tmp_path):

@@ -27,7 +27,7 @@ def test_the_doctor_asks_each_engine_once_and_saves_what_it_cannot_read(engines,
     good, changed = check_engines(tmp_path / "report")
     assert (good.ok, changed.ok, changed.outcome) == (True, False, "unrecognised")
     assert changed.saved.read_text(encoding="utf-8") == "<p class=new>You are 192.0.2.1</p>"
-    assert len(engines.site.seen) == 2
+    assert len([seen for seen in engines.site.seen if seen.path != "/baidu/"]) == 2
 
 
 def test_definitions_stay_small():

@@ -48,7 +48,7 @@ async def test_a_hanging_and_a_blocked_engine_do_not_hold_three_good_ones(core, 
 
 
 async def test_when_every_engine_fails_each_cause_is_given(core, engines, dead_end):
-    core.set(searchTimeoutMs=3000, bingRss=False)
+    core.set(searchTimeoutMs=3000, bingRss=False, searchWithBrowser=False)
     engines.serve("bing", result_page("bing", "http://a.test/", title="Cheap flights"))
     engines.serve("baidu", lambda h: h.redirect("https://wappass.baidu.com/static/captcha"))
     engines.serve("sogou", "<p>A new look</p>")
@@ -81,6 +81,7 @@ async def test_a_refusing_engine_rests_for_as_long_as_it_asks(core, engines):
 
 
 async def test_bings_feed_stands_in_while_its_page_rests(core, engines):
+    core.set(searchWithBrowser=False)
     engines.serve("bing", lambda h: FEED if "format=rss" in h.path else CAPTCHA)
     for query in (TEA, "tea"):
         assert urls(await core.ok("web_find", query=query)) == ["http://f.test/"]
@@ -253,7 +254,7 @@ async def test_the_search_proxy_is_found_and_carries_engines_but_not_bing(core, 
         assert sorted(found) == ["http://bing.test/", "http://proxied.test/"]
         await core.ok("web_search_proxy", action="set", enabled="false")
         assert "http://direct.test/" in urls(await core.ok("web_find", query=TEA))
-        assert len(proxy.seen) == 1
+        assert len(proxy.hits("/baidu/s")) == 1 and len(proxy.seen) == 2  # With its home page.
     remote = await core.error("web_search_proxy", action="set", proxyUrl="http://proxy.test:8080")
     assert "on this machine" in remote
     assert (await core.ok("web_search_proxy", action="reset")).data["setting"] == "follow"

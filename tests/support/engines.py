@@ -55,7 +55,7 @@ class Engines:
         self.site.closing.wait()
 
     def asked(self, engine):
-        """The fields of each request that it got."""
+        """The fields of each request that it got, but for a visit to its home page."""
         seen = [seen for seen in self.site.seen if seen.path.startswith(f"/{engine}/")]
         sent = (parse_qs(seen.body.decode() or urlsplit(seen.path).query) for seen in seen)
-        return [{name: values[0] for name, values in fields.items()} for fields in sent]
+        return [{name: values[0] for name, values in fields.items()} for fields in sent if fields]

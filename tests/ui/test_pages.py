@@ -111,3 +111,22 @@ async def test_a_mission_is_shown_and_steered(tray, core, site, tmp_path):
     await answer("Delete")
     await eventually(lambda: not cells(page.table))
     assert not folder.exists()
+
+
+async def test_set_up_takes_a_key_and_enables_its_engine_only_if_it_works(tray, core, site):
+    def bocha(handler):
+        if handler.headers["Authorization"] != "Bearer the-right-key":
+            return handler.reply("{}", 401)
+        found = [{"name": "Python tutorial", "url": "http://a.test/"}]
+        return json.dumps({"code": 200, "data": {"webPages": {"value": found}}})
+
+    site.add("/v1/web-search", bocha)
+    core.set(engineOptions={"bocha": {"baseUrl": "http://site.test"}})
+    page = show(tray, "setup")
+    for key, said in (("the-wrong-key", "check its API key"), ("the-right-key", "The key works")):
+        assert "bocha" not in core.services.settings.current.search_engines
+        page.key.setText(key)
+        click(page.test_key)
+        await eventually(lambda said=said: said in page.key_state.text())
+    assert core.services.settings.current.search_engines[0] == "bocha" and not page.key.text()
+    page.window().grab().save("/tmp/s/setup.png")

@@ -39,6 +39,9 @@ class Services:
         self.memory = MemoryWatch(settings, self.chrome, self.network.clash)
         self.quit_requested = asyncio.Event()
         self.show_requested: Event[[str]] = Event()  # With a page of the window, or "".
+        # Here, so that the tray can listen before the search is loaded. With an engine's id...
+        self.engine_check_passed: Event[[str]] = Event()
+        self.engine_check_met: Event[[str, str]] = Event()  # ...and here its name too.
 
     @cached_property
     def site_files(self) -> "SiteFiles":
@@ -56,7 +59,12 @@ class Services:
     def search(self) -> "Search":
         from websift_tray.search.service import Search
 
-        return Search(self.settings, self.network, self.worker, self.chrome)
+        search = Search(
+            self.settings, self.network, self.worker, self.chrome, self.logins, self.site_files
+        )
+        search.human_checks.met.connect(self.engine_check_met.emit)
+        search.human_checks.passed.connect(self.engine_check_passed.emit)
+        return search
 
     @cached_property
     def missions(self) -> "Missions":

@@ -18,6 +18,7 @@ _OUTCOME_WORDS: dict[Outcome | None, str] = {
     "unrecognised": N_("Its page could not be read"),
     "failed": N_("Did not answer"),
 }
+OWN_SEARCH_ADVICE = "use DSH's own web_search if it is among your tools"
 _ADVICE: dict[Outcome, str] = {
     "blocked": "a blocked engine is tried again after its rest, or by another route",
     "off-topic": "reword the query",
@@ -70,7 +71,7 @@ class Findings:
         if outcomes & {"results", "empty"}:
             return None
         steps = [step for outcome, step in _ADVICE.items() if outcome in outcomes]
-        steps.append("name other engines (web_search_status lists them)")
+        steps += ["name other engines (web_search_status lists them)", OWN_SEARCH_ADVICE]
         lines = [
             f"No search engine answered for {self.query.with_filters!r}; there may well be pages.",
             *(f"- {report.id}: {report.outcome}, {report.detail}" for report in self.engines),
@@ -114,6 +115,7 @@ class EngineInfo:
     interval_s: float
     evidence: Evidence
     needs_key: bool
+    takes_key: bool
     has_key: bool
     lack: str  # What the user has to supply first, if anything.
     rest_s: float

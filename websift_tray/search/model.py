@@ -43,6 +43,7 @@ class EngineAnswer:
 
 EMPTY = EngineAnswer("empty", detail="it says that nothing matches")
 CAPTCHA = EngineAnswer("blocked", detail="it asks for a captcha", block="captcha")
+BLANK = EngineAnswer("blocked", detail="it sent an empty page", block="refused")
 NEEDS_SCRIPT = EngineAnswer("blocked", detail="its page needs JavaScript", block="script")
 UNRECOGNISED = EngineAnswer("unrecognised", detail="its reply has a layout that is not known")
 
@@ -93,21 +94,32 @@ class Engine:
     weight: float = 1.0
     interval_s: float = 1.5  # The pace that it is asked at, after a burst.
     burst: int = 4
+    allowance: int | None = None  # A first guess at the searches that it accepts in two minutes.
+    contact_interval_s: float | None = None  # Its pace for a client that says whom to write to.
     whole_web: bool = True  # False for a source of one site or one kind of record.
     types: tuple[QueryType, ...] = ()  # The query types that call on it unasked...
     languages: tuple[str, ...] = ()  # ...in these languages; none means all.
+    stands_in: bool = False  # It is asked for any query when the web engines have all refused.
+    sites: tuple[str, ...] = ()  # Patterns for the hosts whose own search it is.
+    has_pages: bool = False  # Its request obeys `Query.page`.
     one_site: bool = False  # It cannot join several `site:` filters with OR.
     prefers_direct: bool = False
     as_browser: bool = True  # Shake hands like Chrome, rather than name this app.
     needs_key: bool = False
+    optional_key: bool = False
     key_env: str = ""
     needs_base_url: bool = False
     private: bool = False  # The user wrote its address, so that may be a private one.
+    home: str = ""  # A page to visit first, since it refuses a client without that page's cookies.
     wall: str = ""  # A pattern for the addresses that it redirects suspected robots to.
     page: Callable[[Query], str] | None = None  # Its address for Chrome, if Chrome is of use.
     browser_only: bool = False
     may_show_window: bool = False  # `googleWindow` makes its browser visible.
     feed: "Engine | None" = None  # Asked when the page is of no use.
+
+    @property
+    def takes_key(self) -> bool:
+        return self.needs_key or self.optional_key
 
     def is_wall(self, url: str) -> bool:
         """Whether this is where it sends suspected robots. The query string is the user's text."""

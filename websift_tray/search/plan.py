@@ -4,18 +4,19 @@ import difflib
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from typing import Literal, cast
 
 from websift_tray.errors import UsageError
 from websift_tray.search.catalogue import engine_id
 from websift_tray.search.model import Engine
-from websift_tray.search.query import Query, guess_type, language_of, make_query
+from websift_tray.search.query import Query, domain_of, guess_type, language_of, make_query
 from websift_tray.search.ranking.merge import ALIAS_WEIGHT
 from websift_tray.search.request import SearchRequest
 from websift_tray.settings import ProxyMode, Settings
 from websift_tray.settings.search_table import LANGUAGE_TAG, EngineOptions
 from websift_tray.settings.values import split_sites, within
-from websift_tray.urls import host_of
+from websift_tray.urls import bare_host, host_of
 
 SHOPS = {"zh": ("jd.com", "taobao.com", "smzdm.com"), "": ("amazon.com", "ebay.com", "bestbuy.com")}
 MAX_SITES_ASKED_APART = 3
@@ -37,10 +38,12 @@ class EngineQuery:
     query: Query
     access: EngineAccess
     weight: float
-    # An extra is another wording for an engine that has a main ask too.
-    role: Literal["main", "specialist", "extra"] = "main"
+    # An extra is another wording for an engine that has a main ask too. A stand-in is asked
+    # because the web engines have refused, and "site" is a site's own search.
+    role: Literal["main", "specialist", "extra", "stand-in", "site"] = "main"
     optional: bool = False  # Others can answer with no proxy, so none is started for it.
     insisting: bool = False  # Ask it even if it has lately been unreachable.
+    in_browser: bool = False  # The one try in Chrome that follows a refusal over HTTP.
 
 
 def options_of(engine: Engine, settings: Settings) -> EngineOptions:
@@ -84,8 +87,8 @@ def named_engines(names: Sequence[str], known: Mapping[str, Engine]) -> list[Eng
 
 def keyed_engine(name: str, known: Mapping[str, Engine]) -> Engine:
     (engine,) = named_engines([name], known)
-    if not engine.needs_key:
-        keyed = ", ".join(other.id for other in known.values() if other.needs_key)
+    if not engine.takes_key:
+        keyed = ", ".join(other.id for other in known.values() if other.takes_key)
         raise UsageError(f"{engine.id} takes no API key. These do: {keyed}.")
     return engine
 
@@ -100,6 +103,49 @@ def specialists(query: Query, settings: Settings, known: Mapping[str, Engine]) -
         return []
     fitting = [e for e in known.values() if query.type in e.types and weight_of(e, settings)]
     return [e for e in fitting if not e.languages or query.lang in e.languages]
+
+
+def stand_ins(
+    request: SearchRequest, query: Query, settings: Settings, known: Mapping[str, Engine]
+) -> list[EngineQuery]:
+    """The keyless specialists to turn to when the web engines have all refused."""
+    if request.engines or query.sites:
+        return []
+    kind = guess_type(query.text) if query.type == "general" else query.type
+    asked = [*enabled_engines(settings, known), *specialists(query, settings, known)]
+    return [
+        replace(queries_for(e, query, settings, request.proxy)[0], role="stand-in", optional=True)
+        for e in known.values()
+        if (e.stands_in or kind in e.types)
+        and (not e.languages or query.lang in e.languages)
+        and weight_of(e, settings)
+        and not e.needs_key
+        and e not in asked
+    ]
+
+
+def site_queries(
+    request: SearchRequest,
+    query: Query,
+    settings: Settings,
+    known: Mapping[str, Engine],
+    own_means: Engine,
+) -> list[EngineQuery]:
+    """For each site, its catalogue entries; or else `own_means`, which finds out what it has."""
+    if request.engines or not settings.site_search or not query.text:
+        return []
+    asks = []
+    for site in query.sites[:MAX_SITES_ASKED_APART]:
+        host, confined = bare_host(domain_of(site)), replace(query, sites=(site,))
+        listed = [e for e in known.values() if any(fnmatchcase(host, p) for p in e.sites)]
+        for engine in listed:
+            if weight_of(engine, settings):
+                (ask,) = queries_for(engine, confined, settings, request.proxy)
+                asks.append(replace(ask, role="site", optional=True))
+        if not listed and not query.time_range:  # A site's lists and indexes have no dates.
+            access = EngineAccess(mode=request.proxy or settings.proxy_mode)
+            asks.append(EngineQuery(own_means, confined, access, own_means.weight, "site"))
+    return asks
 
 
 def queries_for(

@@ -73,10 +73,17 @@ class Query:
     region: str = ""  # A country code in lower case.
     safe: SafeSearch = "moderate"
     count: int = 20
+    page: int = 1
+    ports: tuple[tuple[str, int], ...] = ()  # Of the sites that were given with one.
 
     @property
     def lang(self) -> str:
         return self.language.partition("-")[0].lower()
+
+    @property
+    def offset(self) -> int:
+        """How many results come before this page, at ten a page."""
+        return 10 * (self.page - 1)
 
     @property
     def with_filters(self) -> str:
@@ -113,6 +120,11 @@ def make_query(
         sites=_tidy_sites(filters[""]),
         excluded=_tidy_sites(filters["-"]),
         language=language_of(text),
+        ports=tuple(
+            (split_sites(entry)[0], int(port[1]))
+            for entry in filters[""]
+            if (port := re.match(r"(?:\w+://)?[^/]+:(\d+)(?:/|$)", entry))
+        ),
     )
 
 

@@ -25,3 +25,5 @@ class SearchRequest:
     timeout_s: float | None = None  # In place of searchTimeoutMs.
     fresh: bool = False
     drop_unrelated: bool = True
+    further_pages: bool = False  # Read past an engine's first page to reach the limit.
+    names_sites: bool = False  # The caller itself gave the sites, so they may be private ones.

@@ -1,27 +1,28 @@
 """One search in flight: which asks are out, what has come back, and when to stop waiting."""
 
 import asyncio
-import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from datetime import date
 
 from websift_tray.search.findings import EngineReport, Progress
-from websift_tray.search.model import EngineAnswer, Hit
+from websift_tray.search.model import EngineAnswer, Hit, Outcome
 from websift_tray.search.parsing.links import is_script_wrapper
 from websift_tray.search.plan import EngineQuery
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.merge import Merged, MergeRules, Ranking, merge
+from websift_tray.search.rota import FEW_RESULTS, Rota
 from websift_tray.search.transport.scheduler import NOT_WAITED_FOR, EngineScheduler, SearchContext
 from websift_tray.system.tasks import Tasks, cancel_all
 
 # How long the others get once one, two, and three or more engines have given results...
 GRACE_S = (2.5, 1.5, 0.25)
-FEW_RESULTS = 3
 GRACE_FOR_MORE_S = 4.0  # ...or while there are only a few results...
 GRACE_FOR_SPECIALIST_S = 2.5  # ...or while none of them is of the kind that was asked for.
-HEDGE_S = 3.0  # In fallback mode, a silent engine holds up the next for no longer.
+HEDGE_S = 2.0  # A silent engine holds up the next turn for no longer.
+LAST_START_S = 0.5  # No turn starts with less time left.
+STAND_IN_RELEVANCE = 0.4  # A specialist answers any query with something, so its hits need this.
 UNWRAP_S = 2.0
 MAX_UNWRAPPED = 10  # More requests than this have brought captchas.
 UNWRAPPED_AT_ONCE = 4
@@ -37,6 +38,7 @@ class RunningSearch:
     def __init__(
         self,
         scheduler: EngineScheduler,
+        ask: Callable[[EngineQuery, SearchContext], Awaitable[EngineAnswer]],
         owner: Tasks,
         context: SearchContext,
         query: Query,
@@ -44,37 +46,54 @@ class RunningSearch:
         on_progress: Callable[[Progress], None] | None,
     ) -> None:
         self._scheduler = scheduler
+        self._ask = ask
         self._owner = owner  # Asks that are left behind run on in it, for the cache and health.
         self._context = context
         self._rules = rules
         self._on_progress = on_progress
         self._queries: dict[asyncio.Task[EngineAnswer], EngineQuery] = {}
         self._answers: dict[asyncio.Task[EngineAnswer], EngineAnswer] = {}
-        self._unreached: list[EngineQuery] = []
+        self._found = 0  # The results that pass the filters, without a site's own.
         self._real: dict[str, str | None] = {}  # For each wrapper that was tried.
         self._good_at = 0.0  # When the latest engine with results answered.
         self.query = query
         self.merged = Merged()
 
     async def ask_together(self, engine_queries: Iterable[EngineQuery]) -> None:
-        self._start(engine_queries)
-        while self._pending() and (left := self._patience() - time.monotonic()) > 0:
-            await self._take_next(min(left, 3600))
+        """A further round. What earlier rounds have left behind is not waited for again."""
+        started = self._start(engine_queries)
+        self._good_at = time.monotonic()
+        while started & self._pending() and (left := self._patience() - time.monotonic()) > 0:
+            await self._take_next(left)
 
-    async def ask_in_turn(self, turns: list[list[EngineQuery]]) -> None:
-        """Until there are results. A slow engine stays in the race while the next is asked."""
-        hedge = min(HEDGE_S, (self._context.deadline - time.monotonic()) / max(1, len(turns)))
-        for place, engine_queries in enumerate(turns):
-            self._unreached = [
-                engine_query for later in turns[place + 1 :] for engine_query in later
-            ]
-            started, until = self._start(engine_queries), time.monotonic() + hedge
-            while started & self._pending() and not self.merged.kept and time.monotonic() < until:
-                await self._take_next(until - time.monotonic())
-            if self.merged.kept:
+    async def follow(self, rota: Rota, beside: Iterable[EngineQuery]) -> None:
+        """Add turns while the results are thin. A slow engine stays in the race meanwhile."""
+        self._start(beside)
+        started, until = self._start(rota.first()), time.monotonic() + HEDGE_S
+        while not (rota.in_order and self._found):
+            now = time.monotonic()
+            is_due = now >= until or not started & self._pending()
+            if is_due and now + LAST_START_S < self._context.deadline:
+                answered = bool(self.asks_that("empty", roles=("main",)))
+                if turn := rota.next(found=self._found, kept=self.merged.kept, answered=answered):
+                    started, until, self._good_at = self._start(turn), now + HEDGE_S, now
+                    continue
+            if not self._pending() or (left := self._patience() - now) <= 0:
                 return
-        while self._pending() and not self.merged.kept:
-            await self._take_next(None)
+            await self._take_next(left if is_due else min(left, until - now))
+
+    def asks_that(
+        self, outcome: Outcome, *, roles: tuple[str, ...], at_least: int = 0
+    ) -> list[EngineQuery]:
+        """Those that have ended so, with `at_least` hits."""
+        return [
+            ask
+            for task, ask in self._queries.items()
+            if (answer := self._answers.get(task))
+            and ask.role in roles
+            and answer.outcome == outcome
+            and len(answer.hits) >= at_least
+        ]
 
     async def unwrap(self) -> None:
         """Find the real addresses of the opaque links among the results, and of no others."""
@@ -104,46 +123,54 @@ class RunningSearch:
     async def abandon(self) -> None:
         await cancel_all(self._queries)
 
-    def reports(self) -> tuple[EngineReport, ...]:
+    def reports(self, *, roles: tuple[str, ...]) -> list[EngineReport]:
         """One for each engine, though it may have been asked in several wordings."""
         by_engine: dict[str, list[EngineAnswer]] = {}
         for task, engine_query in self._queries.items():
-            by_engine.setdefault(engine_query.engine.id, []).append(
-                self._answers.get(task, NOT_WAITED_FOR)
-            )
-        for engine_query in self._unreached:
-            unneeded = EngineAnswer("skipped", detail="not needed, as an earlier engine answered")
-            by_engine.setdefault(engine_query.engine.id, [unneeded])
-        return tuple(_report(engine_id, answers) for engine_id, answers in by_engine.items())
+            if engine_query.role in roles:
+                answers = by_engine.setdefault(engine_query.engine.id, [])
+                answers.append(self._answers.get(task, NOT_WAITED_FOR))
+        return [_report(engine_id, answers) for engine_id, answers in by_engine.items()]
 
     def _start(self, engine_queries: Iterable[EngineQuery]) -> set[asyncio.Task[EngineAnswer]]:
-        started = {
-            self._owner.spawn(self._scheduler.ask(engine_query, self._context)): engine_query
-            for engine_query in engine_queries
-        }
+        started = {self._spawn(engine_query): engine_query for engine_query in engine_queries}
         self._queries |= started
-        self._tell("searching", "")
+        if started:
+            self._tell("searching", "")
         return set(started)
+
+    def _spawn(self, engine_query: EngineQuery) -> asyncio.Task[EngineAnswer]:
+        async def ask() -> EngineAnswer:
+            answer = await self._ask(engine_query, self._context)
+            if engine_query.role != "stand-in" or answer.outcome != "results":
+                return answer
+            hits = tuple(hit for hit in answer.hits if hit.relevance >= STAND_IN_RELEVANCE)
+            return replace(answer, hits=hits, outcome="results" if hits else "off-topic")
+
+        release = self._scheduler.book(engine_query)
+        task = self._owner.spawn(ask())
+        task.add_done_callback(lambda _: release())
+        return task
 
     def _pending(self) -> set[asyncio.Task[EngineAnswer]]:
         return self._queries.keys() - self._answers.keys()
 
     def _patience(self) -> float:
-        """Until when the pending asks are waited for. Each ends by the deadline by itself."""
+        """Until when the pending asks are waited for."""
         good = [
             self._queries[t] for t, answer in self._answers.items() if answer.outcome == "results"
         ]
         if not self.merged.kept:
-            return math.inf
+            return self._context.deadline + LAST_START_S  # So that each can give its own cause.
         grace = GRACE_S[
             min(len({engine_query.engine.id for engine_query in good}), len(GRACE_S)) - 1
         ]
         if self.merged.kept < min(FEW_RESULTS, self._rules.limit) and grace > GRACE_S[-1]:
             grace = GRACE_FOR_MORE_S
-        awaited = any(self._queries[task].role == "specialist" for task in self._pending())
-        if awaited and not any(engine_query.role == "specialist" for engine_query in good):
+        awaited = {self._queries[task].role for task in self._pending()}
+        if awaited & ({"specialist", "site"} - {engine_query.role for engine_query in good}):
             grace = max(grace, GRACE_FOR_SPECIALIST_S)
-        return self._good_at + grace
+        return min(self._good_at + grace, self._context.deadline + LAST_START_S)
 
     async def _take_next(self, timeout: float | None) -> None:
         done, _ = await asyncio.wait(
@@ -162,15 +189,24 @@ class RunningSearch:
             return replace(hit, url=real, wrapped=False) if real else hit
 
         rankings = [
-            Ranking(engine_query.engine, tuple(map(unwrapped, answer.hits)), engine_query.weight)
-            for task, engine_query in self._queries.items()  # In the order asked: ties are stable.
+            (
+                ask.role,
+                Ranking(
+                    ask.engine, tuple(map(unwrapped, answer.hits)), ask.weight, ask.query.offset
+                ),
+            )
+            for task, ask in self._queries.items()  # In the order asked: ties are stable.
             if (answer := self._answers.get(task)) and answer.outcome == "results"
         ]
-        self.merged = merge(rankings, self.query, self._rules, date.today())
+        today = date.today()
+        self.merged = merge([ranking for _, ranking in rankings], self.query, self._rules, today)
+        self._found = self.merged.kept
+        if len(web := [ranking for role, ranking in rankings if role != "site"]) < len(rankings):
+            self._found = merge(web, self.query, self._rules, today).kept
 
     def _tell(self, phase: str, engine_id: str) -> None:
         if self._on_progress:
-            done, total = len(self._answers), len(self._queries) + len(self._unreached)
+            done, total = len(self._answers), len(self._queries)
             kept, best = self.merged.kept, self.merged.results[:5]
             self._on_progress(Progress(phase, done, total, engine_id, kept, best))
 

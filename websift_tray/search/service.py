@@ -7,18 +7,31 @@ from contextlib import suppress
 from dataclasses import replace
 
 from websift_tray.browser.chrome import Chrome
+from websift_tray.browser.login.service import Logins
 from websift_tray.errors import SettingsFileError, UsageError
 from websift_tray.network.network import Network
+from websift_tray.pages.following.site_files import SiteFiles
 from websift_tray.search import plan
 from websift_tray.search.catalogue import Catalogue, engine_id
-from websift_tray.search.findings import EngineInfo, Findings, Progress
+from websift_tray.search.findings import (
+    OWN_SEARCH_ADVICE,
+    EngineInfo,
+    EngineReport,
+    Findings,
+    Progress,
+)
+from websift_tray.search.human_checks import HumanChecks
 from websift_tray.search.model import Engine, EngineAnswer
 from websift_tray.search.query import derive_aliases
 from websift_tray.search.ranking.merge import MergeRules
 from websift_tray.search.request import SearchRequest
+from websift_tray.search.rota import PLENTY, Rota
 from websift_tray.search.running import RunningSearch
+from websift_tray.search.sites.site_search import OWN_MEANS, SiteSearch
 from websift_tray.search.transport.api_keys import ApiKeys
 from websift_tray.search.transport.client import EngineClient
+from websift_tray.search.transport.health import span
+from websift_tray.search.transport.memory import EngineMemory
 from websift_tray.search.transport.reader import ReplyReader
 from websift_tray.search.transport.scheduler import EngineScheduler, SearchContext
 from websift_tray.settings import Settings
@@ -26,6 +39,10 @@ from websift_tray.settings.store import SettingsStore
 from websift_tray.settings.values import split_sites
 from websift_tray.system.tasks import Tasks
 from websift_tray.worker.pool import Worker
+
+MAX_PAGES = 5
+FULL_PAGE = 5  # An engine that gave fewer results has no next page.
+_PLANNED = ("main", "specialist", "extra")
 
 
 class Search:
@@ -35,18 +52,29 @@ class Search:
     """
 
     def __init__(
-        self, settings: SettingsStore, network: Network, worker: Worker, chrome: Chrome
+        self,
+        settings: SettingsStore,
+        network: Network,
+        worker: Worker,
+        chrome: Chrome,
+        logins: Logins,
+        site_files: SiteFiles,
     ) -> None:
         self._settings = settings
         self._catalogue = Catalogue(settings.home)
         self._keys = ApiKeys(settings.home)
         self._tasks = Tasks()
         reader = ReplyReader(worker, chrome, network, self._tasks)
-        self._scheduler = EngineScheduler(EngineClient(network), reader, self._keys)
+        self._memory = EngineMemory(settings.home, self._tasks)
+        client = EngineClient(network, self._memory)
+        self._scheduler = EngineScheduler(client, reader, self._keys, self._memory)
+        self._sites = SiteSearch(site_files, worker, self._tasks)
+        self.human_checks = HumanChecks(settings, self._scheduler, reader, logins)
 
     async def close(self) -> None:
         """End every search in progress."""
         await self._tasks.close()
+        self._memory.save()
 
     async def find(
         self, request: SearchRequest, on_progress: Callable[[Progress], None] | None = None
@@ -59,28 +87,40 @@ class Search:
         except UsageError as error:  # An unknown engine may be one whose entry has a fault.
             raise UsageError(" ".join([*self._catalogue.problems, str(error)])) from None
         timeout_s = request.timeout_s or settings.search_timeout_ms / 1000
-        context = SearchContext(settings, started + timeout_s, request.fresh)
+        context = SearchContext(
+            settings, started + timeout_s, request.fresh, names_sites=request.names_sites
+        )
         per_site = None if request.type == "shopping" else request.per_site
         rules = MergeRules(
             request.limit, per_site, split_sites(settings.blocked_sites), request.drop_unrelated
         )
-        running = RunningSearch(self._scheduler, self._tasks, context, query, rules, on_progress)
+        running = RunningSearch(
+            self._scheduler, self._ask, self._tasks, context, query, rules, on_progress
+        )
+        rota = Rota(
+            turns,
+            lambda engine_query: self._scheduler.standing(engine_query, context),
+            limit=request.limit,
+            named=bool(request.engines),
+            in_order=settings.search_mode == "fallback" and not request.engines,
+            stand_ins=plan.stand_ins(request, query, settings, known),
+        )
         notes = self.problems()
         try:
-            if settings.search_mode == "fallback" and not request.engines:
-                await running.ask_in_turn(turns)
-            else:
-                await running.ask_together(
-                    engine_query for engine_queries in turns for engine_query in engine_queries
-                )
-            notes += await self._loosen(running, turns)
+            await running.follow(
+                rota, plan.site_queries(request, query, settings, known, OWN_MEANS)
+            )
+            notes += await self._loosen(running)
+            if request.further_pages:
+                await self._read_on(running, context, request.limit)
             context.over.set()
             await running.unwrap()
         except BaseException:
             await running.abandon()
             raise
+        reports, remarks = self._account(running, rota, turns)
         seconds = time.monotonic() - started
-        return Findings(query, running.merged, running.reports(), seconds, tuple(notes))
+        return Findings(query, running.merged, tuple(reports), seconds, (*notes, *remarks))
 
     async def try_engine(self, name: str, wording: str) -> EngineAnswer:
         """Ask one engine afresh. An unrecognised reply comes back scrubbed, as the sample."""
@@ -129,14 +169,69 @@ class Search:
             engine_query.engine, engine_query.access, self._settings.current
         )
 
-    async def _loosen(
-        self, running: RunningSearch, turns: list[list[plan.EngineQuery]]
-    ) -> list[str]:
+    async def _ask(self, engine_query: plan.EngineQuery, context: SearchContext) -> EngineAnswer:
+        asker = self._sites if engine_query.engine is OWN_MEANS else self._scheduler
+        return await asker.ask(engine_query, context)
+
+    async def _read_on(self, running: RunningSearch, context: SearchContext, limit: int) -> None:
+        """Further pages, from engines that have plenty left, for as long as they add results."""
+        for page in range(2, MAX_PAGES + 1):
+            before = running.merged.kept
+            asks = [
+                replace(ask, query=replace(ask.query, page=page), in_browser=False)
+                for ask in running.asks_that("results", roles=("main",), at_least=FULL_PAGE)
+                if ask.engine.has_pages
+                and ask.query.page == page - 1
+                and self._scheduler.standing(ask, context).share < PLENTY
+            ]
+            if before >= limit or not asks:
+                return
+            await running.ask_together(asks)
+            if running.merged.kept == before:
+                return
+
+    def _account(
+        self, running: RunningSearch, rota: Rota, turns: list[list[plan.EngineQuery]]
+    ) -> tuple[list[EngineReport], list[str]]:
+        """The reports, and notes. A source that was asked in addition is reported only if it
+        gave results, so that its "nothing matches" does not pass for the web's."""
+        reports, notes, now = running.reports(roles=_PLANNED), [], time.monotonic()
+        for ask in rota.unasked:
+            detail = "saved for later searches"
+            if rota.in_order and running.merged.kept:
+                detail = "not needed, as an earlier engine answered"
+            reports.append(EngineReport(ask.engine.id, "skipped", 0, detail))
+        refused = not any(report.outcome in ("results", "empty") for report in reports)
+        asked = {report.id for report in reports}
+        added = [r for r in running.reports(roles=("site", "stand-in")) if r.id not in asked]
+        helpers = [report for report in added if report.outcome == "results"]
+        if refused and helpers:
+            notes.append(
+                f"No web engine answered, so these come from {', '.join(r.id for r in helpers)} "
+                f"alone and much may be missing. For more, {OWN_SEARCH_ADVICE}."
+            )
+        elif refused and added:
+            tried = (f"{r.id} ({r.detail})" if r.id == OWN_MEANS.id else r.id for r in added)
+            notes.append(f"Also asked, with no result: {', '.join(tried)}.")
+        waits = []
+        for ask, *_ in turns:
+            health = self._scheduler.health(ask.engine, ask.access)
+            spent = health.allowance.frees_in(now) if ask in rota.spent() else 0
+            if wait := health.rest_left(now) or spent:
+                waits.append((wait, ask.engine.id))
+        if refused and waits:
+            returns = ", ".join(f"{name} in {span(wait)}" for wait, name in sorted(waits))
+            notes.append(f"Engines return: {returns}.")
+        if rota.unasked_wordings:
+            wordings = ", ".join(map(repr, rota.unasked_wordings))
+            notes.append(f"Not searched for, to spare the engines: {wordings}.")
+        return reports + helpers, notes
+
+    async def _loosen(self, running: RunningSearch) -> list[str]:
         """When engines truly have nothing, try looser wordings on one of them, and say so."""
-        query = running.query
-        empty = {report.id for report in running.reports() if report.outcome == "empty"}
+        query, empty = running.query, running.asks_that("empty", roles=("main",))
         engine_query = next(
-            (a for a, *_ in turns if a.engine.id in empty and a.engine.whole_web), None
+            (replace(a, in_browser=False) for a in empty if a.engine.whole_web), None
         )
         aliases = derive_aliases(query.text)
         if running.merged.recalled or query.aliases or not (engine_query and aliases):
@@ -150,7 +245,7 @@ class Search:
         access, latest = plan.access_to(engine, settings), self._scheduler.latest.get(engine.id)
         has_key = False
         with suppress(SettingsFileError):  # `lack` reports it.
-            has_key = engine.needs_key and self._keys.has(engine)
+            has_key = engine.takes_key and self._keys.has(engine)
         return EngineInfo(
             engine.id,
             engine.name,
@@ -160,6 +255,7 @@ class Search:
             engine.interval_s,
             engine.evidence,
             engine.needs_key,
+            engine.takes_key,
             has_key,
             self._scheduler.lack(engine, access, settings),
             self._scheduler.health(engine, access).rest_left(time.monotonic()),

@@ -64,7 +64,9 @@ async def _search(services: Services, params: Json, call: Call) -> Json:
         SearchRequest(args.query, args.limit, timeout_s=timeout_s)
     )
     if failure := findings.failure:
-        raise WebsiftError(failure)
+        from websift_tray.search.findings import OWN_SEARCH_ADVICE
+
+        raise WebsiftError(failure.replace(f"; {OWN_SEARCH_ADVICE}", ""))  # This is that tool.
     sources = [{"url": r.url, "title": r.title, "snippet": r.snippet} for r in findings.results]
     return {"sources": sources, "truncated": findings.merged.kept > len(sources)}
 

@@ -1,5 +1,6 @@
 """The search section of the table of settings."""
 
+import re
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
@@ -26,6 +27,13 @@ def _check_base_url(text: str) -> str:
 def _check_engine_proxy(text: str) -> str:
     word = text.strip().lower().replace("direct", "never")
     return word if word in ("auto", "always", "never") else check_proxy_url(text)
+
+
+def _check_contact(text: str) -> str:
+    text = text.strip()
+    if text and not re.fullmatch(r"(?=[!-'*-~]{1,200}$)(?:https?://\S+|\S+@\S+)", text):
+        raise ValueError("give one email or web address, in ASCII and without brackets")
+    return text
 
 
 def _read_switch(value: object) -> object:
@@ -72,7 +80,10 @@ class SearchSettings(Section):
     search_mode: Literal["merge", "fallback"] = Field(
         default="merge",
         title=N_("Search mode"),
-        description=N_("merge asks all engines at once; fallback stops at the first with results."),
+        description=N_(
+            "merge asks several engines, or takes turns in a run of queries; fallback stops at "
+            "the first with results."
+        ),
     )
     search_timeout_ms: int = Field(
         default=12_000,
@@ -132,6 +143,16 @@ class SearchSettings(Section):
         title=N_("Ports to look for a proxy on"),
         description=N_("Where web_search_proxy looks for a proxy on this machine."),
     )
+    site_search: bool = Field(
+        default=True,
+        title=N_("Ask the site itself"),
+        description=N_("A query that is confined to a site also goes to that site's own search."),
+    )
+    search_contact: Annotated[str, AfterValidator(_check_contact)] = Field(
+        default="",
+        title=N_("Contact address for Wikipedia"),
+        description=N_("Your email or web address. Wikimedia allows more searches with one."),
+    )
     bing_rss: bool = Field(
         default=True,
         title=N_("Fall back to Bing's feed"),
@@ -140,7 +161,7 @@ class SearchSettings(Section):
     search_with_browser: bool = Field(
         default=True,
         title=N_("Search with the browser"),
-        description=N_("Use the browser for engines that need scripts."),
+        description=N_("Use the browser for engines that need scripts or refuse plain requests."),
     )
     search_browser_wait_ms: int = Field(
         default=8000,

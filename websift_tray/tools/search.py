@@ -120,6 +120,7 @@ async def _find(services: Services, args: FindArguments, call: Call) -> ToolResu
         exclude_sites=args.exclude_sites,
         engines=_named(args.engine),
         proxy=args.proxy,
+        names_sites=True,
     )
     return _result(await services.search.find(request, progress_to(call)), search_text.find_text)
 
@@ -139,6 +140,8 @@ async def _meta(services: Services, args: MetaArguments, call: Call) -> ToolResu
         engines=_named(args.engines),
         timeout_s=args.wait_s or None,
         drop_unrelated=False,
+        further_pages=True,
+        names_sites=True,
     )
     return _result(await services.search.find(request, progress_to(call)), search_text.meta_text)
 

@@ -44,6 +44,9 @@ class Commands:
         if url := url or await dialogs.ask_text(_, _("The address of the site:")):
             await self._services.logins.sign_in(LoginRequest(web_url(url)))
 
+    async def pass_engine_check(self, engine_id: str) -> None:
+        await self._services.search.human_checks.show(engine_id)
+
     async def forget(self, site: SignedInSite) -> None:
         _ = self._words
         question = _("Remove the cookies, stored data and cached pages of {site}?")

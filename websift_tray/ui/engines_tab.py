@@ -79,7 +79,7 @@ class EnginesTab(QWidget):
         _ = self._page.words
         health = _(engine.state_words) + (f" {clock(engine.rest_s)}" if engine.rest_s else "")
         tone = "amber" if engine.lack else _TONES.get(engine.last_outcome, "amber")
-        key = (_("set") if engine.has_key else _("not set")) if engine.needs_key else ""
+        key = (_("set") if engine.has_key else _("not set")) if engine.takes_key else ""
         proxy = str(self._options_of(engine.id).get("proxy", "")).rpartition("@")[2]
         cells = [engine.name, proxy, f"{engine.weight:g}", key, health]
         return Row(engine.id, cells, tone, engine.enabled)
@@ -111,7 +111,7 @@ class EnginesTab(QWidget):
         for part in (self._form, self.test):
             part.setEnabled(bool(engine))
         for part in (self.key, self.save_key):
-            part.setEnabled(bool(engine and engine.needs_key))
+            part.setEnabled(bool(engine and engine.takes_key))
         self.remove_key.setEnabled(bool(engine and engine.has_key))
 
     def _say(self, tone: Tone, text: str) -> None:

@@ -33,6 +33,8 @@ class Offers:
         self.made: Event[[Offer]] = Event()
         services.logins.wall_met.connect(self._wall_met)
         services.logins.sites.changed.connect(lambda site: self.waiting.pop(site.name, None))
+        services.engine_check_met.connect(self._engine_check_met)
+        services.engine_check_passed.connect(lambda engine: self._withdraw(f"engine {engine}"))
         services.network.router.refused.connect(self._refused)
         services.network.clash.news.connect(self._clash_news)
 
@@ -57,6 +59,18 @@ class Offers:
             site, _("Sign in to {site}").format(site=site) + "…", notice.format(site=site), deed
         )
 
+    def _withdraw(self, key: str) -> None:
+        """The need has passed. Should it come again, that is news."""
+        self._made.discard(key)
+        self.waiting.pop(key, None)
+
+    def _engine_check_met(self, engine_id: str, name: str) -> None:
+        _ = self._words
+        label = _("Pass the human check of {engine}…").format(engine=name)
+        notice = _("{engine} asks for a human check before more searches. Click to open it.")
+        deed = partial(self._commands.start, self._commands.pass_engine_check, engine_id)
+        self._offer(f"engine {engine_id}", label, notice.format(engine=name), deed)
+
     def _refused(self, target: Target) -> None:
         _ = self._words
         notice = _("The private host {host} was refused. Click to trust it.").format(host=target)
@@ -72,5 +86,4 @@ class Offers:
         elif news is ClashOutcome.CRASHED:
             self._offer("clash", _("Start Clash Verge"), _(news.message), deed)
         elif news is ClashOutcome.STARTED:
-            self._made.discard("clash")
-            self.waiting.pop("clash", None)
+            self._withdraw("clash")

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLabel
+from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit
 
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.errors import BrowserError, SettingsFileError
@@ -14,6 +14,9 @@ from websift_tray.ui.context import Context
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.page import Page
 from websift_tray.ui.widgets import Tone, button, card, column, heading, hint, row, tinted
+
+KEYED_ENGINE = "bocha"
+_TEST_QUERY = "python tutorial"
 
 
 def _say(label: QLabel, tone: Tone, text: str) -> None:
@@ -38,6 +41,18 @@ class SetupPage(Page):
         self.at_login = QCheckBox(_("Start at login"))
         self.at_login.setChecked(autostart.is_on())
         self.at_login.clicked.connect(lambda on: self.start(self._start_at_login, on))
+        self.key = QLineEdit()
+        self.key.setEchoMode(QLineEdit.EchoMode.Password)
+        self.key.setPlaceholderText(_("API key"))
+        self.key.setAccessibleName(_("API key"))
+        self.key.returnPressed.connect(lambda: self.start(self._try_key))
+        self.test_key = button(_("Save and test"), lambda: self.start(self._try_key))
+        self.key_state = plain_label()
+        self.key_state.hide()
+        keyed = _(
+            "Search needs no key, but free engines refuse long runs of queries. Bocha "
+            "(open.bochaai.com) is a paid service that works from mainland China with no proxy."
+        )
         about = _(
             "Websift Tray gives DeepSeek Harness the web in few tokens. It keeps running when "
             "this window is closed."
@@ -50,6 +65,7 @@ class SetupPage(Page):
             card(heading(_("Browser")), self.browser),
             card(heading(_("Proxy")), self.proxy),
             card(heading("DeepSeek Harness"), self.dsh, hint(effect), buttons),
+            card(heading(_("Search")), hint(keyed), row(self.key, self.test_key), self.key_state),
             self.at_login,
             None,
         )
@@ -71,6 +87,23 @@ class SetupPage(Page):
             autostart.switch(on)
         finally:
             self.at_login.setChecked(autostart.is_on())
+
+    async def _try_key(self) -> None:
+        """With the field empty, it tests the key that is stored."""
+        _, search = self.words, self.services.search
+        if key := self.key.text().strip():
+            await search.set_key(KEYED_ENGINE, key)
+            self.key.clear()
+        self.key_state.show()
+        _say(self.key_state, "grey", _("Testing…"))
+        answer = await search.try_engine(KEYED_ENGINE, _TEST_QUERY)
+        if answer.outcome != "results":
+            _say(self.key_state, "red", _("The test failed: {cause}").format(cause=answer.detail))
+            return
+        enabled = self.services.settings.refresh().search_engines
+        if KEYED_ENGINE not in enabled:
+            self.services.settings.update({"searchEngines": [KEYED_ENGINE, *enabled]})
+        _say(self.key_state, "green", _("The key works, and searches now use Bocha too."))
 
     async def _find_browser(self) -> None:
         _, chosen = self.words, self.services.settings.current.chrome_path

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -109,6 +109,36 @@ class Logins:
                 window.close()
                 instance.close_tab(tab.id)
         return result
+
+    async def show_until(
+        self,
+        url: str,
+        is_done: Callable[[str, str], Awaitable[bool]],
+        *,
+        mode: ProxyMode,
+        upstream: str | None,
+    ) -> bool:
+        """Show a page until `is_done` says so of its address and HTML, as for a human check.
+
+        False if the person closes the window or time runs out. No site counts as signed in.
+        """
+        async with self._turn, self._chrome.shown() as instance:
+            deadline = time.monotonic() + self._settings.current.login_timeout_s
+            tab = await instance.new_window(in_front=True)
+            window = LoginWindow(instance, self._network, mode, tab, upstream)
+            try:
+                await window.open(url, deadline)
+                while not window.closed and time.monotonic() < deadline:
+                    if (page := await window.markup()) and await is_done(*page):
+                        return True
+                    await asyncio.sleep(2 * _TICK_S)
+            except BrowserError:
+                if not window.closed:
+                    raise
+            finally:
+                window.close()
+                instance.close_tab(tab.id)
+        return False
 
     async def forget(self, site: SignedInSite) -> None:
         """Remove its cookies and its storage; the cached pages follow the list of sites."""

@@ -15,6 +15,7 @@ from websift_tray.network.visit import Visit
 from websift_tray.settings import ProxyMode
 
 MAX_HOSTS = 40
+_MAX_CHARS = 3_000_000
 _LOOK_TIMEOUT_S = 2  # A dialog that waits for the person blocks the page.
 
 
@@ -25,11 +26,17 @@ class LoginWindow:
     """
 
     def __init__(
-        self, instance: BrowserInstance, network: Network, mode: ProxyMode, tab: Tab
+        self,
+        instance: BrowserInstance,
+        network: Network,
+        mode: ProxyMode,
+        tab: Tab,
+        upstream: str | None = None,
     ) -> None:
         self._instance = instance
         self._network = network
         self._mode = mode
+        self._upstream = upstream
         self._tab = tab
         self._holds = ExitStack()
         self._visits: dict[Target, Visit] = {}
@@ -76,6 +83,17 @@ class LoginWindow:
             return None
         return dict(seen)
 
+    async def markup(self) -> tuple[str, str] | None:
+        """The page's address and the start of its HTML; None while it does not answer."""
+        expression = f"[location.href, document.documentElement.outerHTML.slice(0, {_MAX_CHARS})]"
+        with suppress(BrowserError):
+            script = {"expression": expression, "returnByValue": True}
+            reply = await self._tab.session.send("Runtime.evaluate", script, _LOOK_TIMEOUT_S)
+            if not thrown(reply):
+                url, html = reply["result"]["value"]
+                return str(url), str(html)
+        return None
+
     async def holds(self, condition: str) -> bool:
         """The caller's script never runs beside a password field, in whichever frame."""
         with suppress(BrowserError):
@@ -114,5 +132,7 @@ class LoginWindow:
         with suppress(ValueError):
             target = target_of(url)
             if target not in self._visits and len(self._visits) < MAX_HOSTS:
-                visit = self._network.visit(url, mode=self._mode, named=True, in_browser=True)
+                visit = self._network.visit(
+                    url, mode=self._mode, upstream=self._upstream, named=True, in_browser=True
+                )
                 self._visits[target] = self._holds.enter_context(visit)

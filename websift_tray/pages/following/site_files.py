@@ -65,11 +65,15 @@ class SiteFiles:
 
     async def listings(self, like: PageRequest) -> list[Listing]:
         """Those beside the page and at the host's root. One that fails is left out."""
-        places = list(dict.fromkeys(urljoin(like.url, folder) for folder in (".", "/")))
-        found = await asyncio.gather(
-            self._sitemaps(like, places),
-            *(self._llms_txt(like, urljoin(place, "llms.txt")) for place in places),
-        )
+        sitemaps, texts = await asyncio.gather(self.sitemaps(like), self.llms_texts(like))
+        return sitemaps + texts
+
+    async def sitemaps(self, like: PageRequest) -> list[Listing]:
+        return await self._sitemaps(like, _places(like))
+
+    async def llms_texts(self, like: PageRequest) -> list[Listing]:
+        urls = (urljoin(place, "llms.txt") for place in _places(like))
+        found = await asyncio.gather(*(self._llms_txt(like, url) for url in urls))
         return [listing for some in found for listing in some]
 
     async def get(self, like: PageRequest, url: str, max_bytes: int) -> http.PageReply:
@@ -154,6 +158,10 @@ class SiteFiles:
         ):
             self._kept.popitem(last=False)
         return kept
+
+
+def _places(like: PageRequest) -> list[str]:
+    return list(dict.fromkeys(urljoin(like.url, folder) for folder in (".", "/")))
 
 
 def _nearest(urls: Sequence[str], page: str) -> list[str]:

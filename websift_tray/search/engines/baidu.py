@@ -45,6 +45,7 @@ def page(query: Query) -> str:
         "https://www.baidu.com/s",
         wd=query.with_filters,
         ie="utf-8",
+        pn=query.offset or "",
         tn="news" if query.type == "news" and not query.sites else "",
         gpc=since and f"stf={since},{now}|stftype=1",
     )
@@ -67,6 +68,9 @@ BAIDU = Engine(
     index="baidu",
     links=LINKS,
     weight=0.9,
+    allowance=4,
+    home="https://www.baidu.com/",
+    has_pages=True,
     other_names=("百度",),
     open_in_china=True,
     one_site=True,

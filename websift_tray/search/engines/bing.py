@@ -98,6 +98,7 @@ _PAGE = Engine(
     other_names=("必应",),
     open_in_china=True,
     cuts_queries=True,
+    allowance=20,
     prefers_direct=True,
     page=page,
 )

@@ -30,7 +30,11 @@ SITE = EngineMarkup(
 def page(query: Query) -> str:
     age = query.time_range and f"p{query.time_range[0]}"
     return with_params(
-        "https://search.brave.com/search", q=query.with_filters, source="web", tf=age
+        "https://search.brave.com/search",
+        q=query.with_filters,
+        source="web",
+        tf=age,
+        offset=query.page - 1 or "",
     )
 
 
@@ -52,6 +56,8 @@ BRAVE = Engine(
     index="brave",
     links=LINKS,
     interval_s=2,
+    allowance=6,
+    has_pages=True,
     page=page,
 )
 BRAVE_WEB = replace(BRAVE, id="brave-web", name="Brave in the browser", browser_only=True)

@@ -47,12 +47,24 @@ SITE = EngineMarkup(
 )
 
 
+# It takes only these. A country's first is the one for any language that it does not list.
+_REGIONS = """ar-es at-de au-en be-fr be-nl bg-bg br-pt ca-en ca-fr ch-de ch-fr cl-es cn-zh co-es
+    cz-cs de-de dk-da ee-et es-es es-ca fi-fi fr-fr gr-el hk-tzh hr-hr hu-hu id-en ie-en il-en
+    in-en it-it jp-jp kr-kr lt-lt lv-lv mx-es my-en nl-nl no-no nz-en pe-es ph-en pk-en pl-pl pt-pt
+    ro-ro ru-ru se-sv sg-en sk-sk th-en tr-tr tw-tzh ua-uk uk-en us-en us-es vn-en za-en""".split()
+
+
+def _region(query: Query) -> str:
+    country = "uk" if query.region == "gb" else query.region
+    own = [region for region in _REGIONS if region.startswith(f"{country}-")] or ["wt-wt"]
+    return next((region for region in own if region == f"{country}-{query.lang}"), own[0])
+
+
 def _fields(query: Query) -> dict[str, str]:
-    region = "uk" if query.region == "gb" else query.region
     return {
         # A bare !word is a "bang", which redirects to another site.
         "q": re.sub(r"(?<!\S)(!\w+)", r'"\1"', query.with_filters),
-        "kl": f"{region}-{query.lang}" if region else "wt-wt",
+        "kl": _region(query),
         "kp": {"off": "-2", "moderate": "-1", "strict": "1"}[query.safe],
         "df": query.time_range[0] if query.time_range else "",
     }
@@ -65,6 +77,7 @@ def page(query: Query) -> str:
 def request(query: Query, key: str) -> EngineRequest:
     headers = {
         "Content-Type": "application/x-www-form-urlencoded",
+        "Origin": "https://html.duckduckgo.com",
         "Referer": "https://html.duckduckgo.com/",
         "Sec-Fetch-Site": "same-origin",
     }
@@ -73,8 +86,6 @@ def request(query: Query, key: str) -> EngineRequest:
 
 
 def parse(reply: Reply, query: Query) -> EngineAnswer:
-    if reply.status == 200 and not reply.body.strip():
-        return EngineAnswer("blocked", detail="it sent an empty page", block="refused")
     return read_page(reply, SITE)
 
 
@@ -88,6 +99,7 @@ DUCKDUCKGO = Engine(
     links=LINKS,
     other_names=("ddg",),
     cuts_queries=True,
+    allowance=8,
     page=page,
 )
 DDG_WEB = replace(

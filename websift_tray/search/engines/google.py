@@ -52,6 +52,7 @@ def page(query: Query) -> str:
         q=query.with_filters,
         hl=query.language,
         gl=query.region,
+        start=query.offset or "",
         safe={"off": "off", "moderate": "medium", "strict": "high"}[query.safe],
         tbs=query.time_range and f"qdr:{query.time_range[0]}",
     )
@@ -82,6 +83,8 @@ GOOGLE = Engine(
     parse,
     operator="google",
     index="google",
+    allowance=4,
+    has_pages=True,
     links=LINKS,
     other_names=("谷歌",),
     weight=1.2,

@@ -18,6 +18,7 @@ def page(query: Query) -> str:
     return with_params(
         "https://www.mojeek.com/search",
         q=query.with_filters,
+        s=query.offset or "",  # On the first page it would trip the limiter.
         safe=int(query.safe != "off"),
         since=since and f"{since:%Y%m%d}",
     )
@@ -38,6 +39,8 @@ MOJEEK = Engine(
     request,
     parse,
     operator="mojeek",
+    allowance=6,
+    has_pages=True,
     index="mojeek",
     weight=0.7,
     one_site=True,

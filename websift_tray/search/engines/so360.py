@@ -2,10 +2,21 @@
 
 from urllib.parse import SplitResult
 
-from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.model import (
+    CAPTCHA,
+    NEEDS_SCRIPT,
+    UNRECOGNISED,
+    Engine,
+    EngineAnswer,
+    EngineRequest,
+    Reply,
+    with_params,
+)
 from websift_tray.search.parsing.links import LinkRules, parameter
 from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
+
+_THROTTLE_CHARS = 20_000
 
 
 def _unwrap(parts: SplitResult) -> str | None:
@@ -37,7 +48,13 @@ SITE = EngineMarkup(
 
 def page(query: Query) -> str:
     age = query.time_range and query.time_range[0]
-    return with_params("https://www.so.com/s", q=query.with_filters, ie="utf-8", adv_t=age)
+    return with_params(
+        "https://www.so.com/s",
+        q=query.with_filters,
+        ie="utf-8",
+        adv_t=age,
+        pn=query.page if query.offset else "",
+    )
 
 
 def request(query: Query, key: str) -> EngineRequest:
@@ -45,7 +62,10 @@ def request(query: Query, key: str) -> EngineRequest:
 
 
 def parse(reply: Reply, query: Query) -> EngineAnswer:
-    return read_page(reply, SITE)
+    answer = read_page(reply, SITE)
+    # Its throttle is a small page, with status 200, that holds little but the captcha's script.
+    unread = answer in (UNRECOGNISED, NEEDS_SCRIPT) and len(reply.body) < _THROTTLE_CHARS
+    return CAPTCHA if unread and "captcha" in reply.body.lower() else answer
 
 
 SO360 = Engine(
@@ -59,6 +79,9 @@ SO360 = Engine(
     weight=0.7,
     interval_s=4,  # Five quick queries have brought its captcha.
     burst=3,
+    allowance=5,
+    home="https://www.so.com/",
+    has_pages=True,
     other_names=("so360", "360搜索"),
     open_in_china=True,
     one_site=True,

@@ -35,6 +35,7 @@ def page(query: Query) -> str:
         "https://www.sogou.com/web",
         query=query.with_filters,
         ie="utf8",
+        page=query.page if query.offset else "",
         tsn=query.time_range and list(DAYS).index(query.time_range) + 1,
         s_from=query.time_range and f"inttime_{query.time_range}",
     )
@@ -59,6 +60,9 @@ SOGOU = Engine(
     weight=0.7,
     interval_s=3,
     burst=3,
+    allowance=2,
+    home="https://www.sogou.com/",
+    has_pages=True,
     other_names=("搜狗",),
     open_in_china=True,
     one_site=True,

@@ -41,6 +41,7 @@ def page(query: Query) -> str:
     return with_params(
         "https://search.yahoo.com/search",
         p=query.with_filters,
+        b=7 * query.page - 6 if query.offset else "",
         vm={"off": "p", "moderate": "i", "strict": "r"}[query.safe],
         btf=query.time_range[0] if query.time_range and query.time_range != "year" else "",
     )
@@ -60,6 +61,8 @@ YAHOO = Engine(
     request,
     parse,
     operator="yahoo",
+    allowance=8,
+    has_pages=True,
     index="bing",
     links=LINKS,
     cuts_queries=True,

@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import quote, urlencode, urlsplit
@@ -12,6 +13,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from websift_tray.search.model import (
+    CAPTCHA,
     EMPTY,
     UNRECOGNISED,
     Engine,
@@ -41,13 +43,17 @@ _TAG = re.compile(r"</?(?:em|b|i|strong|span|mark|font|a|sub|sup|code)\b[^<>]*>"
 _BREAK = re.compile(r"</?(?:p|br|div|li|ul|ol|h\d|pre|jats:[\w-]+)\b[^<>]*>")
 _ERROR_PATHS = (
     "error.info",
+    "error.detail",
     "error.message",
     "error_message",
     "error",
     "detail.error",
+    "err_msg",
     "msg",
     "message",
 )
+_CODE_PATHS = ("code", "err_no", "errno", "error_code")
+_GOOD_CODES = ("", "0", "200")
 
 
 def _in_order(positions: Any) -> str:
@@ -96,6 +102,8 @@ class ResultFields(_Entry):
     format: Literal["json", "xml"] = "json"
     items: str = ""  # Empty for a list at the root.
     empty_if: str | None = None  # For an API that leaves the list out: a path that it still has.
+    blocked_if: str = ""  # A path that only a refusal has.
+    wait_after: str = ""  # In a throttle's complaint, the words before the seconds to wait.
     join: Join | None = None
     title: Templates
     url: Templates
@@ -123,6 +131,13 @@ class CatalogueEntry(_Entry):
     time: dict[TimeRange, str] = {}  # What `{time}` is for each range.
     results: ResultFields
     key_env: str = ""
+    key_optional: bool = False
+    max_words: int | None = Field(default=None, ge=1)
+    regions: tuple[str, ...] = ()  # The only ones that it takes; none means all.
+    sites: tuple[str, ...] = ()
+    stands_in: bool = False
+    operator: str = ""
+    contact_interval_s: float | None = Field(default=None, ge=0, le=3600)
     types: tuple[QueryType, ...] = ()
     languages: tuple[str, ...] = ()
     whole_web: bool = False
@@ -138,7 +153,7 @@ class CatalogueEntry(_Entry):
         known = _variables(Query(""), "", {})
         if unknown := self._slots() - known.keys():
             raise ValueError(f"{{{min(unknown)}}} is no slot; use {', '.join(known)}")
-        if not self._slots() & {"query", "web_query", "words"}:
+        if not self._slots() & {"query", "web_query", "words", "long_words"}:
             raise ValueError("the request must hold {query}")
         if any(slot not in known or name for slot, name in _SLOT.findall(self.url)):
             raise ValueError("the url has a slot that is not known")
@@ -152,7 +167,10 @@ class CatalogueEntry(_Entry):
             self.name or engine_id,
             self.request,
             self.parse,
-            operator=urlsplit(self.url).netloc,
+            operator=self.operator or urlsplit(self.url).netloc,
+            sites=self.sites,
+            stands_in=self.stands_in,
+            contact_interval_s=self.contact_interval_s,
             index=self.index or engine_id,
             evidence=self.evidence,
             other_names=self.other_names,
@@ -163,11 +181,17 @@ class CatalogueEntry(_Entry):
             types=self.types,
             languages=self.languages,
             as_browser=self.as_browser,
-            needs_key="key" in self._slots(),
+            needs_key="key" in self._slots() and not self.key_optional,
+            optional_key="key" in self._slots() and self.key_optional,
             key_env=self.key_env,
         )
 
     def request(self, query: Query, key: str) -> EngineRequest:
+        if self.regions and query.region not in self.regions:
+            query = replace(query, region="")
+        if self.max_words:  # The filters count too, and must not be what is cut.
+            room = self.max_words - len(replace(query, text="").with_filters.split())
+            query = replace(query, text=" ".join(query.text.split()[: max(1, room)]))
         values = _variables(query, key, self.time)
         url = _SLOT.sub(lambda slot: quote(_as_text(values[slot[1]]), safe=""), self.url)
         if params := {k: _as_text(v) for k, v in _fill(self.params, values).items()}:
@@ -182,7 +206,7 @@ class CatalogueEntry(_Entry):
         return EngineRequest(url, {"Content-Type": "application/json"} | headers, body)
 
     def parse(self, reply: Reply, query: Query) -> EngineAnswer:
-        return read_records(reply, self.results, {"$lang": query.lang})
+        return read_records(reply, self.results, {"$lang": query.lang, "$site": _site(query)})
 
     def _slots(self) -> set[str]:
         sent = repr([self.url, *self.params.values(), *self.headers.values(), self.body])
@@ -195,7 +219,10 @@ def read_records(reply: Reply, fields: ResultFields, extra: Mapping[str, str]) -
     try:
         tree = read_json(reply.body) if fields.format == "json" else read_xml(reply.body)
     except (ValueError, RecursionError):
-        return UNRECOGNISED
+        is_sentence = re.fullmatch(r"\w[^<>{}]{0,400}", reply.body.strip())
+        return _complaint(reply.body.strip(), fields) if is_sentence else UNRECOGNISED
+    if fields.blocked_if and has_path(tree, fields.blocked_if):
+        return CAPTCHA
     listed = has_path(tree, fields.items)
     items = [item for item in values_at(tree, fields.items) if listed and isinstance(item, dict)]
     if fields.join:
@@ -205,12 +232,26 @@ def read_records(reply: Reply, fields: ResultFields, extra: Mapping[str, str]) -
         return EngineAnswer("results", hits)
     if items:
         return UNRECOGNISED
-    if _says_empty(tree, fields):
+    code = next((c for p in _CODE_PATHS if (c := text_at(tree, p)) not in _GOOD_CODES), "")
+    if not code and _says_empty(tree, fields):
         return EMPTY
-    complaint = next(filter(None, (text_at(tree, path) for path in _ERROR_PATHS)), "")
-    return (
-        EngineAnswer("failed", detail=f"it said: {complaint[:200]}") if complaint else UNRECOGNISED
+    said = next(
+        filter(None, (text_at(tree, path) for path in _ERROR_PATHS)), code and f"error {code}"
     )
+    return _complaint(said, fields) if said else UNRECOGNISED
+
+
+def _complaint(said: str, fields: ResultFields) -> EngineAnswer:
+    detail = f"it said: {' '.join(said[:200].split())}"
+    if fields.wait_after and (
+        wait := re.search(rf"{re.escape(fields.wait_after)} (\d{{1,9}})", said)
+    ):
+        return EngineAnswer("blocked", detail=detail, block="refused", retry_after_s=int(wait[1]))
+    return EngineAnswer("failed", detail=detail)
+
+
+def _site(query: Query) -> str:
+    return domain_of(query.sites[0]).removeprefix("www.") if query.sites else ""
 
 
 def _says_empty(tree: Any, fields: ResultFields) -> bool:
@@ -246,6 +287,10 @@ def _variables(query: Query, key: str, times: Mapping[TimeRange, str]) -> dict[s
         "query": query.text,
         "web_query": query.with_filters,
         "words": " ".join(re.findall(r"\w+", query.text)),  # For APIs with a syntax of their own.
+        "long_words": " ".join(re.findall(r"\w{3,}", query.text)) or query.text,
+        "site": _site(query),
+        "site_list": ",".join(map(domain_of, query.sites)),
+        "excluded_list": ",".join(map(domain_of, query.excluded)),
         "sites": [domain_of(site) for site in query.sites],
         "excluded": [domain_of(site) for site in query.excluded],
         "count": min(query.count, 20),

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 from w3lib.encoding import html_to_unicode
 
 from websift_tray.network.http.messages import HttpReply
-from websift_tray.search.model import CAPTCHA, Engine, EngineAnswer, Hit, Reply
+from websift_tray.search.model import BLANK, CAPTCHA, Engine, EngineAnswer, Hit, Reply
 from websift_tray.search.parsing.scrub import scrub
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.relevance import weigh
@@ -24,6 +24,8 @@ def judge(engine: Engine, query: Query, raw: HttpReply, with_sample: bool = Fals
     if engine.is_wall(raw.headers.get("location", "")) or engine.is_wall(raw.url):
         return CAPTCHA
     body = html_to_unicode(raw.headers.get("content-type"), raw.body)[1]
+    if raw.status == 200 and not body.strip():
+        return BLANK
     reply = Reply(raw.url, body, raw.status, raw.headers)
     answer = _with_status(engine.parse(reply, query), reply, engine)
     if answer.outcome == "unrecognised" and with_sample:
@@ -33,7 +35,7 @@ def judge(engine: Engine, query: Query, raw: HttpReply, with_sample: bool = Fals
     distinct: dict[str, Hit] = {}
     for hit in answer.hits:
         distinct.setdefault(mirror_key(hit.url), hit)
-    tidy = tuple(map(_tidy, list(distinct.values())[: query.count]))
+    tidy = tuple(map(tidy_hit, list(distinct.values())[: query.count]))
     hits, objection = weigh(tidy, query, cuts_queries=engine.cuts_queries)
     if objection and engine.whole_web:  # A specialist matches text that it does not show.
         return EngineAnswer(
@@ -50,7 +52,7 @@ def _with_status(answer: EngineAnswer, reply: Reply, engine: Engine) -> EngineAn
     if status == 200 or (answer.outcome in ("results", "empty") and status < 300):
         return answer
     said = f"; {answer.detail}" if answer.outcome == "failed" else ""
-    if engine.needs_key and status in (401, 402, 403, 422):
+    if engine.needs_key and status in (401, 402, 403):
         return EngineAnswer(
             "failed", detail=f"HTTP {status}: check its API key and its credit{said}"
         )
@@ -72,7 +74,7 @@ def _retry_after(reply: Reply) -> float | None:
     return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
 
 
-def _tidy(hit: Hit) -> Hit:
+def tidy_hit(hit: Hit) -> Hit:
     title, snippet = (
         _one_line(hit.title, MAX_TITLE_CHARS),
         _one_line(hit.snippet, MAX_SNIPPET_CHARS),

@@ -1,5 +1,6 @@
 """From the link on a result page to the real destination."""
 
+import base64
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -46,6 +47,7 @@ class LinkRules:
                     return None
                 wrappers = self.wrappers if self._is_engine(parts, page_url) else ()
                 inner = next((u for unwrap in wrappers if (u := unwrap(parts)) is not None), None)
+                inner = _inside_news_link(parts) if inner is None else inner
                 if inner is None:
                     break
                 url = inner
@@ -90,6 +92,22 @@ def is_script_wrapper(url: str) -> bool:
     """Google News' links, which any source may pass on, lead to a script and not to a redirect."""
     parts = urlsplit(url)
     return parts.hostname == "news.google.com" and "/articles/" in parts.path
+
+
+def _inside_news_link(parts: SplitResult) -> str | None:
+    """Google News' older links hold the address. The newer do not, and so stay marked."""
+    if not is_script_wrapper(parts.geturl()):
+        return None
+    try:
+        record = base64.urlsafe_b64decode(parts.path.rpartition("/")[2] + "===")
+    except ValueError:
+        return None
+    # A protobuf field: its tag, a length of one or two bytes, and the text.
+    found = re.match(rb"\x08.\x22([\x00-\x7f]|[\x80-\xff][\x00-\x7f])(?=https?://)", record, re.S)
+    if not found:
+        return None
+    length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(found[1]))
+    return record[found.end() : found.end() + length].decode(errors="replace")
 
 
 def redirect_in(body: str) -> str | None:

@@ -23,6 +23,7 @@ class Ranking:
     engine: Engine
     hits: tuple[Hit, ...]
     weight: float
+    offset: int = 0  # The rank of its first hit, on a further page.
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def _votes_by_page(rankings: Sequence[Ranking]) -> list[list[_Vote]]:
     pages: dict[str, list[_Vote]] = defaultdict(list)
     for ranking in rankings:
         own = {hit.title for hit in ranking.hits if not hit.wrapped}
-        for rank, hit in enumerate(ranking.hits):
+        for rank, hit in enumerate(ranking.hits, ranking.offset):
             twinned = hit.wrapped and len(hit.title) >= 12 and hit.title not in own
             url = real.get(hit.title, hit.url) if twinned else hit.url
             vote = _Vote(hit, ranking.engine, ranking.weight / (RANK_OFFSET + rank))

@@ -81,6 +81,8 @@ def _wording(text: str) -> _Wording:
         return _Wording(concepts, weights, frozenset({start}))
     # Without spaces the end of the first word is unknown; most have two to four characters.
     length = len(run[0]) if len(run[0]) <= 4 and max(weights) >= run.end() else len(run[0]) // 2
+    if len(run[0]) == 3:  # One character is seldom a word, so a cut falls after the second.
+        length = max(length, 2)
     return _Wording(concepts, weights, frozenset(range(start, start + min(length, 4))))
 
 

@@ -20,6 +20,16 @@ POLL_S = 0.3
 _UTF8 = {"content-type": "text/html; charset=utf-8"}
 
 
+def page_url(engine_query: EngineQuery) -> str:
+    assert engine_query.engine.page
+    request = EngineRequest(engine_query.engine.page(engine_query.query))
+    return request.at(engine_query.access.base_url).url
+
+
+def rendered_reply(url: str, html: str, status: int = 200) -> HttpReply:
+    return HttpReply(url, html.encode(errors="replace"), status, _UTF8)
+
+
 class ReplyReader:
     """Sends replies to the worker one at a time, and opens an engine's page in Chrome."""
 
@@ -50,8 +60,7 @@ class ReplyReader:
     ) -> EngineAnswer:
         """Open the engine's page, and read it until it shows what it is."""
         engine, access = engine_query.engine, engine_query.access
-        assert engine.page
-        url = EngineRequest(engine.page(engine_query.query)).at(access.base_url).url
+        url = page_url(engine_query)
         visible = engine.may_show_window and settings.google_window
         async with self._chrome.workspace(mode=access.mode, visible=visible) as space:
             with navigating(
@@ -66,8 +75,7 @@ class ReplyReader:
                 await navigation.open(url, wait_s=0)
                 while True:
                     page = await reading.read(navigation, "html")
-                    body = page.content.encode(errors="replace")
-                    reply = HttpReply(page.url, body, navigation.tab.status or 200, _UTF8)
+                    reply = rendered_reply(page.url, page.content, navigation.tab.status or 200)
                     answer = await self.read(engine_query, reply, with_sample)
                     unfinished = answer.outcome == "unrecognised" or answer.block == "script"
                     if not unfinished or time.monotonic() > until:

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote, urljoin, urlsplit
@@ -13,11 +14,14 @@ from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Engine, EngineAnswe
 from websift_tray.search.parsing import links
 from websift_tray.search.plan import EngineAccess, EngineQuery
 from websift_tray.search.query import Query
+from websift_tray.search.rota import Standing
 from websift_tray.search.transport.api_keys import ApiKeys
-from websift_tray.search.transport.client import EngineClient
-from websift_tray.search.transport.health import EngineHealth, span
+from websift_tray.search.transport.client import USER_AGENT, EngineClient
+from websift_tray.search.transport.health import ANSWERED, EngineHealth, span
+from websift_tray.search.transport.memory import EngineMemory
 from websift_tray.search.transport.reader import ReplyReader
 from websift_tray.settings import Settings
+from websift_tray.system.events import Event
 
 CACHED_ANSWERS = 200
 CACHED_LINKS = 500
@@ -33,37 +37,67 @@ class SearchContext:
     deadline: float  # On the monotonic clock.
     fresh: bool = False
     with_sample: bool = False
+    names_sites: bool = False
     over: asyncio.Event = field(default_factory=asyncio.Event)  # Its answer has been given.
 
 
 class EngineScheduler:
     """Holds each engine's health and recent answers, and sends a query when its turn comes."""
 
-    def __init__(self, client: EngineClient, reader: ReplyReader, keys: ApiKeys) -> None:
+    def __init__(
+        self, client: EngineClient, reader: ReplyReader, keys: ApiKeys, memory: EngineMemory
+    ) -> None:
         self._client = client
         self._reader = reader
         self._keys = keys
-        self._health: dict[tuple[str, EngineAccess], EngineHealth] = defaultdict(EngineHealth)
+        self._memory = memory
         self._answers: OrderedDict[
             tuple[Engine, Query, EngineAccess], tuple[float, EngineAnswer]
         ] = OrderedDict()
         self._links: OrderedDict[str, str] = OrderedDict()
         self.latest: dict[str, EngineAnswer] = {}  # By engine id, without the hits.
         self.cache_hits = 0
+        self.captcha_met: Event[[EngineQuery]] = Event()
+        self.opened: Event[[Engine]] = Event()  # It has let Chrome in.
 
     @property
     def cache_size(self) -> int:
         return len(self._answers)
 
     def health(self, engine: Engine, access: EngineAccess) -> EngineHealth:
-        return self._health[engine.operator, access]
+        return self._memory.of(engine, access).health
+
+    def standing(self, engine_query: EngineQuery, context: SearchContext) -> Standing:
+        engine, access, now = engine_query.engine, engine_query.access, time.monotonic()
+        health, settings = self.health(engine, access), context.settings
+        resting = bool(health.rest_left(now))
+        may_render = engine.page is not None and settings.search_with_browser
+        return Standing(
+            ready=not resting and not self.lack(engine, access, settings),
+            cached=self._recall(engine_query, context) is not None,
+            unreachable=health.failures > 0,
+            used=health.allowance.used(now),
+            limit=engine.allowance and health.allowance.limit(engine.allowance),
+            firm=health.allowance.is_firm(now),
+            browser_try=resting and may_render and health.browser_try,
+        )
+
+    def book(self, engine_query: EngineQuery) -> Callable[[], None]:
+        """Count an ask from now on. Gives what to call when it has ended, sent or not."""
+        booked = self.health(engine_query.engine, engine_query.access).allowance.booked
+        booked.add(id(engine_query))
+        return lambda: booked.discard(id(engine_query))
+
+    def open_to_browser(self, engine_query: EngineQuery) -> None:
+        self.health(engine_query.engine, engine_query.access).open_to_browser(time.monotonic())
+        self.latest.pop(engine_query.engine.id, None)
+        self._memory.changed()
+        self.opened.emit(engine_query.engine)
 
     def forget(self, engine: Engine) -> None:
         """After a new key, what the old one met with no longer holds."""
         self.latest.pop(engine.id, None)
-        for operator, access in list(self._health):
-            if operator == engine.operator:
-                del self._health[operator, access]
+        self._memory.forget(engine)
 
     def lack(self, engine: Engine, access: EngineAccess, settings: Settings) -> str:
         """What the user has to supply before it can be asked."""
@@ -82,19 +116,20 @@ class EngineScheduler:
         """Ends by the deadline, and turns every expected failure into an outcome."""
         if lack := self.lack(engine_query.engine, engine_query.access, context.settings):
             return EngineAnswer("skipped", detail=lack)
-        key = (engine_query.engine, engine_query.query, engine_query.access)
-        kept_at, answer = self._answers.get(key, (0.0, None))
-        young = time.monotonic() - kept_at < context.settings.cache_ttl_min * 60
-        if answer and young and not context.fresh:
+        if answer := self._recall(engine_query, context):
             self.cache_hits += 1
             return replace(answer, cached=True)
-        answer = await self._ask_once(engine_query, context)
-        if feed := self._feed_to_try(engine_query, answer, context.settings):
-            second = await self._ask_once(replace(engine_query, engine=feed), context)
-            answer = second if second.outcome == "results" else answer
+        if engine_query.in_browser:
+            answer = await self._try_in_browser(engine_query, context)
+        else:
+            answer = await self._ask_once(engine_query, context)
+            if feed := self._feed_to_try(engine_query, answer, context.settings):
+                second = await self._ask_once(replace(engine_query, engine=feed), context)
+                answer = second if second.outcome == "results" else answer
         if answer.outcome != "skipped":
             self.latest[engine_query.engine.id] = replace(answer, hits=(), sample="")
         if answer.outcome == "results":  # "Nothing matches" is at times a refusal in disguise.
+            key = (engine_query.engine, engine_query.query, engine_query.access)
             self._answers.pop(key, None)
             self._answers[key] = time.monotonic(), answer
             if len(self._answers) > CACHED_ANSWERS:
@@ -104,7 +139,12 @@ class EngineScheduler:
     async def unwrap(self, engine_query: EngineQuery, url: str) -> str | None:
         """Where an opaque link leads, by asking its engine. The destination is not loaded."""
         health = self.health(engine_query.engine, engine_query.access)
-        if url in self._links or health.rest_left(time.monotonic(), insisting=True):
+        now = time.monotonic()
+        if (
+            url in self._links
+            or health.rest_left(now, insisting=True)
+            or health.browser_until > now
+        ):
             return self._links.get(url)
         request = EngineRequest(url)
         if urlsplit(url).netloc != urlsplit(engine_query.access.base_url).netloc:
@@ -119,6 +159,7 @@ class EngineScheduler:
             return None
         if reply.status == 429 or (target and engine_query.engine.is_wall(target)):
             health.record(CAPTCHA, time.monotonic())
+            self._memory.changed()
             return None
         rules = engine_query.engine.links
         real = target and rules.destination(target, url)
@@ -129,12 +170,41 @@ class EngineScheduler:
             self._links.popitem(last=False)
         return real
 
+    def _recall(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer | None:
+        key = (engine_query.engine, engine_query.query, engine_query.access)
+        kept_at, answer = self._answers.get(key, (0.0, None))
+        young = time.monotonic() - kept_at < context.settings.cache_ttl_min * 60
+        return answer if young and not context.fresh else None
+
+    async def _try_in_browser(
+        self, engine_query: EngineQuery, context: SearchContext
+    ) -> EngineAnswer:
+        """If Chrome does no better, the rest that the refusal brought stays as it is."""
+        health, started = self.health(engine_query.engine, engine_query.access), time.monotonic()
+        if not health.browser_try:
+            return EngineAnswer("skipped", detail="another search is trying it in the browser")
+        health.browser_try = False
+        self._memory.changed()
+        try:
+            # Its own time, so that what it finds out is of use to the next search at least.
+            async with asyncio.timeout(context.settings.search_timeout_ms / 1000):
+                answer = await self._reader.render(engine_query, context.settings, False)
+        except (TimeoutError, WebsiftError) as error:
+            cause = str(error).rstrip(".") or "no answer in time"
+            detail = f"{health.rest_cause}, and the browser failed: {cause}"
+            answer = EngineAnswer("blocked", detail=detail, block="refused")
+        if answer.outcome in ANSWERED:
+            self.open_to_browser(engine_query)
+        elif answer.block == "captcha":
+            self.captcha_met.emit(engine_query)
+        return replace(answer, seconds=time.monotonic() - started)
+
     def _feed_to_try(
         self, engine_query: EngineQuery, answer: EngineAnswer, settings: Settings
     ) -> Engine | None:
         feed = engine_query.engine.feed
-        if not feed or not settings.bing_rss or answer.outcome == "results":
-            return None
+        if not feed or not settings.bing_rss or answer.outcome in ("results", "off-topic"):
+            return None  # A page of wrong results comes with a feed of the same.
         if answer.outcome == "skipped":  # While the page rests, only a feed that works is used.
             resting = self.health(engine_query.engine, engine_query.access).rest_left(
                 time.monotonic()
@@ -161,20 +231,25 @@ class EngineScheduler:
                 answer = replace(NEEDS_SCRIPT, detail=detail)
         except WebsiftError as error:
             answer = EngineAnswer("failed", detail=str(error).rstrip("."))
-        health.record(answer, time.monotonic())
+        health.record(answer, time.monotonic(), engine_query.engine.allowance)
+        self._memory.changed()
+        if answer.block == "captcha":
+            self.captcha_met.emit(engine_query)
         return replace(answer, seconds=time.monotonic() - started)
 
     async def _wait_for_turn(
         self, engine_query: EngineQuery, health: EngineHealth, context: SearchContext
     ) -> EngineAnswer | None:
-        engine = engine_query.engine
+        engine, interval_s = engine_query.engine, engine_query.engine.interval_s
+        if engine.contact_interval_s is not None and context.settings.search_contact:
+            interval_s = engine.contact_interval_s
         while not context.over.is_set():
             now = time.monotonic()
             if rest := health.rest_left(now, insisting=engine_query.insisting):
                 return EngineAnswer(
                     "skipped", detail=f"resting for {span(rest)}: {health.rest_cause}"
                 )
-            wait = health.wait_for_turn(now, engine.interval_s, engine.burst)
+            wait = health.wait_for_turn(now, interval_s, engine.burst)
             if now >= context.deadline:
                 return EngineAnswer("skipped", detail="the search's time ran out first")
             if now + wait >= context.deadline:
@@ -182,7 +257,8 @@ class EngineScheduler:
                     "skipped", detail=f"asked too often; its turn is in {span(wait)}"
                 )
             if not wait:
-                health.take_turn(now, engine.interval_s)
+                health.take_turn(now, interval_s)
+                health.allowance.booked.discard(id(engine_query))
                 return None
             with suppress(TimeoutError):
                 await asyncio.wait_for(context.over.wait(), wait)
@@ -193,9 +269,10 @@ class EngineScheduler:
     ) -> EngineAnswer:
         engine, now = engine_query.engine, time.monotonic()
         may_render = engine.page is not None and context.settings.search_with_browser
-        if not (engine.browser_only or (may_render and health.needs_script_until > now)):
+        wants_browser = max(health.needs_script_until, health.browser_until) > now
+        if not (engine.browser_only or (may_render and wants_browser)):
             answer = await self._over_http(engine_query, context)
-            # Chrome is for a page that needs scripts, never for an engine that has refused us.
+            # After a refusal it is the rota that brings Chrome in, if the search needs it.
             if answer.block != "script" or not may_render or context.over.is_set():
                 return answer
             health.record(answer, now)
@@ -209,12 +286,15 @@ class EngineScheduler:
 
     async def _over_http(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:
         engine, query = engine_query.engine, engine_query.query
-        key = await asyncio.to_thread(self._keys.read, engine) if engine.needs_key else ""
+        key = await asyncio.to_thread(self._keys.read, engine) if engine.takes_key else ""
         request = engine.request(query, key).at(engine_query.access.base_url)
         if engine.as_browser:
             language = {"Accept-Language": f"{query.language},{query.lang};q=0.9,en;q=0.8"}
             request = replace(request, headers=language | dict(request.headers))
-        reply, route = await self._client.send(engine_query, request)
+        if engine.contact_interval_s is not None and (contact := context.settings.search_contact):
+            agent = {"User-Agent": f"{USER_AGENT.removesuffix(')')}; {contact})"}
+            request = replace(request, headers=agent | dict(request.headers))
+        reply, route = await self._client.search(engine_query, request)
         answer = await self._reader.read(engine_query, _without(key, reply), context.with_sample)
         return replace(answer, route=route)
 

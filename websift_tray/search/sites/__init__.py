@@ -1,0 +1,1 @@
+"""Searching one site by its own means: its API, its index, and its lists of pages."""

@@ -1,0 +1,260 @@
+"""Asks a site by every means that it has, and says which of them gave the results."""
+
+import asyncio
+import time
+import zlib
+from collections import OrderedDict
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import Any, NoReturn
+from urllib.parse import unquote, urljoin, urlsplit
+
+from websift_tray.errors import NetworkError, PageError, WebsiftError
+from websift_tray.pages.digest_jobs import survey_page
+from websift_tray.pages.following.site_files import SiteFiles
+from websift_tray.pages.page import PageRequest
+from websift_tray.search.model import Engine, EngineAnswer, Hit
+from websift_tray.search.plan import EngineQuery
+from websift_tray.search.query import Query
+from websift_tray.search.ranking.merge import is_within
+from websift_tray.search.sites import jobs
+from websift_tray.search.sites.families import FAMILIES, Software
+from websift_tray.search.sites.jobs import SiteFile, SitePage
+from websift_tray.search.transport.scheduler import SearchContext
+from websift_tray.system.tasks import Tasks
+from websift_tray.text.options import LinkChoice
+from websift_tray.text.sentences import clip
+from websift_tray.urls import mirror_key
+from websift_tray.worker.pool import Worker
+
+MAX_PAGE_BYTES = 3 * 2**20
+MAX_INDEX_BYTES = 16 * 2**20
+MAX_KEPT_BYTES = 4 * 2**20  # Compressed.
+MAX_KEPT_FILES = 100
+CONTENTS_PAGES = 3
+COUNT = 10
+LEAST_LINK_SCORE = 0.25
+GRACE_S = 1.0  # How long the lists of pages are waited for once there are results.
+
+
+def _not_asked(*_: object) -> NoReturn:
+    raise NotImplementedError("SiteSearch makes the requests of this source.")
+
+
+# What plans, merges and reports know a site's own search as.
+OWN_MEANS = Engine(
+    "site", "The site itself", _not_asked, _not_asked, "site", "site", whole_web=False, weight=0.8
+)
+
+
+@dataclass(frozen=True)
+class _Errand:
+    like: PageRequest  # For the site's front page. Only its host and port may be private.
+    query: Query
+    kept_s: float  # How old a kept file may be.
+
+
+class SiteSearch:
+    """Keeps the files that it has fetched for a while.
+
+    Each means is a task of the search service, so that a slow one can still end up in the cache.
+    """
+
+    def __init__(self, files: SiteFiles, worker: Worker, tasks: Tasks) -> None:
+        self._files = files
+        self._worker = worker
+        self._tasks = tasks
+        self._kept: OrderedDict[str, tuple[float, SiteFile]] = OrderedDict()
+
+    async def ask(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:
+        """Ends by the deadline, and turns every expected failure into an outcome."""
+        started = time.monotonic()
+        self._worker.warm()
+        try:
+            async with asyncio.timeout(context.deadline - started):
+                errand, front = await self._reach(engine_query, context)
+        except (TimeoutError, WebsiftError) as error:
+            return EngineAnswer("failed", detail=str(error).rstrip(".") or "no answer in time")
+        software, own = front and front.software, ""
+        means: dict[str, Coroutine[Any, Any, list[Hit]]] = {}
+        if software:
+            own = FAMILIES[software.family].name
+            means[own] = self._by_software(errand, software)
+        means["llms.txt"] = self._by_listings(errand, sitemaps=False)
+        means["sitemap"] = self._by_listings(errand, sitemaps=True)
+        if front:
+            means["contents pages"] = self._by_contents(errand, front)
+        tasks = {name: self._tasks.spawn(work) for name, work in means.items()}
+        try:
+            await _wait_for(list(tasks.values()), tasks.get(own), context.deadline)
+        except asyncio.CancelledError:
+            for task in tasks.values():
+                task.cancel()
+            raise
+        return replace(_answer(tasks, own), seconds=time.monotonic() - started)
+
+    async def _reach(
+        self, engine_query: EngineQuery, context: SearchContext
+    ) -> tuple[_Errand, SitePage | None]:
+        """Over https, or over http where that cannot connect. A site may have no front page."""
+        query = engine_query.query
+        host, _, path = query.sites[0].partition("/")
+        if port := dict(query.ports).get(host):
+            host = f"{host}:{port}"
+        path += "/" * bool(path and not path.endswith((".html", ".htm", ".php")))
+        like = PageRequest(
+            f"https://{host}/{path}", named=context.names_sites, mode=engine_query.access.mode
+        )
+        errand = _Errand(like, query, 0 if context.fresh else context.settings.cache_ttl_min * 60)
+        plain = replace(errand, like=replace(like, url=f"http://{host}/{path}"))
+        if not self._recall(plain, plain.like.url):
+            try:
+                return await self._front_page(errand)
+            except NetworkError as error:
+                if "certificate" in str(error):  # It did connect, and is not to be trusted.
+                    raise
+        return await self._front_page(plain)
+
+    async def _front_page(self, errand: _Errand) -> tuple[_Errand, SitePage | None]:
+        for url in dict.fromkeys((errand.like.url, urljoin(errand.like.url, "/"))):
+            with suppress(PageError):
+                page = await self._page(errand, url)
+                if page.refresh_url:
+                    page = await self._page(errand, page.refresh_url)
+                # The site's files lie beside where it leads; but a redirect names no host.
+                is_named = errand.like.named and urljoin(page.url, "/") == urljoin(url, "/")
+                return replace(
+                    errand, like=replace(errand.like, url=page.url, named=is_named)
+                ), page
+        return errand, None
+
+    async def _by_software(self, errand: _Errand, software: Software) -> list[Hit]:
+        family, query = FAMILIES[software.family], errand.query
+        words = await self._worker.run(jobs.key_words, query.text)
+        urls = family.urls(software, words, query.sites[0].partition("/")[2])
+        if software.family == "opensearch":
+            description = await self._file(errand, urls[0])
+            if not (search := await self._worker.run(jobs.opensearch_url, description, words)):
+                return []
+            url, is_feed = search
+            if not is_feed:
+                return _as_hits(await self._links_at(errand, [url]), query)
+            urls = [url]
+
+        async def read(url: str) -> Sequence[Hit]:
+            limit = MAX_INDEX_BYTES if family.is_index else MAX_PAGE_BYTES
+            file = await self._file(errand, url, limit)
+            answer = await self._worker.run(jobs.read_answer, software, file, query)
+            if answer.outcome not in ("results", "empty"):
+                raise PageError(answer.detail)
+            return answer.hits
+
+        answers = await asyncio.gather(*map(read, urls), return_exceptions=True)
+        lists = [hits for hits in answers if not isinstance(hits, BaseException)]
+        if not lists and isinstance(answers[0], BaseException):
+            raise answers[0]
+        return [hit for rank in zip_longest(*lists) for hit in rank if hit]
+
+    async def _by_listings(self, errand: _Errand, *, sitemaps: bool) -> list[Hit]:
+        listings = await (self._files.sitemaps if sitemaps else self._files.llms_texts)(errand.like)
+        links = [link for one in listings for link in await self._links(errand, one.blob)]
+        return _as_hits(links, errand.query)
+
+    async def _by_contents(self, errand: _Errand, front: SitePage) -> list[Hit]:
+        """The links of the front page, and of the tables of contents that it leads to."""
+        links = await self._links(errand, front.blob)
+        if not front.software:  # Its own search knows more than further pages would.
+            own = [c for c in links if c.leads_to_contents and is_within(c.url, errand.query.sites)]
+            own.sort(key=lambda choice: (-choice.leads_to_contents, -choice.score))
+            urls = list(dict.fromkeys(choice.url.partition("#")[0] for choice in own))
+            links += await self._links_at(errand, urls[:CONTENTS_PAGES])
+        return _as_hits(links, errand.query)
+
+    async def _links_at(self, errand: _Errand, urls: list[str]) -> list[LinkChoice]:
+        """Of the pages that robots.txt allows and that can be read."""
+
+        async def links_at(url: str) -> list[LinkChoice]:
+            with suppress(WebsiftError):
+                return await self._links(errand, (await self._page(errand, url)).blob)
+            return []
+
+        allowed = await self._files.allowed(errand.like, urls)
+        pages = (links_at(url) for url, may in zip(urls, allowed, strict=True) if may)
+        return [link for links in await asyncio.gather(*pages) for link in links]
+
+    async def _links(self, errand: _Errand, blob: bytes) -> list[LinkChoice]:
+        query = errand.query
+        return list((await self._worker.run(survey_page, blob, query.text, query.aliases)).links)
+
+    async def _page(self, errand: _Errand, url: str) -> SitePage:
+        return await self._worker.run(jobs.read_page, await self._file(errand, url))
+
+    async def _file(self, errand: _Errand, url: str, max_bytes: int = MAX_PAGE_BYTES) -> SiteFile:
+        if kept := self._recall(errand, url):
+            return kept
+        reply = await self._files.get(errand.like, url, max_bytes)
+        if reply.status != 200 or reply.broke_off:
+            raise PageError("its reply broke off" if reply.broke_off else f"HTTP {reply.status}")
+        packed = await asyncio.to_thread(zlib.compress, reply.body, 1)
+        file = SiteFile(reply.url, reply.content_type, packed)
+        # Only a call that names a private host may see it.
+        if not reply.private and len(packed) <= MAX_KEPT_BYTES:
+            self._kept.pop(url, None)
+            self._kept[url] = time.monotonic(), file
+        while len(self._kept) > MAX_KEPT_FILES or (
+            sum(len(one.packed) for _, one in self._kept.values()) > MAX_KEPT_BYTES
+        ):
+            self._kept.popitem(last=False)
+        return file
+
+    def _recall(self, errand: _Errand, url: str) -> SiteFile | None:
+        kept_at, file = self._kept.get(url, (0.0, None))
+        return file if time.monotonic() - kept_at < errand.kept_s else None
+
+
+async def _wait_for(
+    tasks: list[asyncio.Task[list[Hit]]], own: asyncio.Task[list[Hit]] | None, deadline: float
+) -> None:
+    """The site's own search is waited for, and the rest only briefly once there are results."""
+    while (pending := [t for t in tasks if not t.done()]) and time.monotonic() < deadline:
+        if own not in pending and any(map(_hits_of, tasks)):
+            deadline = min(deadline, time.monotonic() + GRACE_S)
+        await asyncio.wait(
+            pending, timeout=deadline - time.monotonic(), return_when=asyncio.FIRST_COMPLETED
+        )
+
+
+def _hits_of(task: asyncio.Task[list[Hit]]) -> list[Hit]:
+    return task.result() if task.done() and not task.cancelled() and not task.exception() else []
+
+
+def _answer(tasks: dict[str, asyncio.Task[list[Hit]]], own: str) -> EngineAnswer:
+    """What its own search found comes first, since a link shows only a few of a page's words."""
+    found = [(name, hit) for name, task in tasks.items() for hit in _hits_of(task)]
+    found.sort(key=lambda pair: (pair[0] != own, 0 if pair[0] == own else -pair[1].relevance))
+    best: dict[str, tuple[str, Hit]] = {}
+    for name, hit in found:
+        if len(best) < COUNT:
+            best.setdefault(mirror_key(hit.url.partition("#")[0]), (name, hit))
+    sources = ", ".join(dict.fromkeys(name for name, _ in best.values()))
+    said = [f"from its {sources}" if best else f"nothing in its {', '.join(tasks)}"]
+    for name, task in tasks.items():
+        if not task.done():
+            said.append(f"{name} not waited for")
+        elif not task.cancelled() and (error := task.exception()):
+            said.append(f"{name} failed: {clip(str(error), 80)}")
+    hits = tuple(hit for _, hit in best.values())
+    return EngineAnswer("results" if hits else "empty", hits, "; ".join(said))
+
+
+def _as_hits(links: Sequence[LinkChoice], query: Query) -> list[Hit]:
+    def title(link: LinkChoice) -> str:
+        return clip(" ".join((link.text or unquote(urlsplit(link.url).path)).split()), 200)
+
+    return [
+        Hit(title(link), link.url, relevance=link.score)
+        for link in sorted(links, key=lambda link: -link.score)
+        if link.score >= LEAST_LINK_SCORE and is_within(link.url, query.sites)
+    ]
