@@ -10,12 +10,15 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from websift_tray.system import wording
+
 ROOT = Path(__file__).resolve().parents[1]
 
 
 def source_messages() -> list[str]:
     found = extract_from_dir(ROOT / "websift_tray", keywords={"_": None, "N_": None})
-    return list(dict.fromkeys(str(message) for _, _, message, _, _ in found))
+    messages = [str(message) for _, _, message, _, _ in found]
+    return list(dict.fromkeys([*messages, *(rule.wording for rule in wording.rules())]))
 
 
 def main() -> None:

@@ -1,4 +1,7 @@
-"""Errors that name their cause and the next step, fit to show to a model or a person.
+"""Errors that name their cause and the next step, in English and for the model.
+
+A person reads them as `system.wording` rewords them, so a new message needs a phrase in
+`resources/wordings.toml`.
 
 WebsiftError
 ├── UsageError          bad arguments, or a bad value for a setting

@@ -126,7 +126,8 @@ class China:
         row = "<item><title>{title}</title><link>{url}</link></item>" if is_feed else ROWS[name]
         title, kind = (query.split()[0], "wrong") if is_cut else (query, "right")
         body = "".join(
-            row.format(url=f"https://{name}{n}.example/{kind}", title=f"{title} {n}") for n in range(8)
+            row.format(url=f"https://{name}{n}.example/{kind}", title=f"{title} {n}")
+            for n in range(8)
         )
         body = f"<rss><channel>{body}</channel></rss>" if is_feed else body
         return HttpReply(url, body.encode(), 200, HTML)

@@ -40,7 +40,9 @@ def main():
                 top = [entry["url"].partition("#")[0] for entry in data["results"][:3]]
                 found += (is_found := any(url in top for url in case["answer_urls"]))
                 if given.misses and not is_found:
-                    print(case["query"], case["answer_urls"], top, data["engines"][-1]["detail"][:80])
+                    print(
+                        case["query"], case["answer_urls"], top, data["engines"][-1]["detail"][:80]
+                    )
     print(f"{found} of {len(cases)} in the top three")
 
 

@@ -1,3 +1,4 @@
+import re
 import socket
 from contextlib import suppress
 from socketserver import StreamRequestHandler, ThreadingTCPServer
@@ -14,6 +15,15 @@ from websift_tray.cli import doctor_checks
 
 def verdicts(report):
     return {line[5:14].strip(): line[:5].strip() for line in report.splitlines()[1:-1]}
+
+
+def test_the_report_is_in_the_persons_language(program, home):
+    write_settings(
+        home, language="zh-CN", chromePath=str(home / "gone"), idleMs=5, proxyMode="always"
+    )
+    report = program.run("doctor").stdout.partition("\n")[2]
+    assert "处没有浏览器" in report and "不小于 30000" in report and "3 项需要处理" in report
+    assert not re.search(r"[a-z]{2,} [a-z]{2,} [a-z]{2,}", report), report
 
 
 def test_a_sound_installation(desktop, program):

@@ -8,7 +8,9 @@ CHECK = """<title>Human check</title><form id=seccodeForm method=post action=/pa
 <input name=word autofocus></form>"""
 
 
-def test_a_passed_check_ends_the_rest_and_the_engine_goes_through_chrome(desktop, program, site, home):
+def test_a_passed_check_ends_the_rest_and_the_engine_goes_through_chrome(
+    desktop, program, site, home
+):
     def search(handler):
         is_human = "human=yes" in handler.headers.get("Cookie", "")
         return result_page("sogou", *tea_links("a")) if is_human else CHECK

@@ -57,7 +57,9 @@ async def test_a_damaged_state_file_costs_only_what_was_learnt(core, engines):
 
 async def test_a_run_takes_turns_but_thin_results_or_a_name_add_an_engine(core, engines):
     thin = result_page("bing", "http://thin.test/")
-    engines.serve("bing", lambda h: thin if "rare" in h.path else result_page("bing", *tea_links("a")))
+    engines.serve(
+        "bing", lambda h: thin if "rare" in h.path else result_page("bing", *tea_links("a"))
+    )
     engines.serve("baidu", tea_links("b"))
     engines.serve("sogou", tea_links("c"))
 
@@ -93,7 +95,13 @@ async def test_a_refusal_gets_one_try_in_chrome_which_is_then_kept_to(core, engi
     def baidu(handler):
         if "script=ran" in cookie_of(handler):
             return result_page("baidu", *tea_links("a"))
-        return handler.reply("No<script>document.cookie = 'script=ran'; location.reload()</script>", 200) if "Referer" not in handler.headers else handler.reply("No", 403)
+        return (
+            handler.reply(
+                "No<script>document.cookie = 'script=ran'; location.reload()</script>", 200
+            )
+            if "Referer" not in handler.headers
+            else handler.reply("No", 403)
+        )
 
     core.set(searchTimeoutMs=60_000)
     engines.serve("baidu", baidu)
@@ -141,7 +149,13 @@ async def test_further_pages_are_read_only_as_far_as_needed_and_affordable(core,
         ("bilibili", 200, '{"code": 0, "data": {"v_voucher": "x"}}', "blocked", "captcha"),
         ("gdelt", 200, "The specified phrase is too short.", "failed", "too short"),
         ("brave-api", 422, '{"error": {"detail": "Bad country"}}', "failed", "422; it said: Bad"),
-        ("stackexchange", 400, '{"error_message": "more requests available in 90 seconds"}', "blocked", "90"),
+        (
+            "stackexchange",
+            400,
+            '{"error_message": "more requests available in 90 seconds"}',
+            "blocked",
+            "90",
+        ),
     ],
 )
 def test_a_refusal_is_known_in_each_form(engine, status, body, outcome, said):
@@ -163,7 +177,10 @@ def test_requests_keep_to_what_each_engine_takes():
     assert sent("gdelt", "AI in the EU market")["query"] == "the market"
     brave = sent("brave-api", "w " * 80 + "site:a.test", region="vn")
     assert (len(brave["q"].split()), brave["q"][-6:], "country" in brave) == (50, "a.test", False)
-    assert sent("bocha", "tea site:a.test -site:b.test").items() >= {"include": "a.test", "exclude": "b.test"}.items()
+    assert (
+        sent("bocha", "tea site:a.test -site:b.test").items()
+        >= {"include": "a.test", "exclude": "b.test"}.items()
+    )
     assert sent("exa", "tea -site:b.test")["excludeDomains"] == ["b.test"]
     assert [sent("openalex", "tea", key).get("api_key") for key in ("", "k")] == [None, "k"]
 

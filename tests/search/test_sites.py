@@ -130,7 +130,10 @@ async def test_a_sitemap_serves_unless_site_search_is_off_or_engines_are_named(c
 @pytest.mark.parametrize("named", ["by name", "by address"])
 async def test_no_private_address_is_opened_but_the_one_that_was_named(core, site, named):
     with Site() as private:
-        other, host = f"http://{private.address}", "site.test" if named == "by name" else site.address
+        other, host = (
+            f"http://{private.address}",
+            "site.test" if named == "by name" else site.address,
+        )
         site.pages |= {
             "/": f"<script src='{other}/_static/doctools.js'></script><a href='{other}/docs/'>Docs</a>",
             "/robots.txt": f"Sitemap: {other}/sitemap.xml\nSitemap: http://{host}/own.xml",

@@ -123,7 +123,7 @@ async def test_set_up_takes_a_key_and_enables_its_engine_only_if_it_works(tray, 
     site.add("/v1/web-search", bocha)
     core.set(engineOptions={"bocha": {"baseUrl": "http://site.test"}})
     page = show(tray, "setup")
-    for key, said in (("the-wrong-key", "check its API key"), ("the-right-key", "The key works")):
+    for key, said in (("the-wrong-key", "Check its API key"), ("the-right-key", "The key works")):
         assert "bocha" not in core.services.settings.current.search_engines
         page.key.setText(key)
         click(page.test_key)

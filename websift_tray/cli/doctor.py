@@ -5,13 +5,18 @@ import re
 import sys
 from argparse import Namespace
 from pathlib import Path
+from unicodedata import east_asian_width
 
 from websift_tray import __version__
 from websift_tray.cli import doctor_checks
 from websift_tray.cli.doctor_checks import Finding
 from websift_tray.cli.doctor_engines import check_engines
+from websift_tray.cli.words import translate as _
 from websift_tray.errors import UsageError, WebsiftError
+from websift_tray.system.language import N_
+from websift_tray.system.wording import for_person
 
+_VERDICTS = {"ok": N_("ok"), "note": N_("note"), "FAIL": N_("FAIL")}
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
@@ -20,20 +25,21 @@ def doctor(args: Namespace) -> int:
         raise UsageError("--save keeps search engines' replies. Give --engines too.")
     checks = dict(doctor_checks.CHECKS)
     if args.engines:
-        checks["Engines"] = lambda: _engines(args.save)
+        checks[N_("Engines")] = lambda: _engines(args.save)
     print(f"Websift Tray {__version__}, Python {platform.python_version()}, {platform.platform()}")
     failures = 0
     for name, check in checks.items():
-        _show_progress(f"Checking: {name}")
+        _show_progress(_("Checking: {name}", name=_(name)))
         try:
             findings = check()
         except (WebsiftError, OSError) as error:
-            findings = [Finding("FAIL", str(error))]
+            findings = [Finding("FAIL", for_person(error, _))]
         _show_progress("")
         for finding in findings:
-            print(safe_to_paste(f"{finding.verdict:<5}{name:<9}{finding.text}"), flush=True)
+            line = _padded(_(_VERDICTS[finding.verdict]), 5) + _padded(_(name), 9) + finding.text
+            print(safe_to_paste(line), flush=True)
             failures += finding.verdict == "FAIL"
-    print(f"{failures} to mend." if failures else "Nothing to mend.")
+    print(_("{count} to mend.", count=failures) if failures else _("Nothing to mend."))
     return int(bool(failures))
 
 
@@ -43,6 +49,11 @@ def safe_to_paste(line: str) -> str:
     for spelling in {str(home), home.as_posix()} if home.name else ():
         line = line.replace(spelling, "~")
     return _CREDENTIALS.sub("***@", line)
+
+
+def _padded(text: str, columns: int) -> str:
+    """A Chinese character takes two columns."""
+    return text.ljust(columns - sum(east_asian_width(letter) == "W" for letter in text))
 
 
 def _engines(save_to: Path | None) -> list[Finding]:

@@ -5,18 +5,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from websift_tray.cli.alone import run_alone
+from websift_tray.cli.words import translate as _
 from websift_tray.core.services import Services
 from websift_tray.errors import SettingsFileError
 from websift_tray.search.model import EngineAnswer, Outcome
 from websift_tray.system.files import write_atomic
+from websift_tray.system.language import N_
+from websift_tray.system.wording import for_person
 
+OUTCOMES = {
+    "empty": N_("empty"),
+    "blocked": N_("blocked"),
+    "off-topic": N_("off-topic"),
+    "failed": N_("failed"),
+    "unrecognised": N_("unrecognised"),
+    "skipped": N_("skipped"),
+}
 QUERY = "python tutorial"  # Nothing of the person's own, since a reply may go into a bug report.
 _ADVICE: dict[Outcome, str] = {
-    "empty": "It has pages for this query, so it is probably refusing quietly. Try later.",
-    "blocked": "Try later, or by another route (its proxy in engineOptions).",
-    "off-topic": "Try later, or by another route (its proxy in engineOptions).",
-    "failed": "Check the network and the proxy, or take it out of searchEngines.",
-    "unrecognised": "Its layout may have changed. Save the reply and report it.",
+    "empty": N_("It has pages for this query, so it is probably refusing quietly. Try later."),
+    "blocked": N_("Try later, or by another route (its proxy in engineOptions)."),
+    "off-topic": N_("Try later, or by another route (its proxy in engineOptions)."),
+    "failed": N_("Check the network and the proxy, or take it out of searchEngines."),
+    "unrecognised": N_("Its layout may have changed. Save the reply and report it."),
 }
 
 
@@ -45,17 +56,20 @@ def check_engines(save_to: Path | None = None) -> list[EngineCheck]:
 
 def _check(engine_id: str, answer: EngineAnswer, save_to: Path | None) -> EngineCheck:
     if answer.outcome == "results":
-        route = "through the proxy" if answer.route == "proxy" else "direct"
-        remark = f" ({answer.detail})" if answer.detail else ""
-        said = f"{len(answer.hits)} results in {answer.seconds:.1f} s, {route}{remark}."
+        said = _("{count} results in {seconds} s, direct.")
+        if answer.route == "proxy":
+            said = _("{count} results in {seconds} s, through the proxy.")
+        said = said.format(count=len(answer.hits), seconds=f"{answer.seconds:.1f}")
+        said += f" ({answer.detail})" if answer.detail else ""
         return EngineCheck(engine_id, answer.outcome, said)
-    advice, saved = _ADVICE.get(answer.outcome, ""), None
+    advice, saved = _(_ADVICE[answer.outcome]) if answer.outcome in _ADVICE else "", None
     if save_to and answer.sample:
         saved = save_to / f"{engine_id}.txt"  # Not .html, which would run when it is opened.
         try:
             write_atomic(saved, answer.sample)
         except OSError as error:
             raise SettingsFileError(f"{saved} cannot be written: {error}.") from error
-        advice = f"Its reply is in {saved}. Look through it, and attach it to a bug report."
-    said = f"{answer.outcome}: {answer.detail}. {advice}".strip()
+        advice = _("Its reply is in {file}. Look through it, and attach it to a bug report.")
+        advice = advice.format(file=saved)
+    said = f"{_(OUTCOMES[answer.outcome])}: {for_person(answer.detail, _)} {advice}".strip()
     return EngineCheck(engine_id, answer.outcome, said, saved)

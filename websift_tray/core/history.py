@@ -38,6 +38,7 @@ class Entry:
     tiers: tuple[str, ...] = ()
     chars_in: int | None = None
     text: str = ""
+    failure: str = ""  # The part of the text that says why it failed.
 
 
 def describe(number: int, tool: str, arguments: object, started: float) -> Entry:
@@ -88,6 +89,7 @@ class History:
             _facts(data, "tier") or (("browser",) if "readyState" in data else ()),
             data.get("chars_in") or data.get("total_chars") or data.get("chars"),
             text,
+            result.failure if result and failed else "",
         )
         self.entries.append(finished)
         while len(self.entries) > 1 and sum(len(e.text) for e in self.entries) > MAX_CHARS:

@@ -27,6 +27,13 @@ class ToolResult:
     is_error: bool = False
     images: tuple[Image, ...] = ()
 
+    @property
+    def failure(self) -> str:
+        """Why it failed, without any page's text that came with it. Empty if it did not fail."""
+        if not self.is_error:
+            return ""
+        return str(self.data.get("error") or self.data.get("note") or self.text)
+
     def as_json(self, *, large_images: bool = False) -> Json:
         """As MCP has it. `large_images` is for a client that takes a reply of any size."""
         text, images = self.text, self.images

@@ -9,6 +9,7 @@ from websift_tray.core.history import Entry
 from websift_tray.system.language import N_
 from websift_tray.ui import dialogs, names
 from websift_tray.ui.context import Context
+from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.widgets import (
     Row,
     Table,
@@ -21,6 +22,7 @@ from websift_tray.ui.widgets import (
     row,
     show_text,
     text_view,
+    tinted,
 )
 
 _OUTCOMES: dict[str, tuple[str, Tone]] = {
@@ -46,11 +48,12 @@ class CallList(QWidget):
         self.cancel = button(_("Cancel the call"), self._cancel)
         self.clear = button(_("Clear history"), lambda: context.commands.start(self._clear))
         self._arguments = hint()
+        self.failure = tinted(plain_label(), "red")
         self.result = text_view(_("What the model got"))
         self.result.setPlaceholderText(_("Choose a call to see exactly what the model got."))
         split = QSplitter(Qt.Orientation.Vertical)
         split.addWidget(self.table)
-        split.addWidget(holder(column(self._arguments, self.result)))
+        split.addWidget(holder(column(self._arguments, self.failure, self.result)))
         split.setSizes([230, 170])
         layout = column(row(heading(_("Calls")), None, self.cancel, self.clear), split)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -85,6 +88,9 @@ class CallList(QWidget):
         self.cancel.setEnabled(bool(entry and entry.outcome == "running"))
         self._arguments.setText(f"{entry.tool} {entry.arguments[:300]}" if entry else "")
         self._arguments.setVisible(bool(entry))
+        failure = entry.failure if entry else ""
+        self.failure.setText(self._context.words.error(failure))
+        self.failure.setVisible(bool(failure))
         show_text(self.result, entry.text if entry else "")
 
     def _cancel(self) -> None:

@@ -29,7 +29,7 @@ class Commands:
             try:
                 await command(*args)
             except WebsiftError as error:
-                await dialogs.tell(self._words, str(error))
+                await dialogs.tell(self._words, self._words.error(error))
 
         return self._tasks.spawn(run())
 
@@ -77,4 +77,4 @@ class Commands:
 
     async def _tell_failure(self, outcome: clash.ClashOutcome) -> None:
         if not outcome.ok:
-            await dialogs.tell(self._words, self._words(outcome.message))
+            await dialogs.tell(self._words, self._words.error(outcome.message))

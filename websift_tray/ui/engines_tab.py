@@ -101,7 +101,10 @@ class EnginesTab(QWidget):
         engine = self._engines.get(self._editing)
         if engine:
             evidence = self._page.words(engine.evidence_words)
-            self._say("grey", f"{evidence}\n{engine.lack or engine.last_detail}".strip())
+            trouble = engine.lack or (
+                "" if engine.last_outcome == "results" else engine.last_detail
+            )
+            self._say("grey", f"{evidence}\n{self._page.words.error(trouble)}".strip())
         self._enable_buttons()
 
     def _enable_buttons(self) -> None:
@@ -161,5 +164,6 @@ class EnginesTab(QWidget):
         answer = await self._search.try_engine(engine_id, _TEST_QUERY)
         await self._refresh()
         engine = self._engines[engine_id]
-        said = f"{engine.name}: {_(engine.state_words)} ({answer.seconds:.1f} s) {answer.detail}"
+        cause = "" if answer.outcome == "results" else _.error(answer.detail)
+        said = f"{engine.name}: {_(engine.state_words)} ({answer.seconds:.1f} s) {cause}"
         self._say(_TONES.get(answer.outcome, "amber"), said)

@@ -69,7 +69,7 @@ class MissionsPage(Page):
             self._detail = await self.services.board.detail(*place) if place else None
         except WebsiftError as error:
             self._detail = None
-            problems.append(str(error))
+            problems.append(self.words.error(error))
         self.remark.setText("\n".join(problems[:5]))
         self.remark.setVisible(bool(problems))
         self._lower.setVisible(bool(self._detail))
@@ -98,7 +98,7 @@ class MissionsPage(Page):
         said = [] if rows else [_("No missions yet. Ask the agent to research something.")]
         for project in projects:
             faults = [project["problem"], *(fault["problem"] for fault in project["damaged"])]
-            said += [f"{project['name']}: {fault}" for fault in faults if fault]
+            said += [f"{project['name']}: {_.error(fault)}" for fault in faults if fault]
         return said
 
     def _open_folder(self) -> None:

@@ -28,7 +28,7 @@ def try_to_store(_: Words, store: SettingsStore, key: str, value: object) -> str
             store.update({key: value})
     except WebsiftError as error:
         fault = str(error)
-    return fault and _("Not saved: {reason}").format(reason=fault)
+    return fault and _("Not saved: {reason}").format(reason=_.error(fault))
 
 
 class SettingRow:

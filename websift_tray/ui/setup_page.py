@@ -98,7 +98,8 @@ class SetupPage(Page):
         _say(self.key_state, "grey", _("Testing…"))
         answer = await search.try_engine(KEYED_ENGINE, _TEST_QUERY)
         if answer.outcome != "results":
-            _say(self.key_state, "red", _("The test failed: {cause}").format(cause=answer.detail))
+            cause = _.error(answer.detail)
+            _say(self.key_state, "red", _("The test failed: {cause}").format(cause=cause))
             return
         enabled = self.services.settings.refresh().search_engines
         if KEYED_ENGINE not in enabled:
@@ -135,7 +136,7 @@ class SetupPage(Page):
         try:
             state = self.context.dsh.state()
         except SettingsFileError as error:
-            _say(self.dsh, "red", str(error))
+            _say(self.dsh, "red", _.error(error))
             return
         said = [_("Found, and not connected yet.")]
         if state.connected:

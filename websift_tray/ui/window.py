@@ -109,6 +109,8 @@ class Window(QWidget):
         self._show_problems()
 
     def _show_problems(self) -> None:
-        problems = self._context.services.settings.problems[:3]
+        problems = list(
+            map(self._context.words.error, self._context.services.settings.problems[:3])
+        )
         tinted(self._problems, "red").setText("\n".join(problems))
         self._problems.setVisible(bool(problems))

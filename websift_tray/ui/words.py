@@ -5,6 +5,7 @@ from PySide6.QtCore import QLocale
 from websift_tray.settings import SettingsStore
 from websift_tray.system.events import Event
 from websift_tray.system.language import N_, translator
+from websift_tray.system.wording import for_person
 
 
 class Words:
@@ -18,6 +19,10 @@ class Words:
 
     def __call__(self, message: str) -> str:
         return self._translate(message)
+
+    def error(self, message: object) -> str:
+        """An error, or the model's text for one, in the person's words."""
+        return for_person(message, self)
 
     def memory(self, count: int | None) -> str:
         return self(N_("unknown")) if count is None else f"{count / 2**20:.0f} MB"

@@ -84,7 +84,8 @@ export async function request(method, params, { signal, onProgress, start = true
 
 function untilAborted(promise, signal) {
   return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason ?? new Error("The call was cancelled."));
+    // DSH's Stop gives a plain object as the reason, which would be shown as "[object Object]".
+    const abort = () => reject(new Error(signal.reason?.name === "TimeoutError" ? "Websift Tray did not answer in time." : "The call was stopped."));
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort, { once: true });
     promise.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
