@@ -58,3 +58,66 @@ async def test_the_person_stops_reopens_raises_clears_and_deletes(agent, site):
         await ask(agent, "delete", mission_id=name)
     await ask(agent, "delete", mission_id=name, confirm=True)
     assert [path.name for path in agent.root.iterdir()] == ["index.json"]
+
+
+async def test_cleared_missions_come_back(agent):
+    name = (await agent.ok("start", note="Ferries"))["mission_id"]
+    await ask(agent, "stop", mission_id=name)
+    assert (await ask(agent, "clear-recents"))["projects"][0]["cleared"] == 1
+    (project,) = (await ask(agent, "restore-recents"))["projects"]
+    assert (project["cleared"], project["recents"][0]["mission_id"]) == (0, name)
+
+
+async def test_a_note_without_claims_has_no_failed_ones(agent):
+    name = (await agent.ok("start", note="Ferries"))["mission_id"]
+    await agent.ok("stop", conclusion="Nothing was found.", reason="no sources")
+    detail = await ask(agent, "detail", mission_id=name)
+    assert [hint["code"] for hint in detail["hints"]] == ["nothing_cited"]
+    assert detail["stop_remark"]["values"] == {"reason": "no sources"}
+
+
+@pytest.mark.parametrize(
+    "shape", ["{}", "## Conclusion\n\n{}", "## Fares\n\n- {}\n\n## Times\n\n- None."]
+)
+@pytest.mark.parametrize("way", ["argument", "note", "beside the agent's own"])
+async def test_a_new_conclusion_takes_the_place_of_the_old(agent, site, shape, way):
+    name = (await agent.ok("start", note="Ferries"))["mission_id"]
+    cite, note = await agent.store(site.add("/a", article("It carries 40 cars."))), agent.folder
+
+    def write(text):
+        with (note / "mission.md").open("a", encoding="utf-8") as file:
+            file.write(text)
+
+    write("\n## Conclusion\n\nMy own words.\n" if "own" in way else "")
+    await agent.ok("stop", conclusion=shape.format(f"It carries 41 cars {cite}."))
+    assert (await ask(agent, "reopen", mission_id=name))["failed_claims"]
+    right = f"It carries 40 cars {cite}."
+    write(f"\n## Conclusion\n\n{right}\n" if way == "note" else "")
+    await agent.ok("stop", conclusion=None if way == "note" else shape.format(right))
+    detail = await ask(agent, "detail", mission_id=name)
+    assert detail["briefing"].count("## Conclusion") == detail["briefing"].count("cars") == 1
+    assert ("My own words." in detail["briefing"]) == ("own" in way)
+    assert not detail["hints"] and not detail["failed_claims"]
+
+
+async def test_failures_are_shown_in_their_sentences_and_in_plain_words(agent, site):
+    name = (await agent.ok("start", note="Ferries"))["mission_id"]
+    url = site.add("/a", article("It carries 40 cars. The trip is 55 km."))
+    cite, thin = await agent.store(url), await agent.store(site.add("/b", "<p>Short."))
+    assert await agent.code("fetch", url="http://down.test/") == "fetch_failed"
+    await agent.verify(f"- It carries 40 cars {cite}. The trip is\n  40 km {cite}.\n- Also {thin}.")
+    detail = await ask(agent, "detail", mission_id=name)
+    number, citation = detail["failed_claims"]
+    link = {"text": "[site.test]", "url": url}
+    assert number["claim"] == [{"text": "The trip is 40 km "}, link, {"text": "."}]
+    assert number["page_says"] and citation["claim"][0] == {"text": "Also "}
+    assert detail["artifacts"][1]["remarks"][0]["values"] == {"count": "300"}
+    assert [row["url"] for row in detail["failed_fetches"]] == ["http://down.test/"]
+
+    agent.core.map_hosts({"down.test": site.address})
+    site.add("/", article("Back again."))
+    await agent.ok("fetch", url="http://down.test/")
+    assert not (await ask(agent, "detail", mission_id=name))["failed_fetches"]
+    for damage in ("{", '{"a": 1}', "[1]", '[{"url": 1}]'):
+        (agent.folder / "failed.json").write_text(damage, encoding="utf-8")
+        assert not (await ask(agent, "detail", mission_id=name))["failed_fetches"]

@@ -90,8 +90,12 @@ async def test_a_mission_is_shown_and_steered(tray, core, site, tmp_path):
     with open(started["mission_md_path"], "a", encoding="utf-8") as note:  # noqa: PTH123
         note.write(f"\nThe fare is 350 yuan [{stored['artifact_id']}]({url}).\n")
     click(page.check)
-    claim, nearest, _ = (await eventually(lambda: cells(page.view.checks)))[0]
-    assert claim == "350" and "340 yuan" in nearest
+    shown = await eventually(page.view.checks.toPlainText)
+    assert (
+        "The note says: The fare is 350 yuan [site.test].\nThe page says: The fare is 340" in shown
+    )
+    assert f'href="{url}"' in page.view.checks.toHtml() and "p-" not in shown
+    assert cells(page.view.pages)[1][2].startswith("the site answered with error 404")
 
     click(page.limits)
     (await open_dialog()).numbers["budget"].setValue(7)
@@ -99,6 +103,12 @@ async def test_a_mission_is_shown_and_steered(tray, core, site, tmp_path):
     await eventually(lambda: cells(page.table)[0][3] == "2 / 7")
     click(page.stop)
     await eventually(page.reopen.isEnabled)
+    assert page.view.budget.text().startswith("You stopped it.")
+    click(page.clear)
+    await eventually(page.restore.isVisible)
+    assert not cells(page.table)
+    click(page.restore)
+    await eventually(lambda: page.view.isVisible() and cells(page.table))
     click(page.reopen)
     await eventually(page.stop.isEnabled)
 

@@ -5,28 +5,30 @@ Everything returned is plain JSON. Failures are MissionErrors.
 
 import asyncio
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import TypeVarTuple
 
 from websift_tray.json_types import Json
-from websift_tray.missions import lifecycle, reports
+from websift_tray.missions import lifecycle, plain_words, reports
 from websift_tray.missions.claims import verifying
 from websift_tray.missions.config import Config
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.fetch import fences
 from websift_tray.missions.requests import Caller
 from websift_tray.missions.service import Missions
-from websift_tray.missions.store import artifacts, note
+from websift_tray.missions.store import artifacts, failed_fetches, note
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store, project_folder
 from websift_tray.system.language import N_
-from websift_tray.urls import host_of
+from websift_tray.urls import host_of, page_key
 
 Args = TypeVarTuple("Args")
 Project = Path | str
 
+MAX_CLAIMS = 100  # Failed ones that are shown; the counts tell of any more.
 COLOURS = {"full": "green", "thin": "amber", "blocked": "red"}
-# By code. A window translates the template, then formats it with the hint's `values`.
+# By code. Each hint is also a remark, as `plain_words` has them.
 HINTS = {
     "budget_exhausted": N_("The budget is spent. Raise it to let the agent fetch more."),
     "host_cooldown": N_("{host} is shut after {failures} failed fetches."),
@@ -34,6 +36,7 @@ HINTS = {
     "unusable_pages": N_("Thin or blocked pages, which cannot be cited: {count}."),
     "login_may_help": N_("Signing in to {host} may open its blocked pages."),
     "checks_failed": N_("Some claims did not pass the check."),
+    "nothing_cited": N_("The note cites no page, so it has nothing to be checked against."),
     "checks_stale": N_("The note has changed since it was checked."),
     "problem": N_("A file needs attention: {problem}"),
 }
@@ -48,7 +51,8 @@ class Board:
 
     async def overview(self, project: Project | None = None) -> list[Json]:
         """For one project or all known ones: `project`, `name`, `active`, `recents`, `damaged`,
-        `store_bytes`, and `problem` if its store or its configuration cannot be read."""
+        `store_bytes`, the number `cleared`, and `problem` if its store or its configuration
+        cannot be read."""
 
         def gather() -> list[Json]:
             known = self._missions.projects
@@ -87,6 +91,9 @@ class Board:
         """They leave the list; their pages stay, and can still be searched and cited."""
         await self._act(project, Store.clear_recents)
 
+    async def restore_recents(self, project: Project) -> None:
+        await self._act(project, lambda store: store.clear_recents(cleared=False))
+
     async def delete(self, project: Project, mission_id: str) -> None:
         """For good. Ask the person first."""
         await self._act(project, Store.delete, mission_id)
@@ -103,13 +110,14 @@ class Board:
 
     def _project(self, folder: Path) -> Json:
         shown: Json = {"project": str(folder), "name": folder.name, "problem": None}
-        shown |= {"active": [], "recents": [], "damaged": [], "store_bytes": 0}
+        shown |= {"active": [], "recents": [], "damaged": [], "store_bytes": 0, "cleared": 0}
         try:
             store = self._missions.store(folder)
         except MissionError as error:
             return shown | {"problem": error.message}
         self._missions.projects.remember(folder)
         config, shown["problem"] = _config(store)
+        shown["cleared"] = sum(mission.cleared for mission in store.survey().missions)
         return shown | reports.listing(store, config)
 
 
@@ -131,22 +139,43 @@ def _detail(store: Store, mission_id: str) -> Json:
         problem = error.message
     pages = [_page(folder, row) for row in mission.fetched]
     checks = verifying.last_result(folder, briefing)
-    return reports.row(store, mission) | {
-        "project": str(store.project),
-        "folder": str(folder),
-        **reports.note_path(store, mission),
-        "stop_reason": mission.stop_reason,
-        "seeds": mission.seeds,
-        "briefing": briefing,
-        "artifacts": pages,
-        "consent_notes": [
-            {"artifact_id": row.artifact_id, "url": row.url, "improved": row.consent_improved}
-            for row in mission.fetched
-            if row.consent_attempted
-        ],
-        "candidates": (reports.discovery(folder) or {}).get("urls") or [],
-        "checks": checks,
-        "hints": _hints(mission, config, pages, checks or {}, problem),
+    return (
+        reports.row(store, mission)
+        | _for_reading(store, mission, briefing, checks or {})
+        | {
+            "project": str(store.project),
+            "folder": str(folder),
+            **reports.note_path(store, mission),
+            "stop_reason": mission.stop_reason,
+            "seeds": mission.seeds,
+            "briefing": briefing,
+            "artifacts": pages,
+            "consent_notes": [
+                {"artifact_id": row.artifact_id, "url": row.url, "improved": row.consent_improved}
+                for row in mission.fetched
+                if row.consent_attempted
+            ],
+            "candidates": (reports.discovery(folder) or {}).get("urls") or [],
+            "checks": checks,
+            "hints": _hints(mission, config, pages, checks or {}, problem),
+        }
+    )
+
+
+def _for_reading(store: Store, mission: Manifest, briefing: str, checks: Json) -> Json:
+    # A note may cite the pages of any mission in the project.
+    urls = {row.artifact_id: row.url for each in store.survey().missions for row in each.fetched}
+    failed = failed_fetches.read(store.folder(mission.mission_id))
+    return {
+        "stop_remark": None if mission.is_active else plain_words.stop_remark(mission.stop_reason),
+        "conclusion_parts": plain_words.linked(mission.conclusion or "", urls),
+        "briefing_parts": plain_words.linked(note.without_marks(briefing), urls),
+        "failed_claims": list(
+            islice(plain_words.failed_claims(checks, briefing, urls), MAX_CLAIMS)
+        ),
+        "checks_passed": sum(row["ok"] for row in plain_words.check_rows(checks)),
+        "checks_total": len(plain_words.check_rows(checks)),
+        "failed_fetches": [row for row in failed if not mission.page_at(page_key(row["url"]))],
     }
 
 
@@ -155,8 +184,13 @@ def _page(folder: Path, row: Fetched) -> Json:
     try:
         page = artifacts.load(artifacts.page_folder(folder, row.artifact_id))
     except MissionError as error:
+        shown["remarks"] = [plain_words.remark("{problem}", problem=error.message)]
         return shown | {"colour": "red", "title": "", "signals": [], "problem": error.message}
-    facts = {"title": page.title, "signals": page.signals, "problem": None}
+    remarks = list(plain_words.page_remarks(page.signals))
+    if row.consent_attempted:
+        handled, remained = N_("consent banner handled"), N_("consent banner remained")
+        remarks.append(plain_words.remark(handled if row.consent_improved else remained))
+    facts = {"title": page.title, "signals": page.signals, "problem": None, "remarks": remarks}
     return shown | {"colour": COLOURS[row.quality], **facts}
 
 
@@ -177,9 +211,15 @@ def _hints(
         hints.append(("unusable_pages", {"count": count}))
     if checks.get("stale"):
         hints.append(("checks_stale", {}))
-    elif checks and not checks.get("ok"):
+    elif not all(row["ok"] for row in plain_words.check_rows(checks)):
         hints.append(("checks_failed", {}))
+    elif checks and not checks.get("citations"):
+        hints.append(("nothing_cited", {}))
     return [
-        {"code": code, "values": values, "text": HINTS[code].format(**values)}
+        {
+            "code": code,
+            "text": HINTS[code].format(**values),
+            **plain_words.remark(HINTS[code], **values),
+        }
         for code, values in hints
     ]

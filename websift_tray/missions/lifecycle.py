@@ -44,7 +44,7 @@ def conclude(
             note.amend_goal(folder, mission.goal, goal)
             mission.goal = goal
         reason = reason or ("completed" if mission.budget.remaining else "budget_exhausted")
-        note.mark_stopped(folder, conclusion.replace("\r\n", "\n"), reason)
+        note.mark_stopped(folder, conclusion.replace("\r\n", "\n"), reason, mission.conclusion)
         mission.status, mission.stop_reason, mission.conclusion = "stopped", reason, conclusion
     return mission
 
@@ -56,8 +56,10 @@ def halt(store: Store, mission_id: str) -> None:
         if mission.is_active:
             mission.status, mission.stop_reason = "stopped", BY_USER
             with suppress(MissionError):
-                mission.conclusion = note.conclusion_in(note.read(folder)) or mission.conclusion
-                note.mark_stopped(folder, None, BY_USER)
+                written, former = note.conclusion_in(note.read(folder)), mission.conclusion
+                is_new = written and written not in (former or "")
+                note.mark_stopped(folder, written if is_new else None, BY_USER, former)
+                mission.conclusion = written if is_new else former
 
 
 def reopen(store: Store, mission_id: str) -> None:

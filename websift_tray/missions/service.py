@@ -17,6 +17,7 @@ from websift_tray.missions.fetch.fetcher import Fetcher
 from websift_tray.missions.fetch.recording import FetchRequest
 from websift_tray.missions.find.finding import StoredPage, find, prepare
 from websift_tray.missions.requests import MAX_MATCHES, Caller, StartRequest
+from websift_tray.missions.store import failed_fetches
 from websift_tray.missions.store.ids import new_id, now
 from websift_tray.missions.store.manifest import Budget, Fence, Manifest
 from websift_tray.missions.store.projects import Projects
@@ -76,6 +77,10 @@ class Missions:
         request = FetchRequest(store, config, mission.mission_id, _usable(url), force)
         try:
             stored = await self._fetcher.fetch(request)
+        except MissionError as error:
+            failure = store, mission.mission_id, request.url, error
+            await asyncio.to_thread(failed_fetches.record, *failure)
+            raise
         finally:
             self.changed.emit(store.project)
         if not stored.cached and stored.row.quality != "blocked":

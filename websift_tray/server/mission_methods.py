@@ -62,6 +62,11 @@ async def _clear_recents(services: Services, params: Json, call: Call) -> Json:
     return await _list(services, params, call)
 
 
+async def _restore_recents(services: Services, params: Json, call: Call) -> Json:
+    await services.board.restore_recents(_project(params, call))
+    return await _list(services, params, call)
+
+
 async def _delete(services: Services, params: Json, call: Call) -> Json:
     if params.get("confirm") is not True:
         raise UsageError("Deleting cannot be undone. Ask the person, then send confirm: true.")
@@ -91,6 +96,7 @@ METHODS: dict[str, Method] = {
         "raise": _raise,
         "check": _check,
         "clear-recents": _clear_recents,
+        "restore-recents": _restore_recents,
         "delete": _delete,
     }.items()
 }

@@ -10,33 +10,21 @@ from PySide6.QtWidgets import (
 )
 
 from websift_tray.json_types import Json
-from websift_tray.missions.board import HINTS
 from websift_tray.missions.config import MAX_BUDGET
 from websift_tray.system.language import N_
 from websift_tray.ui.dialogs import plain_label
+from websift_tray.ui.linked_text import LinkedText, Span
 from websift_tray.ui.widgets import (
     Row,
     Table,
     column,
     heading,
     hint,
-    show_text,
-    text_view,
     tinted,
 )
 from websift_tray.ui.words import Words
 
 _QUALITIES = {"full": N_("full"), "thin": N_("thin"), "blocked": N_("blocked")}
-_REASONS = {
-    "unresolved": N_("no such page"),
-    "corrupt": N_("the page's file is damaged"),
-    "cited_thin": N_("the page is thin"),
-    "cited_blocked": N_("the page was blocked"),
-    "url_mismatch": N_("the link is another page's"),
-    "not_in_cited_pages": N_("not in the cited pages"),
-    "other_unit_or_form": N_("in another unit or form"),
-    "page_says_otherwise": N_("the page says otherwise"),
-}
 
 
 class MissionView(QWidget):
@@ -49,8 +37,9 @@ class MissionView(QWidget):
         self.hints = tinted(plain_label(), "amber")
         headers = [_("Title"), _("Address"), _("Notes"), _("Quality")]
         self.pages = Table(_("Pages"), headers, wide=[0, 1, 2])
-        self.checks = Table(_("Checks"), [_("Claim"), _("What the page says"), _("Outcome")], [1])
-        self.conclusion, self.briefing = text_view(_("Conclusion")), text_view(_("Briefing"))
+        self.checks = LinkedText(_("Checks"))
+        self.checks.setPlaceholderText(_("Not checked yet."))
+        self.conclusion, self.briefing = LinkedText(_("Conclusion")), LinkedText(_("Briefing"))
         self.conclusion.setPlaceholderText(_("No conclusion yet."))
         self.tabs = QTabWidget()
         for part in (self.pages, self.checks, self.conclusion, self.briefing):
@@ -66,37 +55,42 @@ class MissionView(QWidget):
         limits = _(
             "Fetches: {spent} of {max}. Depth: {maxDepth}. Other hosts: {maxDiscoveredHosts}."
         )
-        self.budget.setText(limits.format(**detail["budget"], **detail["fence"]))
-        hints = [_(HINTS[each["code"]]).format(**each["values"]) for each in detail["hints"]]
-        self.hints.setText("\n".join(hints[:6]))
-        self.hints.setVisible(bool(hints))
-        consents = {note["artifact_id"]: note["improved"] for note in detail["consent_notes"]}
-        self.pages.show_rows([self._page(page, consents) for page in detail["artifacts"]])
-        checks = detail["checks"] or {}
-        results = [r for kind in ("numbers", "quotes", "citations") for r in checks.get(kind, ())]
-        results.sort(key=lambda result: result["ok"])
-        self.checks.show_rows([self._check(n, result) for n, result in enumerate(results)])
-        tally = f" {sum(result['ok'] for result in results)}/{len(results)}" if results else ""
-        self.tabs.setTabText(1, _("Checks") + tally)
-        show_text(self.conclusion, detail["conclusion"] or "")
-        show_text(self.briefing, detail["briefing"])
+        stopped = [_.remark(detail["stop_remark"])[:300]] if detail["stop_remark"] else []
+        self.budget.setText(
+            "\n".join([*stopped, limits.format(**detail["budget"], **detail["fence"])])
+        )
+        self.hints.setText("\n".join(map(_.remark, detail["hints"][:6])))
+        self.hints.setVisible(bool(detail["hints"]))
+        failed = [
+            Row(each["url"], ["", each["url"], _.error(each["problem"]), "● " + _("failed")], "red")
+            for each in detail["failed_fetches"]
+        ]
+        self.pages.show_rows([*map(self._page, detail["artifacts"]), *failed])
+        self._show_checks(detail)
+        self.conclusion.show_spans([Span(**part) for part in detail["conclusion_parts"]])
+        self.briefing.show_spans([Span(**part) for part in detail["briefing_parts"]])
 
-    def _page(self, page: Json, consents: dict[str, bool]) -> Row:
-        _, notes = self._words, [page["problem"], *page["signals"]]
-        if (improved := consents.get(page["artifact_id"])) is not None:
-            notes.append(_("consent banner handled") if improved else _("consent banner remained"))
-        quality = "● " + _(_QUALITIES[page["quality"]])
-        cells = [page["title"], page["url"], ", ".join(filter(None, notes)), quality]
+    def _page(self, page: Json) -> Row:
+        _ = self._words
+        notes = ", ".join(map(_.remark, page["remarks"]))
+        cells = [page["title"], page["url"], notes, "● " + _(_QUALITIES[page["quality"]])]
         return Row(page["artifact_id"], cells, page["colour"])
 
-    def _check(self, number: int, result: Json) -> Row:
-        _ = self._words
-        claim = result.get("value") or result.get("text") or result.get("artifact_id")
-        found = result.get("sentence") or result.get("nearest") or result.get("expected_url") or ""
-        verdict = _("passed") if result["ok"] else _(_REASONS.get(result["reason"], N_("failed")))
-        return Row(
-            str(number), [str(claim)[:40], found, verdict], "green" if result["ok"] else "red"
-        )
+    def _show_checks(self, detail: Json) -> None:
+        _, passed, total = self._words, detail["checks_passed"], detail["checks_total"]
+        self.tabs.setTabText(1, _("Checks") + (f" {passed}/{total}" if total else ""))
+        spans = []
+        if detail["checks"]:
+            tally = _("Checks passed: {passed} of {total}").format(passed=passed, total=total)
+            spans.append(Span(tally, tone="green" if total and passed == total else "grey"))
+        for claim in detail["failed_claims"]:
+            spans.append(Span(f"\n\n{_.remark(claim['fault'])}\n", tone="red"))
+            spans.append(Span(_("The note says:") + " ", tone="grey"))
+            spans += [Span(**part) for part in claim["claim"]]
+            if claim["page_says"]:
+                spans.append(Span("\n" + _("The page says:") + " ", tone="grey"))
+                spans.append(Span(claim["page_says"]))
+        self.checks.show_spans(spans)
 
 
 class LimitsDialog(QDialog):

@@ -24,6 +24,7 @@ class MissionsPage(Page):
         _, board = self.words, self.services.board
         self._places: dict[str, tuple[str, str]] = {}  # The project and the id, by row.
         self._with_recents: list[str] = []
+        self._with_cleared: list[str] = []
         self._detail: Json | None = None
         self._stale = asyncio.Event()
         headers = [_("Mission"), _("Project"), _("Pages"), _("Budget"), _("Status")]
@@ -34,9 +35,11 @@ class MissionsPage(Page):
         self.reopen = self._acting(_("Reopen"), board.reopen)
         self.limits = self._acting(_("Raise limits…"), self._raise_limits)
         self.check = self._acting(_("Check claims"), board.check)
-        self.folder = button(_("Open folder"), self._open_folder)
+        self.folder = button(_("Open folder"), lambda: self.start(self._open_folder))
         self.delete = self._acting(_("Delete…"), self._delete)
         self.clear = button(_("Clear recents"), lambda: self.start(self._clear_recents))
+        self.restore = button("", lambda: self.start(self._restore_recents))
+        self.restore.hide()
         self.remark = hint()
         actions = row(self.stop, self.reopen, self.limits, self.check, self.folder, None)
         actions.addWidget(self.delete)
@@ -46,7 +49,9 @@ class MissionsPage(Page):
         split.addWidget(self.table)
         split.addWidget(self._lower)
         split.setSizes([150, 480])
-        layout = column(row(heading(_("Missions"), 1.3), None, self.clear), self.remark, split)
+        layout = column(
+            row(heading(_("Missions"), 1.3), None, self.restore, self.clear), self.remark, split
+        )
         layout.setStretch(2, 1)
         self.setLayout(layout)
         self.watch(board.changed, self._stale.set)
@@ -95,15 +100,20 @@ class MissionsPage(Page):
             self.table.choose(rows[0].key)
         self._with_recents = [project["project"] for project in projects if project["recents"]]
         self.clear.setEnabled(bool(self._with_recents))
-        said = [] if rows else [_("No missions yet. Ask the agent to research something.")]
+        self._with_cleared = [project["project"] for project in projects if project["cleared"]]
+        count = sum(project["cleared"] for project in projects)
+        self.restore.setText(_("Show cleared ({count})").format(count=count))
+        self.restore.setVisible(bool(count))
+        said = [] if rows or count else [_("No missions yet. Ask the agent to research something.")]
         for project in projects:
             faults = [project["problem"], *(fault["problem"] for fault in project["damaged"])]
             said += [f"{project['name']}: {_.error(fault)}" for fault in faults if fault]
         return said
 
-    def _open_folder(self) -> None:
-        if self._detail:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(self._detail["folder"]))
+    async def _open_folder(self) -> None:
+        folder = self._detail["folder"] if self._detail else ""
+        if folder and not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
+            raise WebsiftError(f"No file manager could open {folder}")
 
     async def _raise_limits(self, project: str, mission_id: str) -> None:
         dialog = LimitsDialog(self.words, await self.services.board.detail(project, mission_id))
@@ -115,6 +125,10 @@ class MissionsPage(Page):
         question = _("Delete “{mission}” with its pages and notes? This cannot be undone.")
         if await dialogs.confirm(_, question.format(mission=detail["note"][:80]), _("Delete")):
             await self.services.board.delete(project, mission_id)
+
+    async def _restore_recents(self) -> None:
+        for project in self._with_cleared:
+            await self.services.board.restore_recents(project)
 
     async def _clear_recents(self) -> None:
         for project in self._with_recents:

@@ -15,8 +15,10 @@ MAX_NOTE_BYTES = 2**20
 SHORT_CONCLUSION_CHARS = 240
 _STATUS = re.compile(r"^_status: \w+_(?=\s*$)", re.MULTILINE)
 _FOOTER = re.compile(r"\n*^_stop reason: .*_$", re.MULTILINE)
+_OUR_HEADING = "## Conclusion\n\n"
+_HEADING = r"##[ \t]+(?:Conclusions?|Outcome|结论|結論)[ \t:：]*\n"
 _CONCLUSION = re.compile(
-    r"^##[ \t]+(?:Conclusions?|Outcome|结论|結論)[ \t:：]*\n(.*?)(?=^##?[ \t]|^_stop|\Z)",
+    rf"^{_HEADING}(.*?)(?=^##?[ \t]|^_stop|\Z)",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
 _STRUCTURE = re.compile(r"^\s*(?:#{2,3}|[-*+•]|\d+[.)])\s+\S", re.MULTILINE)
@@ -57,15 +59,40 @@ def amend_goal(folder: Path, old: str, new: str) -> None:
     _change(folder, lambda text: ours.sub(lambda m: m[1] + _one_line(new), text, count=1))
 
 
-def mark_stopped(folder: Path, conclusion: str | None, reason: str) -> None:
+def mark_stopped(folder: Path, conclusion: str | None, reason: str, former: str | None) -> None:
+    """`conclusion` takes the place of `former`, with which the mission was stopped before."""
+
     def stopped(text: str) -> str:
         text = _STATUS.sub("_status: stopped_", _FOOTER.sub("", text), count=1).rstrip("\n")
-        if conclusion and conclusion != conclusion_in(text) and not text.endswith(conclusion):
-            heading = "" if _CONCLUSION.match(conclusion) else "## Conclusion\n\n"
-            text += f"\n\n{heading}{conclusion}"
+        if conclusion:
+            text = _concluded(text, conclusion, former)
         return f"{text}\n\n_stop reason: {_one_line(reason)}_\n"
 
     _change(folder, stopped)
+
+
+def _concluded(text: str, conclusion: str, former: str | None) -> str:
+    """The note has one section for the conclusion. What the agent wrote there itself stays."""
+    if former and (former := former.replace("\r\n", "\n")) != conclusion:
+        without = _without_conclusion(text, former)
+        # The agent may have made the new one by writing on under the old.
+        if conclusion != conclusion_in(text) or conclusion == conclusion_in(without):
+            text = without.rstrip("\n")
+    if conclusion == conclusion_in(text) or text.endswith(conclusion):
+        return text
+    body = re.sub(rf"(?i)\A{_HEADING}\s*", "", conclusion)
+    if sections := list(_CONCLUSION.finditer(f"{text}\n")):
+        end = sections[-1].end()
+        return "\n\n".join([text[:end].rstrip("\n"), body, text[end:]]).rstrip("\n")
+    return f"{text}\n\n{conclusion if body != conclusion else _OUR_HEADING + body}"
+
+
+def _without_conclusion(text: str, conclusion: str) -> str:
+    """Its heading goes with it, unless the agent's own words come between the two."""
+    body = re.escape(re.sub(rf"(?i)\A{_HEADING}\s*", "", conclusion))
+    heading = re.search(f"(?im)^{_HEADING}", text)
+    start = heading.start() if heading else len(text)
+    return text[:start] + re.sub(rf"(?im)^(?:{_HEADING}\s*)?{body}$\n*", "", text[start:], count=1)
 
 
 def mark_active(folder: Path) -> None:

@@ -141,12 +141,13 @@ class Store:
             save_json(path, mission.as_json())
             self.refresh_index()
 
-    def clear_recents(self) -> None:
+    def clear_recents(self, cleared: bool = True) -> None:
+        """Takes the stopped missions off the list, or with False puts them back."""
         with self._lock, writing(self.root):
             for mission in self.survey().missions:
-                if not (mission.is_active or mission.cleared):
+                if not mission.is_active and mission.cleared != cleared:
                     path = inside(self.folder(mission.mission_id), "manifest.json")
-                    save_json(path, mission.as_json() | {"cleared": True})
+                    save_json(path, mission.as_json() | {"cleared": cleared})
             self.refresh_index()
 
     def delete(self, mission_id: str) -> None:

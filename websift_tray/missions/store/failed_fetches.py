@@ -1,0 +1,32 @@
+"""`failed.json`: the latest fetches that left no page, which only the board shows."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from websift_tray.json_types import Json
+from websift_tray.missions.failures import MissionError
+from websift_tray.missions.store.disk import inside, save_json
+from websift_tray.missions.store.store import Store
+from websift_tray.system.files import read_json
+
+NAME = "failed.json"
+MAX_KEPT = 50
+# The other refusals are the mission's own limits, of which the board has hints.
+_WORTH_KEEPING = ("fetch_failed", "spawn_failed", "allowlist_denied")
+
+
+def record(store: Store, mission_id: str, url: str, error: MissionError) -> None:
+    if error.code in _WORTH_KEEPING:
+        folder = store.folder(mission_id)
+        with suppress(MissionError), store.editing(mission_id):
+            others = [row for row in read(folder) if row["url"] != url]
+            rows = [*others, {"url": url, "problem": error.message}]
+            save_json(inside(folder, NAME), rows[-MAX_KEPT:])
+
+
+def read(folder: Path) -> list[Json]:
+    """Oldest first. Nothing depends on the file, so a damaged one counts as empty."""
+    with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+        rows = read_json(folder / NAME)
+        return [{name: str(row[name]) for name in ("url", "problem")} for row in rows]
+    return []
