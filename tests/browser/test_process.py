@@ -11,7 +11,6 @@ import pytest
 from tests.support.apps import eventually, is_alive
 from tests.support.sites import article, free_port
 from websift_tray.browser.process import profile
-from websift_tray.browser.process.admission import AdmissionQueue
 from websift_tray.browser.process.flags import LaunchOptions, launch_flags
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.system.browser_install import default_data_folders, search_folders
@@ -166,20 +165,3 @@ def test_the_old_profile_is_copied_once(tmp_path):
     assert (new / "Default/Cookies").read_bytes() == b"first" and not (
         new / "Default/Cache"
     ).exists()
-
-
-async def test_the_gate_admits_equal_terms_together_and_in_order():
-    gate, entered, leave = AdmissionQueue(2), [], asyncio.Event()
-
-    async def use(terms):
-        async with gate.admit(terms):
-            entered.append(terms)
-            await leave.wait()
-
-    users = [asyncio.create_task(use(terms)) for terms in "aaaba"]
-    await asyncio.sleep(0.01)
-    assert entered == ["a", "a"]
-    users[2].cancel()
-    leave.set()
-    await asyncio.wait(users)
-    assert entered == list("aaba") and gate.inside == 0

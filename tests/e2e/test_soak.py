@@ -1,13 +1,15 @@
 """The short, seeded form of the soak. Its figures of time and memory are the benchmark's."""
 
-from tests.support.soak import Rig, kill_at_random, soak
+from tests.support.kills import kill_at_random
+from tests.support.soak import soak
+from tests.support.soak_rig import Rig
 
 
 def test_mixed_calls_under_faults_get_their_own_page_and_leave_nothing(tmp_path):
-    with Rig(tmp_path) as rig:
-        report = soak(rig, calls=100, clients=8, seed=1, trouble_every_s=1)
+    with Rig(tmp_path, page_wait_ms=10_000) as rig:
+        report = soak(rig, calls=100, clients=8, seed=1, trouble_every_s=0.5, batches=1)
     assert not report.problems
-    assert report.outcomes["content"] > 40 and len(report.faults) == 4
+    assert report.outcomes["content"] > 40 and len(report.faults) >= 4
 
 
 def test_everything_opens_whole_after_kills(tmp_path):

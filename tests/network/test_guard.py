@@ -5,7 +5,7 @@ from ipaddress import ip_address
 
 import pytest
 
-from tests.support.sites import Site, article
+from tests.support.sites import Site, article, free_port
 from websift_tray.errors import UsageError
 from websift_tray.network import addresses
 from websift_tray.network.addresses import AddressKind, Target
@@ -84,6 +84,7 @@ async def test_only_a_named_or_trusted_private_host_opens(core, site, private, t
 
 
 async def test_a_page_reaches_no_private_host_nor_the_apps_own_ports(core, site, private):
+    core.set(port=free_port())
     await core.ok("browser", url=site.add("/warm", article("Text.")))
     endpoint = json.loads((core.home / "endpoint.json").read_bytes())
     own = core.services.network.guard.own_ports

@@ -1,167 +1,223 @@
-"""Long, rough use of the real program: mixed calls under faults, and kills at random moments."""
+"""Long, rough use of the real program: mixed calls under faults."""
 
 import collections
+import itertools
 import json
 import random
-import sys
+import re
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import psutil
-from websockets.sync.client import connect
 
-from tests.support.apps import Program, is_alive, wait_until, write_settings
-from tests.support.display import virtual_desktop
-from tests.support.members import SECRET, add_members_area
+from tests.support.apps import is_alive, wait_until
+from tests.support.members import SECRET
 from tests.support.proxies import real_proxy
-from tests.support.sites import article, scripted
-from tests.support.world import NAMES, World
-from websift_tray.errors import WebsiftError
+from tests.support.soak_rig import HANGING_HOSTS, MEMBERS_HOST, send_call
+from tests.support.world import NAMES
+from websift_tray.system.clock import SLEEP_GAP_S
 from websift_tray.system.memory import tree_memory
 
-CALL_DEADLINE_S = 120  # Waiting for a tab, then a page's own limit, on an overloaded machine.
-WATCHED = [sys.executable, str(Path(__file__).with_name("watched_app.py"))]
-
-
-class Rig(ExitStack):
-    """The tray on a virtual desktop, in a small internet. Every page names its own number."""
-
-    def __init__(self, folder):
-        super().__init__()
-        self.folder = folder
-        self.world = world = self.enter_context(World(folder))
-        for site in (world.near["https"], world.far["https"]):
-            site.pages["/static"] = lambda h: article(f"Token {h.path.partition('?')[2]} ends.")
-            site.pages["/script"] = lambda h: scripted(f"Token {h.path.partition('?')[2]} ends.")
-        write_settings(folder / "home", **world.settings(), pageWaitMs=20_000, language="en")
-        display = self.enter_context(virtual_desktop()).display
-        env = {
-            "DISPLAY": display,
-            "SSL_CERT_FILE": str(world.authority_file),
-            "DSH_HOME": str(folder / "dsh"),
-        }
-        self.program = self.enter_context(Program(folder / "home", WATCHED, **env))
-        (folder / "home/profile").mkdir()
-
-    def vitals(self):
-        return self.program.request("test/vitals")
-
-    def family(self):
-        return psutil.Process(self.program.process.pid).children(recursive=True)
-
-    def start_mission(self):
-        arguments = {"note": "Soak", "budget": 1000, "cwd": str(self.folder)}
-        return self.program.call("mission_start", **arguments)["structuredContent"]["mission_id"]
-
-    def some_call(self, rng, number):
-        host = rng.choice(["reachable"] * 3 + ["resetting", "silent"])
-        static, script = (
-            self.world.url(host, path=f"/{kind}?{number}") for kind in ("static", "script")
-        )
-        return rng.choice(
-            [
-                *[("web_digest", {"urls": static, "query": "token"})] * 3,
-                *[("web_read", {"url": static})] * 3,
-                ("web_digest", {"urls": script, "query": "token"}),
-                ("browser", {"url": script}),
-                ("browser", {"url": static, "action": "eval", "js": "document.body.innerText"}),
-                ("mission_fetch", {"url": static, "cwd": str(self.folder), "force": True}),
-            ]
-        )
+CALL_DEADLINE_S = 240  # Waiting for a tab, then a page's own limit, on an overloaded machine.
+KINDS = {"plain": 86, "form": 4, "sliding": 4, "broken": 3, "hang": 2, "oversized": 1}
+_LONG_FAULTS_EVERY = 3  # Rounds of the short ones.
 
 
 @dataclass
 class Soaked:
     outcomes: collections.Counter = field(default_factory=collections.Counter)
+    kinds: collections.Counter = field(default_factory=collections.Counter)
     faults: collections.Counter = field(default_factory=collections.Counter)
     errors: collections.Counter = field(default_factory=collections.Counter)
     problems: list = field(default_factory=list)
     slowest_s: float = 0
     stall_s: float = 0
-    memory: list = field(default_factory=list)  # After the first tenth, and at the end.
+    memory: list = field(default_factory=list)  # After each batch.
+    # For each probe: its name, and its seconds without and with hanging hosts.
+    beside_hanging: list = field(default_factory=list)
+
+
+def _plain_calls(rig, host, number):
+    static, script = (rig.url(host, kind, number) for kind in ("static", "script"))
+    return [
+        *[("web_digest", {"urls": static, "query": "token"})] * 3,
+        *[("web_read", {"url": static})] * 3,
+        ("web_digest", {"urls": script, "query": "token"}),
+        ("browser", {"url": script}),
+        ("browser", {"url": static, "action": "eval", "js": "document.body.innerText"}),
+        ("mission_fetch", {"url": static, "cwd": str(rig.folder), "force": True}),
+    ]
+
+
+def _some_call(rig, rng, kind, number):
+    host = rng.choice(["reachable"] * 3 + ["resetting", "silent"])
+    if kind == "plain":
+        return rng.choice(_plain_calls(rig, host, number))
+    host = {"hang": rng.choice(HANGING_HOSTS), "sliding": MEMBERS_HOST}.get(kind, host)
+    url = rig.url(host, kind, number)
+    if kind == "form":
+        typing = {"type": {"selector": "#to", "text": str(number)}}
+        return "browser", {"url": url, "actions": [typing]}
+    tools = ["web_read", "web_digest"] + ["browser"] * (kind in ("hang", "sliding"))
+    return rng.choice(tools), {"url": url}
+
+
+def _is_right(kind, number, text):
+    """Of a result that is not an error."""
+    if kind in ("hang", "oversized"):
+        return False
+    if kind == "send":
+        return f"Paid to={number} in full." in text or "Nothing was run" in text
+    return f"Token {number} ends." in text and (kind != "broken" or "broke off" in text)
+
+
+def _reply(socket, number):
+    while (reply := json.loads(socket.recv(CALL_DEADLINE_S))).get("id") != number:
+        pass
+    return reply["result"]["content"][0]["text"], reply["result"]["isError"]
 
 
 def _client(rig, numbers, seed, report):
-    address, rng = rig.program.endpoint, random.Random(seed)
-    headers = {"Authorization": f"Bearer {address['token']}"}
-    with connect(
-        address["url"], additional_headers=headers, proxy=None, ping_interval=None
-    ) as socket:
+    rng, filled = random.Random(seed), None  # The number in its half-filled form.
+    with rig.connect() as socket:
         for number in numbers:
-            tool, arguments = rig.some_call(rng, number)
-            params = {"name": tool, "arguments": arguments, "_meta": {"conversation": str(seed)}}
-            socket.send(json.dumps({"id": number, "method": "tools/call", "params": params}))
+            (kind,) = rng.choices(list(KINDS), KINDS.values())
+            (tool, arguments), subject = _some_call(rig, rng, kind, number), number
+            if filled is not None and tool == "browser":  # Many other calls have come between.
+                kind, subject, filled = "send", filled, None
+                arguments = {"actions": [{"click": "#go"}], "action": "text"}
+            report.kinds[kind] += 1
+            send_call(socket, number, str(seed), tool, arguments)
             started = time.monotonic()
             if rng.random() < 0.05:
                 time.sleep(rng.random() * 0.3)
-                socket.send(
-                    json.dumps(
-                        {"method": "notifications/cancelled", "params": {"requestId": number}}
-                    )
-                )
+                cancel = {"method": "notifications/cancelled", "params": {"requestId": number}}
+                socket.send(json.dumps(cancel))
                 report.outcomes["cancelled"] += 1
                 continue
-            while (reply := json.loads(socket.recv(CALL_DEADLINE_S))).get("id") != number:
-                pass
+            text, failed = _reply(socket, number)
             report.slowest_s = max(report.slowest_s, time.monotonic() - started)
-            text, failed = reply["result"]["content"][0]["text"], reply["result"]["isError"]
             report.outcomes["error" if failed else "content"] += 1
             if failed:
-                report.errors[text.rpartition(f"?{number}: ")[2][:110]] += 1
-            if (
-                ("unexpectedly" in text or len(text) < 30)
-                if failed
-                else f"Token {number} ends." not in text
-            ):
+                said = re.sub(r"\d+", "N", text.rpartition(f"?{number}: ")[2])
+                report.errors[f"{kind}: {said[:110]}"] += 1
+                is_right = "unexpectedly" not in text and len(text) >= 30
+            elif kind == "form":
+                filled, is_right = number, f"?{number}" in text or f"Token {number} ends." in text
+            else:
+                is_right = _is_right(kind, subject, text)
+            if not is_right:
                 report.problems.append(f"{tool} {arguments}: {text[:300]}")
 
 
-def _make_trouble(rig, rng, over, report, every_s):
-    def kill(word):
-        for process in rig.family():
-            with suppress(psutil.Error):
-                if word in " ".join(process.cmdline()) and (
-                    word != "--headless" or process.ppid() == rig.program.process.pid
-                ):
-                    process.kill()
+class _Faults:
+    """What goes wrong while the clients call. One fault at a time."""
 
-    def drop_proxy():
-        world = rig.world
+    def __init__(self, rig, rng, report):
+        self._rig, self._rng, self._report = rig, rng, report
+        self._signed_in = False
+
+    def run(self, over, every_s):
+        short = [self.kill_browser, self.kill_worker, self.drop_proxy, self.change_settings]
+        for round_number in itertools.count():
+            long = [] if round_number % _LONG_FAULTS_EVERY else [self.sleep, self.sign_in_or_forget]
+            for fault in self._rng.sample(short + long, len(short + long)):
+                if over.wait(self._rng.random() * 2 * every_s):
+                    return
+                self._report.faults[fault() or fault.__name__] += 1
+
+    def kill_browser(self):
+        self._kill("--headless")
+
+    def kill_worker(self):
+        self._kill("websift_tray worker")
+
+    def drop_proxy(self):
+        world = self._rig.world
         world.proxy.kill()
         world.proxy.wait()
-        over.wait(0.5)
-        world.proxy = world.enter_context(real_proxy("http", rig.folder, NAMES, world.proxy.port))
+        time.sleep(0.5)
+        world.proxy = world.enter_context(real_proxy("http", world.folder, NAMES, world.proxy.port))
 
-    def change_settings():
-        patch = {
-            "proxyMode": rng.choice(["auto", "auto", "always"]),
-            "cacheMax": rng.randint(5, 80),
-        }
-        rig.program.request("settings/set", patch)
+    def change_settings(self):
+        mode, size = self._rng.choice(["auto", "auto", "always"]), self._rng.randint(5, 80)
+        self._rig.program.request("settings/set", {"proxyMode": mode, "cacheMax": size})
 
-    faults = [
-        ("browser killed", lambda: kill("--headless")),
-        ("worker killed", lambda: kill("websift_tray worker")),
-        ("proxy dropped", drop_proxy),
-        ("settings changed", change_settings),
-    ]
-    while True:
-        for name, fault in rng.sample(faults, len(faults)):
-            if over.wait(rng.random() * 2 * every_s):
-                return
-            fault()
-            report.faults[name] += 1
+    def sleep(self):
+        """One in five is longer than a page may take."""
+        app = psutil.Process(self._rig.program.process.pid)
+        app.suspend()
+        family = self._rig.family()
+        try:
+            for process in family:
+                with suppress(psutil.Error):
+                    process.suspend()
+            time.sleep(25 if self._report.faults["sleep"] % 5 == 4 else SLEEP_GAP_S + 1)
+        finally:
+            for process in (*family, app):
+                with suppress(psutil.Error):
+                    process.resume()
+
+    def sign_in_or_forget(self):
+        program = self._rig.program
+        if self._signed_in:
+            program.request("logins/forget", {"site": f"{MEMBERS_HOST}.test"})
+        elif (login := self._rig.sign_in())["isError"]:
+            self._report.errors[f"login: {login['content'][0]['text'][:110]}"] += 1
+            return "failed sign-in"
+        self._signed_in = not self._signed_in
+        url = self._rig.url(MEMBERS_HOST, "members", self._rng.random())
+        text = program.call("browser", url=url)["content"][0]["text"]
+        if (SECRET in text) != self._signed_in:
+            self._report.problems.append(f"signed in: {self._signed_in}, but: {text[:200]}")
+        return "sign_in" if self._signed_in else "forget"
+
+    def _kill(self, word):
+        for process in self._rig.family():
+            with suppress(psutil.Error):
+                is_child = process.ppid() == self._rig.program.process.pid
+                if is_child and word in " ".join(process.cmdline()):
+                    process.kill()
+
+
+def _probe_beside_hanging(rig, report):
+    """Times each kind of healthy call, alone and while hanging hosts could fill every slot."""
+    numbers = itertools.count(10**6 * (len(report.memory) + 1))
+    rig.program.request("settings/set", {"proxyMode": "auto"})
+
+    def time_calls(socket):
+        seconds = {}
+        for index, name in ((0, "digest"), (6, "rendered"), (7, "browser"), (9, "mission")):
+            number, started = next(numbers), time.monotonic()
+            send_call(socket, number, "probe", *_plain_calls(rig, "reachable", number)[index])
+            text, _ = _reply(socket, number)
+            seconds[name] = time.monotonic() - started
+            if f"Token {number} ends." not in text:
+                report.problems.append(f"probe {name}: {text[:300]}")
+        return seconds
+
+    with rig.connect() as socket, rig.connect() as hogs:
+        time_calls(socket)  # This starts the browser and the worker.
+        alone, hung = time_calls(socket), len(rig.hits("/hang"))
+        for hog, host in enumerate(HANGING_HOSTS * 4):
+            urls = [rig.url(host, "hang", next(numbers)) for _ in range(10)]
+            send_call(hogs, next(numbers), f"hog {hog}", "browser", {"url": urls[0]})
+            if hog < 3:
+                send_call(hogs, next(numbers), f"hog {hog}", "web_digest", {"urls": urls})
+        wait_until(lambda: len(rig.hits("/hang")) >= hung + 16 + 8, 60)
+        by_own_route = {"url": rig.url(HANGING_HOSTS[0], "hang"), "proxy": "never"}
+        send_call(hogs, next(numbers), "hog", "browser", by_own_route)
+        beside = time_calls(socket)
+    report.beside_hanging += [(name, alone[name], beside[name]) for name in alone]
 
 
 def _at_rest(rig):
     """Sockets, tasks and memory once nothing runs."""
-    wait_until(
-        lambda: not (vitals := rig.vitals())["calls"] and vitals["tabs"] <= 4, 60
-    )  # Three left open, one spare.
+    most_tabs = 3 + 8 + 1  # Those left open, those with input, and the spare.
+    wait_until(lambda: not (vitals := rig.vitals())["calls"] and vitals["tabs"] <= most_tabs, 60)
     rig.program.call("browser_proxy", action="stop")
     rig.program.request("test/end-workers")
     wait_until(lambda: not any(map(is_alive, rig.family())), 30)
@@ -171,15 +227,17 @@ def _at_rest(rig):
     return len(sockets), rig.vitals()["tasks"], tree_memory([pid])
 
 
-def soak(rig, calls, clients, seed, trouble_every_s):
+def soak(rig, calls, clients, seed, trouble_every_s, batches=10, after_batch=lambda report: None):
     rig.program.start()
-    rig.start_mission()
     report, rng = Soaked(), random.Random(seed)
+    faults = _Faults(rig, rng, report)
+    rig.start_mission()
     sockets, tasks, _ = _at_rest(rig)
-    for batch in (range(calls // 10), range(calls // 10, calls)):
-        over, numbers = threading.Event(), iter(batch)
+    for batch in range(batches):
+        numbers = iter(range(calls * batch // batches, calls * (batch + 1) // batches))
+        over = threading.Event()
         with ThreadPoolExecutor(clients + 1) as pool:
-            trouble = pool.submit(_make_trouble, rig, rng, over, report, trouble_every_s)
+            trouble = pool.submit(faults.run, over, trouble_every_s)
             try:
                 for user in [
                     pool.submit(_client, rig, numbers, rng.random(), report) for _ in range(clients)
@@ -188,89 +246,17 @@ def soak(rig, calls, clients, seed, trouble_every_s):
             finally:
                 over.set()
             trouble.result()
+        rig.start_mission()  # The last one's budget would not last.
+        _probe_beside_hanging(rig, report)
         *left, memory = _at_rest(rig)
         report.memory.append(memory)
         if left[0] > sockets or left[1] > tasks:
             report.problems.append(f"sockets and tasks went from {[sockets, tasks]} to {left}")
+        after_batch(report)
     report.stall_s = rig.vitals()["stall_s"]
+    sent = [seen.body for seen in rig.hits("/pay") if seen.method == "POST"]
+    report.kinds["forms received"] = len(sent)
+    report.problems += [f"a lost form was sent: {body}" for body in sent if body == b"to="]
     log = (rig.program.home / "logs/websift.log").read_text(encoding="utf-8")
     report.problems += [line for line in log.splitlines() if " ERROR " in line]
     return report
-
-
-def kill_at_random(rig, kills, seed):
-    """Raises AssertionError at the first thing that does not open whole."""
-    program, rng, site = rig.program, random.Random(seed), rig.world.near["https"]
-    add_members_area(site)
-    site.pages["/enter"] = lambda h: h.redirect("/members", {"Set-Cookie": "member=yes"})
-    write_settings(
-        program.home,
-        loginPollMs=500,
-        loginStreak=1,
-        loginTimeoutS=80,
-        directSites="b.reachable.test",
-    )
-    program.start()
-    login = program.call(
-        "browser",
-        url=rig.world.url("b.reachable", path="/enter"),
-        action="login",
-        wait_until="#account",
-    )
-    assert login["structuredContent"]["login"]["ok"]
-    mission, numbers, calls_before = rig.start_mission(), iter(range(10**9)), 0
-    program.run("quit")
-
-    def change_settings():
-        for value in numbers:
-            time.sleep(0.01)
-            program.request(
-                "settings/set", {"cacheMax": value % 400 + 5, "loginTimeoutS": value % 400 + 25}
-            )
-
-    def fetch():
-        for number in numbers:
-            url = rig.world.url("reachable", path=f"/static?{number}")
-            program.call("mission_fetch", url=url, cwd=str(rig.folder))
-            time.sleep(0.1)
-
-    def browse():
-        for number in numbers:
-            program.call("browser", url=rig.world.url("reachable", path=f"/script?{number}"))
-
-    for round_number in range(kills + 1):
-        program.start()
-        status, settings = program.request("status"), program.request("settings/get")
-        assert not status["settings_problems"] and settings["directSites"] == "b.reachable.test"
-        assert settings["loginTimeoutS"] - settings["cacheMax"] == 20, "half of a patch was stored"
-        members = program.call("web_read", url=rig.world.url("b.reachable", path="/members"))
-        assert SECRET in members["content"][0]["text"], (round_number, members)
-        days = json.loads((program.home / "statistics.json").read_bytes())["days"]
-        calls = sum(day["calls"] for day in days.values())
-        assert calls >= max(calls_before, 1) and not list(program.home.glob("*.damaged*"))
-        calls_before = calls
-        state = program.call("mission_status", cwd=str(rig.folder), mission_id=mission)[
-            "structuredContent"
-        ]
-        assert state["budget"]["spent"] == len(state["artifacts"]), state["budget"]
-        for artifact in state["artifacts"][-3:]:
-            read = program.call(
-                "mission_read", cwd=str(rig.folder), artifact_id=artifact["artifact_id"]
-            )
-            assert (
-                f"Token {artifact['url'].partition('?')[2]} ends."
-                in read["structuredContent"]["text"]
-            )
-        if round_number == kills:
-            return len(state["artifacts"])
-        with ThreadPoolExecutor(3) as pool:
-            work = [pool.submit(job) for job in (change_settings, fetch, browse)]
-            time.sleep(rng.random() * rng.choice([0.5, 2, 6]))
-            family = rig.family()
-            program.process.kill()
-            program.process.wait()
-        assert all(isinstance(job.exception(), WebsiftError) for job in work), [
-            job.exception() for job in work
-        ]
-        wait_until(lambda family=family: not any(map(is_alive, family)), 5)
-    return None

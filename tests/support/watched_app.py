@@ -2,9 +2,9 @@
 
 import asyncio
 import sys
-import time
 
 from websift_tray import app, cli
+from websift_tray.system import clock
 
 BEAT_S = 0.02
 real_methods = app.all_methods
@@ -15,8 +15,8 @@ def watched_methods(toolbox):
 
     def beat(due):
         nonlocal longest
-        longest = max(longest, time.monotonic() - due)
-        asyncio.get_running_loop().call_later(BEAT_S, beat, time.monotonic() + BEAT_S)
+        longest = max(longest, clock.now() - due)
+        asyncio.get_running_loop().call_later(BEAT_S, beat, clock.now() + BEAT_S)
 
     async def vitals(services, params, call):
         tabs, instance = 0, services.chrome._instance
@@ -34,7 +34,7 @@ def watched_methods(toolbox):
         await services.worker.close()  # Rather than wait until they have been idle for long enough.
         return {}
 
-    asyncio.get_running_loop().call_later(1, lambda: beat(time.monotonic()))
+    asyncio.get_running_loop().call_later(1, lambda: beat(clock.now()))
     return real_methods(toolbox) | {"test/vitals": vitals, "test/end-workers": end_workers}
 
 

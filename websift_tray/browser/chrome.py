@@ -3,14 +3,17 @@
 import asyncio
 import time
 from collections import OrderedDict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import cast
 from weakref import WeakValueDictionary
 
-from websift_tray.browser.page.workspace import Workspace
+from websift_tray.browser.page.workspace import OFF_RELAY, Workspace
 from websift_tray.browser.process import profile
-from websift_tray.browser.process.admission import AdmissionQueue
+from websift_tray.browser.process.admission import AdmissionQueue, Place
 from websift_tray.browser.process.cdp import GONE
 from websift_tray.browser.process.flags import LaunchOptions
 from websift_tray.browser.process.instance import BrowserInstance
@@ -20,12 +23,18 @@ from websift_tray.network.clash import ClashOutcome
 from websift_tray.network.network import Network
 from websift_tray.settings import ProxyMode, Settings, SettingsStore, legacy
 from websift_tray.system.events import Event
+from websift_tray.system.language import N_
 from websift_tray.system.tasks import Tasks
+from websift_tray.urls import host_of
 
-MAX_TABS = 6  # At work at once; further calls wait.
 MAX_LEFT_OPEN = 3
 MAX_LEFT_WITH_INPUT = 8  # Tabs with unsent input do not count among those.
 INPUT_IDLE_S = 3600  # The least time for which unsent input keeps an idle browser open.
+NO_PIPE = N_(
+    "The browser did not answer on a pipe, so it is driven by a debugging port. While it runs, "
+    "other programs and accounts on this computer can reach its logins. Set chromePath to a "
+    "current Chrome or Edge."
+)
 _MAX_REMEMBERED = 200
 _LEFT = "a call left it for another page, which failed"
 _CLOSED = "its tab was closed or crashed"
@@ -43,7 +52,7 @@ class Chrome:
     Launching and closing run as tasks of this class, under the process lock. A caller that is
     cancelled therefore cancels neither, and other callers go on sharing the launch. Only `stop()`
     cancels a launch. It cancels no call: it ends their sessions, and their next command fails.
-    `recycle()` first waits until it is alone in the queue, so it fails no call.
+    `recycle()` and `alone()` first wait until they are alone in the queue.
     """
 
     def __init__(self, settings: SettingsStore, network: Network) -> None:
@@ -51,7 +60,7 @@ class Chrome:
         self._network = network
         self._launcher = Launcher(settings)
         self._tasks = Tasks()
-        self._admission = AdmissionQueue(MAX_TABS)
+        self._admission = AdmissionQueue()
         self._process_lock = asyncio.Lock()  # Held while the process starts or ends.
         self._instance: BrowserInstance | None = None
         self._launching: asyncio.Task[BrowserInstance] | None = None
@@ -62,6 +71,8 @@ class Chrome:
         self._last_workspaces: OrderedDict[str, Workspace] = OrderedDict()
         self._parked: list[Workspace] = []  # Those that are open and that no call is using.
         self._conversation_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._working: dict[Workspace, Place] = {}
+        self.risks: list[str] = []  # What the latest browser could not keep safe, in sentences.
         self.changed: Event[[]] = Event()
         settings.changed.connect(self._settings_changed)
         network.clash.news.connect(self._clash_news)
@@ -81,6 +92,10 @@ class Chrome:
     @property
     def user_agent(self) -> str:
         return self._launcher.user_agent
+
+    @property
+    def profile_folder(self) -> Path:
+        return self._wanted_options().profile
 
     def closes_in(self) -> float | None:
         """Seconds until it is closed for being idle; None if no such time is running."""
@@ -115,7 +130,7 @@ class Chrome:
 
     async def recycle(self, because: str = "the browser was restarted") -> None:
         """Close it between calls, so that none is lost. It waits out no sign-in."""
-        async with self._admission.admit(object()):
+        async with self._admission.hold(Place()):
             if not self._sign_in_options:
                 await self.stop(because)
 
@@ -151,9 +166,15 @@ class Chrome:
         A call that is `heading_for` a URL gets a blank tab, as does one whose page has gone.
         """
         mode = None if mode == self._settings.current.proxy_mode else mode
-        setup = self._wanted_options(visible=visible)
+        last = self._last_workspaces.get(owner) if owner is not None else None
+        place = Place(
+            host_of(heading_for or (last.url if last else "")),
+            needs=lambda: self._wanted_options(visible=visible),
+            mode=mode,
+        )
         try:
-            async with self._admission.admit((mode, setup)):
+            async with self._admission.hold(place):
+                setup = cast(LaunchOptions, place.setup)
                 self._route_by(mode)
                 self.changed.emit()
                 instance = await self._running(setup)
@@ -166,11 +187,17 @@ class Chrome:
                         space.untold_loss = "" if heading_for else lost.closed_because or _CLOSED
                 space.mode = mode
                 space.set_offline(False)
+                space.awaiting_site = partial(self._awaiting_site, place, space)
+                self._working[space] = place
                 try:
+                    await instance.check_relay(space.tab, self._network.relay)
+                    self._note_risks(instance)
                     yield space
                 except BaseException:
                     self._park(space, None if heading_for else owner)
                     raise
+                finally:
+                    del self._working[space]
                 self._park(space, owner)
         finally:
             self._used_at = time.monotonic()
@@ -181,16 +208,64 @@ class Chrome:
     @asynccontextmanager
     async def shown(self) -> AsyncIterator[BrowserInstance]:
         """Keep the browser visible for a sign-in, then close it, which stores the cookies."""
-        setup = self._sign_in_options = self._wanted_options(visible=True)
+        setup = replace(self._wanted_options(visible=True))  # A copy that is this sign-in's own.
+
+        async def end() -> None:
+            if self._sign_in_options is setup:
+                async with self._admission.hold(Place()):
+                    if self._sign_in_options is setup:
+                        self._sign_in_options = None
+                        await self.stop(_FOR_SIGN_IN)
+
         try:
-            async with self._admission.admit((None, setup)):
+            async with self._admission.hold(Place(needs=lambda: setup)):
+                self._sign_in_options = setup
                 self._route_by(None)
                 instance = await self._running(setup)
             yield instance
         finally:
-            self._sign_in_options = None
             self._used_at = time.monotonic()
-            await asyncio.shield(self._tasks.spawn(self.recycle(_FOR_SIGN_IN)))
+            await asyncio.shield(self._tasks.spawn(end()))
+
+    @asynccontextmanager
+    async def alone(
+        self, because: str, *, ending: Callable[[str], bool]
+    ) -> AsyncIterator[BrowserInstance]:
+        """A new process with no page and no request under way, which is closed afterwards.
+
+        Calls at work on a host for which `ending` holds fail at once. The others may finish.
+        """
+        for space, place in self._working.items():
+            if ending(place.host) or ending(host_of(space.tab.url)):
+                for tab in space.tabs:
+                    tab.session.end(f"The tab was closed during this call, because {because}.")
+        async with self._admission.hold(Place()):
+            if self._sign_in_options:
+                raise BrowserError("A sign-in window is open. Finish or close it, and try again.")
+            await self.stop(because)
+            try:
+                yield await self._running(replace(self._wanted_options(), visible=False))
+            finally:
+                await self.stop(because)
+
+    @asynccontextmanager
+    async def _awaiting_site(self, place: Place, space: Workspace) -> AsyncIterator[None]:
+        async def rejoin() -> None:
+            await self._admission.rejoin(place)
+            if self._working.get(space) is place:
+                self._route_by(place.mode)
+
+        tab = space.tab
+        place.awaits_site, tab.before_page = tab.url in ("", "about:blank"), rejoin
+        try:
+            yield
+        finally:
+            tab.before_page = None
+        await rejoin()
+
+    def _note_risks(self, instance: BrowserInstance) -> None:
+        risks = [OFF_RELAY] if instance.passes_relay is False else []
+        self.risks = risks if instance.by_pipe else [*risks, NO_PIPE]
 
     @property
     def _quiet(self) -> bool:
@@ -278,11 +353,13 @@ class Chrome:
                 return self._instance
             launched = await self._launcher.launch(setup, self._network.relay.port)
             instance = self._instance = BrowserInstance(setup, launched)
-            self._network.guard.own_ports.add(instance.port)
+            if instance.port:
+                self._network.guard.own_ports.add(instance.port)
             instance.connection.lost.connect(
                 lambda: self._tasks.spawn(self._shut(instance, "the browser closed or crashed"))
             )
             self._used_at = time.monotonic()
+            self._note_risks(instance)
             self._tasks.spawn(self._watch(instance))
             self.changed.emit()
             await instance.start()
@@ -313,7 +390,7 @@ class Chrome:
 
     def _settings_changed(self, before: Settings, after: Settings) -> None:
         async def close_if_unfit() -> None:
-            async with self._admission.admit(object()):
+            async with self._admission.hold(Place()):
                 if self._instance and self._instance.setup != self._wanted_options():
                     await self.stop("the browser's settings changed")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from websift_tray import __version__
+from websift_tray.browser.chrome import NO_PIPE
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.cli.alone import run_alone
 from websift_tray.cli.words import translate as _
@@ -50,12 +51,13 @@ def browser() -> list[Finding]:
         program = await asyncio.to_thread(find_program, services.settings.current.chrome_path)
         async with services.chrome.workspace() as space:
             version = (await space.instance.session.send("Browser.getVersion"))["product"]
-        return [
-            Finding(
-                "ok",
-                _("{program} starts and answers ({version}).", program=program, version=version),
-            )
-        ]
+        said = _("{program} starts and answers ({version}).", program=program, version=version)
+        found = [Finding("ok", said)]
+        if SettingsStore(app_home()).current.port:
+            said = _("port is set, so other programs can reach its logins. 0 opens no port.")
+            found.append(Finding("note", said))
+        risks = services.chrome.risks
+        return found + [Finding("note" if risk == NO_PIPE else "FAIL", _(risk)) for risk in risks]
 
     return run_alone(launch)
 

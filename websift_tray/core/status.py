@@ -35,7 +35,7 @@ async def gather_status(services: Services) -> Json:
         ],
         "app": _process(os.getpid(), app_bytes) | {"version": __version__},
         "chrome": _process(chrome_pid, chrome_bytes)
-        | {"visible": chrome.visible, "closes_in_s": chrome.closes_in()},
+        | {"visible": chrome.visible, "closes_in_s": chrome.closes_in(), "risks": chrome.risks},
         "clash": _process(clash.pid, clash_bytes) | {"ours": clash.ours},
         "usage": settings.usage,
         "tokens_saved_today": services.history.saved_today,

@@ -12,12 +12,13 @@ from websift_tray.settings.values import split_address
 from websift_tray.urls import IPAddress, host_name, ip_literal
 
 MAX_URL_CHARS = 8192
+NOWHERE = "nowhere.websift.invalid"  # The relay neither looks it up nor passes it on.
 
 _METADATA_NAMES = ("metadata.google.internal", "metadata.goog", "metadata.tencentyun.com")
 _METADATA = tuple(
     map(ipaddress.ip_address, ("100.100.100.200", "168.63.129.16", "192.0.0.192", "fd00:ec2::254"))
 )
-_FAKE_IP = tuple(map(ipaddress.ip_network, ("198.18.0.0/15", "fdfe:dcba:9876::/48")))
+_FAKE_IP = tuple(map(ipaddress.ip_network, ("198.18.0.0/15", "fdfe:dcba:9876::/48", "2001:2::/48")))
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")

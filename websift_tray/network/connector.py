@@ -1,7 +1,6 @@
 """Carries out a plan: races the routes for one connection, and words the failure."""
 
 import asyncio
-import time
 from functools import partial
 
 from websift_tray.errors import NetworkError, ProxiedError, RefusedAddressError
@@ -16,6 +15,7 @@ from websift_tray.network.resolver import look_up
 from websift_tray.network.routes import Route
 from websift_tray.network.wire import ClientOpening, probe_opening
 from websift_tray.settings import Settings
+from websift_tray.system import clock
 
 PROXY_DOUBT_S = 1.5  # Silence after which the proxy's witness is asked.
 GRACE_S = 2  # With the default probeTimeoutMs, a dead host fails after 4.5 s.
@@ -37,7 +37,7 @@ class Connector:
         self.private = False  # The name turned out to lead to a private address.
 
     async def run(self, routes: tuple[Route, ...], head_start: float) -> Outcome:
-        self._started = time.monotonic()
+        self._started = clock.now()
         contenders: dict[Route, Contender[Route, Link]] = {
             # With nothing to fall back on, direct gets all the time that the caller allows.
             "direct": Contender(
@@ -83,7 +83,7 @@ class Connector:
         return await self._health.upstream.connect(self._opening)
 
     async def _sleep_until(self, seconds_in: float) -> None:
-        await asyncio.sleep(max(0, self._started + seconds_in - time.monotonic()))
+        await asyncio.sleep(max(0, self._started + seconds_in - clock.now()))
 
     async def _doubt_direct(self) -> None:
         """Tell a blocked host from a slow page, by asking it for something trivial."""
@@ -92,7 +92,7 @@ class Connector:
             return
         probe = probe_opening(self._opening.target, tls=self._opening.is_tls)
         try:
-            async with asyncio.timeout(PROBE_TIMEOUT_S):
+            async with clock.timeout(PROBE_TIMEOUT_S):
                 (await self._direct(probe)).close()
         except (RouteFailure, TimeoutError):
             raise RouteFailure("no answer, as when a site is blocked") from None

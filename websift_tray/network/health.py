@@ -12,6 +12,7 @@ from websift_tray.network.addresses import Target
 from websift_tray.network.race import FailureKind, RouteFailure
 from websift_tray.network.upstream import Upstream
 from websift_tray.network.wire import ClientOpening, probe_opening
+from websift_tray.system import clock
 from websift_tray.system.events import Event
 from websift_tray.system.processes import is_listening
 from websift_tray.system.tasks import Tasks
@@ -93,7 +94,7 @@ class ProxyHealth:
         opening = probe_opening(witness.target, tls=witness.tls)
         started = time.monotonic()
         try:
-            async with asyncio.timeout(PROBE_TIMEOUT_S):
+            async with clock.timeout(PROBE_TIMEOUT_S):
                 (await self.upstream.connect(opening)).close()
         except (RouteFailure, TimeoutError) as error:
             self._failed = witness

@@ -11,6 +11,7 @@ from websift_tray.network import wire
 from websift_tray.network.addresses import Target
 from websift_tray.network.race import Contender, FailureKind, RouteFailure, race
 from websift_tray.network.wire import ClientOpening
+from websift_tray.system import clock
 
 CHUNK_BYTES = 64 * 1024
 MAX_HEAD_BYTES = 256 * 1024
@@ -48,7 +49,7 @@ class Link:
         cls, address: Target, timeout: float = CONNECT_TIMEOUT_S, tls: ssl.SSLContext | None = None
     ) -> "Link":
         with as_fault():
-            async with asyncio.timeout(timeout):
+            async with clock.timeout(timeout):
                 return cls(*await asyncio.open_connection(*address, ssl=tls, limit=MAX_HEAD_BYTES))
 
     @classmethod
@@ -94,7 +95,7 @@ class Link:
             if opening.request:  # A slow page may take as long as its caller allows.
                 self.answer = await self.read_response_head()
             else:
-                async with asyncio.timeout(CONNECT_TIMEOUT_S):
+                async with clock.timeout(CONNECT_TIMEOUT_S):
                     self.answer = await self.reader.readexactly(1)
                     alert = await self.reader.read(6) if self.answer == wire.TLS_ALERT else b""
                 if len(alert) == 6 and alert[-1] in wire.NO_SHARED_CIPHER:

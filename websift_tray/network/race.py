@@ -2,12 +2,13 @@
 
 import asyncio
 import math
-import time
 from collections import deque
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Generic, Protocol, TypeVar
+
+from websift_tray.system import clock
 
 
 class FailureKind(Enum):
@@ -58,10 +59,10 @@ async def race(
     runs: dict[asyncio.Task[Prize], Name] = {}
     watches: dict[asyncio.Task[None], Name] = {}
     faults: dict[Name, RouteFailure] = {}
-    give_up, next_start = time.monotonic() + patience, 0.0
+    give_up, next_start = clock.now() + patience, 0.0
     try:
         while True:
-            now = time.monotonic()
+            now = clock.now()
             stalled = all(name in faults for name in runs.values())
             if waiting and (stalled or now >= next_start):
                 contender = waiting.popleft()

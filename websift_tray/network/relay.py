@@ -1,18 +1,22 @@
 """The in-app proxy that Chrome and every HTTP client use. It copies bytes; the router decides."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from websift_tray.errors import WebsiftError
 from websift_tray.network import wire
-from websift_tray.network.addresses import Target
+from websift_tray.network.addresses import NOWHERE, Target
 from websift_tray.network.connector import unreachable
 from websift_tray.network.guard import Guard
 from websift_tray.network.link import CHUNK_BYTES, MAX_HEAD_BYTES, as_fault
 from websift_tray.network.race import RouteFailure
 from websift_tray.network.router import Connection, Router
 from websift_tray.network.wire import ClientOpening
+from websift_tray.system.events import Event
+from websift_tray.system.listening import keep_accepting
 from websift_tray.system.tasks import Tasks, cancel_all
 
 OPENING_TIMEOUT_S = 60  # Chrome opens connections ahead of need.
@@ -44,6 +48,14 @@ class _Client(asyncio.StreamReaderProtocol):
             self._serving.cancel()
 
 
+@dataclass
+class RelayCheck:
+    """A URL on the relay's own port. A browser that ignores the relay asks for it directly."""
+
+    url: str
+    came_by_proxy: bool | None = None
+
+
 class Relay:
     """Listens on a loopback port and serves each client in a task, which `close` cancels."""
 
@@ -53,13 +65,16 @@ class Relay:
         self._clients = Tasks()
         self._server: asyncio.Server | None = None
         self._tunnels: dict[int, Target] = {}  # Chrome's, by the id of their connection.
+        self._checks: dict[bytes, RelayCheck] = {}  # By path.
         self.port = 0
+        self.browser_reached: Event[[str]] = Event()  # With the origin, for each connection.
         self.browser_in_use = False  # With no page open, whatever Chrome asks for is its own.
 
     async def start(self) -> None:
         def client() -> _Client:
             return _Client(lambda *streams: self._clients.spawn(self._serve(*streams)))
 
+        keep_accepting()
         self._server = await asyncio.get_running_loop().create_server(
             client, "127.0.0.1", 0, backlog=512
         )
@@ -71,6 +86,15 @@ class Relay:
             self._server.close()
         await self._clients.close()
 
+    @contextmanager
+    def expecting(self) -> Iterator[RelayCheck]:
+        path = f"/{secrets.token_hex(8)}"
+        check = self._checks[path.encode()] = RelayCheck(f"http://127.0.0.1:{self.port}{path}")
+        try:
+            yield check
+        finally:
+            del self._checks[path.encode()]
+
     def retire(self, host: str) -> None:
         """Have Chrome connect to `host` anew for its next request."""
         self._tunnels = {key: t for key, t in self._tunnels.items() if t.host != host}
@@ -79,12 +103,18 @@ class Relay:
         # Every refusal is a closed socket: Chrome would show an error body as the site's page.
         with suppress(RouteFailure, WebsiftError), as_fault():
             async with asyncio.timeout(OPENING_TIMEOUT_S):
+                head = await reader.readuntil(wire.HEAD_END)
+                if self._answers_check(head):
+                    writer.write(b"HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n")
+                    return
                 try:
-                    request = wire.parse_request(await reader.readuntil(wire.HEAD_END))
+                    request = wire.parse_request(head)
                     ticket = request.ticket
                 except ValueError:
                     return
                 if not (ticket in self._router.visits if ticket else self.browser_in_use):
+                    return
+                if request.target.host == NOWHERE:
                     return
                 opening = ClientOpening(request.target, request=request)
                 if request.is_tunnel:
@@ -94,11 +124,20 @@ class Relay:
                 await self._guard.await_front_end(opening.target)
             connection = await self._router.connect(opening, ticket)
             self._tunnels[id(connection)] = opening.target
+            if not ticket:
+                self.browser_reached.emit(opening.origin)
             try:
                 await self._carry(reader, writer, opening, ticket, connection)
             finally:
                 self._tunnels.pop(id(connection), None)
                 connection.link.close()
+
+    def _answers_check(self, head: bytes) -> bool:
+        for path, check in self._checks.items():
+            if path in head.partition(b"\r\n")[0]:
+                check.came_by_proxy = head.startswith(b"GET http://")
+                return True
+        return False
 
     async def _carry(
         self,

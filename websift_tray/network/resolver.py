@@ -11,6 +11,7 @@ from concurrent.futures import Future
 
 from websift_tray.network.addresses import is_localhost
 from websift_tray.network.race import FailureKind, RouteFailure
+from websift_tray.system import clock
 from websift_tray.urls import ip_literal
 
 TIMEOUT_S = 10
@@ -29,7 +30,7 @@ async def look_up(host: str) -> list[str]:
     if is_localhost(host):
         return ["127.0.0.1", "::1"]
     try:
-        async with asyncio.timeout(TIMEOUT_S):
+        async with clock.timeout(TIMEOUT_S):
             return await asyncio.wrap_future(_under_way.get(host) or _start(host))
     except (OSError, UnicodeError) as error:
         raise RouteFailure("the name could not be looked up", FailureKind.NO_NAME) from error

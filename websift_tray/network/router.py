@@ -18,6 +18,7 @@ from websift_tray.network.upstream import Upstream, parse_upstream
 from websift_tray.network.visit import Visit
 from websift_tray.network.wire import ClientOpening
 from websift_tray.settings import ProxyMode, SettingsStore
+from websift_tray.system import clock
 from websift_tray.system.events import Event
 from websift_tray.system.language import N_
 from websift_tray.system.tasks import Tasks
@@ -83,9 +84,7 @@ class Router:
 
     def _fixed_plan(self, target: Target, visit: Visit | None) -> RoutePlan | None:
         settings = self._settings.current
-        mode = visit.mode if visit else None
-        if not visit or visit.in_browser:
-            mode = mode or self.browser_mode
+        mode = visit.mode if visit else self.browser_mode
         trusted = self._guard.is_trusted(target)
         return routes.fixed_plan(target, mode or settings.proxy_mode, settings, trusted=trusted)
 
@@ -118,7 +117,10 @@ class Router:
         clash = None if optional else self._startable_clash(health)
         if visit and clash and plan.routes[0] == "proxy" and not await clash.is_open():
             aside = (await self._clash.start_on_need(clash)).message
+        sleeps = clock.sleeps()
         outcome = await connector.run(plan.routes, plan.head_start)
+        if clock.sleeps() != sleeps and not outcome.winner and opening.safe_to_repeat:
+            outcome = await connector.run(plan.routes, plan.head_start)  # The sleep broke it.
         visits = self.visits_for(target, ticket)
         if visits and clash and not aside and _only_clash_can_help(outcome):
             start = await self._clash.start_on_need(clash)

@@ -14,6 +14,7 @@ from websift_tray.network.race import FailureKind, RouteFailure
 from websift_tray.network.resolver import look_up
 from websift_tray.network.trust import tls_context
 from websift_tray.network.wire import ClientOpening
+from websift_tray.system import clock
 from websift_tray.urls import host_name, ip_literal
 
 _USUAL_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
@@ -48,7 +49,7 @@ class Upstream:
     async def connect(self, opening: ClientOpening) -> Link:
         link = await self._dial()
         with link.closed_on_failure():
-            async with asyncio.timeout(CONNECT_TIMEOUT_S):
+            async with clock.timeout(CONNECT_TIMEOUT_S):
                 if self.scheme == "https":
                     context = await asyncio.to_thread(tls_context)
                     await link.writer.start_tls(context, server_hostname=self.address.host)

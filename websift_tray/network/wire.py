@@ -117,6 +117,11 @@ class ClientOpening:
         return self.hello.startswith(TLS_HANDSHAKE)
 
     @property
+    def origin(self) -> str:
+        scheme, usual_port = ("https", ":443") if self.is_tls else ("http", ":80")
+        return f"{scheme}://{str(self.target).removesuffix(usual_port)}"
+
+    @property
     def safe_to_repeat(self) -> bool:
         return self.request.safe_to_repeat if self.request else self.is_tls
 

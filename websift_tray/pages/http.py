@@ -1,6 +1,5 @@
 """One page over plain HTTP, through the relay, within limits."""
 
-import asyncio
 from dataclasses import dataclass
 
 from websift_tray.browser.page.files import MAX_BODY_BYTES
@@ -14,6 +13,7 @@ from websift_tray.network.http.messages import (
 )
 from websift_tray.network.network import Network
 from websift_tray.pages.page import PageRequest
+from websift_tray.system import clock
 from websift_tray.text.formats import READABLE_KINDS, is_never_readable
 from websift_tray.text.links import refresh_target
 
@@ -63,7 +63,7 @@ async def fetch(
     first = checked(HttpRequest(url, _HEADERS | {"User-Agent": user_agent}))
     with network.visit(request.url, mode=request.mode, named=request.named) as visit:
         try:
-            async with asyncio.timeout(timeout):
+            async with clock.timeout(timeout):
                 reply = await loop.fetch(network, visit, first, rules)
         except TimeoutError:
             late = f"the page did not arrive within {timeout:.0f} s"

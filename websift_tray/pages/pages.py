@@ -1,6 +1,5 @@
 """A URL to a document: the cache, then HTTP, then the browser."""
 
-import asyncio
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -25,10 +24,13 @@ from websift_tray.pages import http, jobs, walls
 from websift_tray.pages.cache import PageCache
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import SettingsStore
+from websift_tray.system import clock
+from websift_tray.system.slots import FairSlots, Slot
 from websift_tray.urls import fetch_key
 from websift_tray.worker.pool import Worker
 
-MAX_FETCHES = 16
+USUAL_FETCHES = 16
+MAX_FETCHES = 64
 RENDERED_TYPE = "text/html; charset=utf-8"
 BROKE_OFF_NOTE = "The reply broke off, so the end of this page is missing. Call again for it."
 _MAX_REFRESHES = 3
@@ -52,7 +54,9 @@ class Pages:
         self._worker = worker
         self._chrome = chrome
         self._logins = logins
-        self._fetches = asyncio.Semaphore(MAX_FETCHES)
+        self._fetches = FairSlots[Slot](
+            usual=USUAL_FETCHES, most=MAX_FETCHES, share=4, patience_s=0.5
+        )
         self._login_changes = 0
         self.cache = PageCache(settings)
         logins.sites.changed.connect(self._login_changed)
@@ -66,7 +70,7 @@ class Pages:
             return page
         self._worker.warm()
         login_changes = self._login_changes
-        page = await self._fetch(request)
+        page = await self._fetch_awake(request)
         try:
             self.check(page)
         except PageError as error:
@@ -106,6 +110,18 @@ class Pages:
         return await self._worker.run(
             jobs.parse_page, file.body, file.content_type, file.url, page_image
         )
+
+    async def _fetch_awake(self, request: PageRequest) -> Page:
+        """A sleep breaks connections, which is not the site's fault. Such a fetch is repeated."""
+        sleeps = clock.sleeps()
+        try:
+            page = await self._fetch(request)
+            if not page.broke_off or clock.sleeps() == sleeps:
+                return page
+        except (NetworkError, BrowserError):
+            if clock.sleeps() == sleeps:
+                raise
+        return await self._fetch(request)
 
     async def _fetch(self, request: PageRequest) -> Page:
         from_http: Page | None = None
@@ -148,7 +164,7 @@ class Pages:
 
     async def _over_http(self, request: PageRequest) -> Page:
         url, timeout = request.url, self._settings.current.page_wait_ms / 1000
-        async with self._fetches:
+        async with self._fetches.hold(Slot(target_of(url).host)):
             for _ in range(_MAX_REFRESHES + 1):
                 reply = await http.fetch(
                     self._network, request, url, self._chrome.user_agent, timeout

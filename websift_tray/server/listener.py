@@ -16,6 +16,7 @@ from websift_tray.errors import UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.server import endpoint, rpc
 from websift_tray.server.method import Method
+from websift_tray.system.listening import keep_accepting
 from websift_tray.system.tasks import Tasks
 from websift_tray.tools.base import Call
 
@@ -36,6 +37,7 @@ class Listener:
         self._port = 0
 
     async def start(self) -> None:
+        keep_accepting()
         self._server = await serve(
             lambda socket: _Peer(socket, self._services, self._methods).serve(),
             "127.0.0.1",

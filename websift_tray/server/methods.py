@@ -6,7 +6,7 @@ from websift_tray.core.services import Services
 from websift_tray.core.status import gather_status
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
-from websift_tray.server import mission_methods, search_methods, usage_methods
+from websift_tray.server import login_methods, mission_methods, search_methods, usage_methods
 from websift_tray.server.method import Method
 from websift_tray.settings import Settings
 from websift_tray.tools.base import Call
@@ -33,6 +33,7 @@ def all_methods(toolbox: Toolbox) -> dict[str, Method]:
         "app/show": _show,
         "app/quit": _quit,
         **search_methods.METHODS,
+        **login_methods.METHODS,
         **usage_methods.METHODS,
         **mission_methods.METHODS,
     }

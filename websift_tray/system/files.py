@@ -1,12 +1,15 @@
 """Atomic, user-only files, and the lock that keeps one app per home."""
 
 import json
+import logging
 import os
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 if sys.platform == "win32":
     import msvcrt
@@ -16,6 +19,9 @@ else:
     import fcntl
 
 _REPLACE_TRIES = 8
+_READ_TRIES = 4
+T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 
 def write_atomic(path: Path, content: str | bytes, *, private: bool = False) -> None:
@@ -56,9 +62,44 @@ def write_json(path: Path, value: object, *, private: bool = False) -> None:
     write_atomic(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n", private=private)
 
 
+def read_bytes(path: Path) -> bytes:
+    """Windows refuses while another program, such as a backup, has the file to itself."""
+    for _ in range(_READ_TRIES - 1):
+        with suppress(PermissionError):
+            return path.read_bytes()
+        time.sleep(0.01)
+    return path.read_bytes()
+
+
 def read_json(path: Path) -> Any:
-    """Raises OSError or ValueError. Given bytes, `json` copes with Notepad's BOM and UTF-16."""
-    return json.loads(path.read_bytes())
+    """Raises ValueError for a damaged file. An OSError says nothing about what the file holds.
+
+    Given bytes, `json` copes with Notepad's BOM and UTF-16.
+    """
+    return json.loads(read_bytes(path))
+
+
+def read_or_set_aside(path: Path, parse: Callable[[Any], T]) -> T | None:
+    """None if there is no file, or if it was damaged and is now `NAME.damaged.json`.
+
+    Raises OSError if it cannot be read just now. The caller must then not write over it.
+    """
+    try:
+        return parse(read_json(path))
+    except FileNotFoundError:
+        return None
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        kept = path.with_suffix(".damaged.json")
+        _replace(path, kept)
+        log.warning("%s is damaged and is kept as %s: %s", path, kept.name, error)
+        return None
+
+
+def cannot_read_now(path: Path, error: OSError) -> str:
+    return (
+        f"{path} cannot be read just now: {error.strerror or error}. Another program may have it "
+        "open; try again, and check its permissions if this lasts."
+    )
 
 
 def try_lock(path: Path) -> IO[bytes] | None:

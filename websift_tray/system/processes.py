@@ -16,6 +16,8 @@ from typing import IO, Any, NamedTuple
 import psutil
 
 if sys.platform == "win32":
+    import msvcrt
+
     from websift_tray.system import windows
 
 Stream = int | IO[bytes]
@@ -32,12 +34,32 @@ def foreign_environment() -> dict[str, str]:
     return environment
 
 
+class ControlPipes:
+    """Two pipes by which only this process and one child can talk, as Chromium expects them.
+
+    Windows names the child's ends by their handles, and elsewhere they are descriptors 3 and 4.
+    `Child` closes those ends here. The other two belong to whoever uses them.
+    """
+
+    def __init__(self) -> None:
+        child_reads, we_write = os.pipe()
+        we_read, child_writes = os.pipe()
+        self.child_ends = child_reads, child_writes
+        self.to_child: IO[bytes] = os.fdopen(we_write, "wb")
+        self.from_child: IO[bytes] = os.fdopen(we_read, "rb", buffering=0)
+        self.handles: list[int] = []
+        if sys.platform == "win32":
+            self.handles = [msvcrt.get_osfhandle(end) for end in self.child_ends]
+            for handle in self.handles:
+                os.set_handle_inheritable(handle, True)
+
+
 class Child:
     """A process tree that this app owns.
 
-    On Windows a Job Object ends it when the app dies. Elsewhere the child must notice for itself:
-    our own children call `die_with_parent`, and Chrome is given a `lifeline`, a pipe on
-    descriptors 3 and 4 whose closing makes it quit.
+    On Windows a Job Object ends it when the app dies. Elsewhere our own children call
+    `die_with_parent`, and Chrome quits when its `pipes` close. Any other program needs a
+    `lifeline`: a shell beside it, which ends it when a pipe from this process closes.
     """
 
     def __init__(
@@ -48,6 +70,7 @@ class Child:
         stdout: Stream = subprocess.DEVNULL,
         stderr: Stream = subprocess.DEVNULL,
         env: Mapping[str, str] | None = None,
+        pipes: ControlPipes | None = None,
         lifeline: bool = False,
         memory_limit: int | None = None,
     ) -> None:
@@ -55,15 +78,24 @@ class Child:
         if sys.platform == "win32":
             suspended = 0x4  # It must be in the job before it can start children of its own.
             options = {"creationflags": subprocess.CREATE_NO_WINDOW | suspended}
+            if pipes:
+                inherited = {"handle_list": pipes.handles}
+                options["startupinfo"] = subprocess.STARTUPINFO(lpAttributeList=inherited)
         else:
             options = {"start_new_session": True}
-            if lifeline:
-                # subprocess cannot place a pipe on a chosen descriptor; the shell can.
+            if pipes:  # subprocess cannot place a pipe on a chosen descriptor; the shell can.
                 command = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", *command]
-                stdin = stdout = subprocess.PIPE
-        self.popen = subprocess.Popen(
-            command, stdin=stdin, stdout=stdout, stderr=stderr, env=env, **options
-        )
+                stdin, stdout = pipes.child_ends
+            elif lifeline:
+                script = 'exec 3<&0; (read _ <&3; kill $$) & exec "$@" 3<&- </dev/null'
+                command, stdin = ["/bin/sh", "-c", script, "sh", *command], subprocess.PIPE
+        try:
+            self.popen = subprocess.Popen(
+                command, stdin=stdin, stdout=stdout, stderr=stderr, env=env, **options
+            )
+        finally:
+            for end in pipes.child_ends if pipes else ():
+                os.close(end)
         self.pid = self.popen.pid
         self._killed = False
         if sys.platform == "win32":

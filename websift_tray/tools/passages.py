@@ -11,6 +11,7 @@ from websift_tray.json_types import Json
 from websift_tray.pages.digest_jobs import digest_pages
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import Settings
+from websift_tray.system import clock
 from websift_tray.system.tasks import cancel_all
 from websift_tray.text.options import DigestOptions, PageDigest, Tiers
 from websift_tray.urls import anchor_of
@@ -49,16 +50,15 @@ async def fetch_all(services: Services, requests: Sequence[PageRequest]) -> Fetc
             return Skipped(request.url[:300], str(error))
 
     tasks = [asyncio.ensure_future(fetch(request)) for request in requests]
-    pending, patience = set(tasks), None
+    pending, until = set(tasks), None
     try:
-        while pending:
+        while pending and (until is None or clock.now() < until):
+            patience = None if until is None else until - clock.now()
             done, pending = await asyncio.wait(
                 pending, timeout=patience, return_when=asyncio.FIRST_COMPLETED
             )
-            if not done:
-                break
-            if any(isinstance(task.result(), Source) for task in done):
-                patience = STRAGGLER_S
+            if done and (until or any(isinstance(task.result(), Source) for task in done)):
+                until = clock.now() + STRAGGLER_S
     finally:
         await cancel_all(tasks)
     outcomes = [

@@ -75,6 +75,7 @@ async def _describe(services: Services, status: Json) -> str:
         f"Mode: {status['mode']}",
         _describe_proxy(status),
         f"Browser: {browser} ({program})",
+        *(f"Warning: {risk}" for risk in chrome["risks"]),
         f"App: {_megabytes(status['app'])}",
         f"Settings: {status['settings_path']}",
     ]

@@ -16,6 +16,7 @@ from websift_tray.errors import WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.settings import Settings
 from websift_tray.settings.table import Usage
+from websift_tray.system import slots
 from websift_tray.system.events import Event
 from websift_tray.tools import browser, digest, missions, proxy, read, search
 from websift_tray.tools.base import Call, Tool, plain_failure
@@ -96,6 +97,7 @@ class Toolbox:
         return record.result
 
     async def _run(self, name: str, arguments: object, call: Call) -> ToolResult:
+        slots.conversation.set(call.conversation)
         store = self._services.settings
         settings = store.refresh()
         offered = {tool.name: tool for tool in offered_tools(settings)}
@@ -111,6 +113,8 @@ class Toolbox:
         if tool.group == "missions":  # Their text is exactly their JSON.
             return result
         extra = [f"Settings: {problem}" for problem in store.problems[:3]]
+        if unknown_logins := self._services.logins.sites.problem:
+            extra.append(f"Logins: {unknown_logins}")
         if unknown := _unknown_arguments(tool, arguments):
             extra.append(f"Ignored unknown arguments: {', '.join(unknown)[:100]}.")
         if usage == "force" and name in ("web_digest", "web_find") and not result.is_error:

@@ -3,28 +3,31 @@
 import asyncio
 import pickle
 import subprocess
-import time
 from collections.abc import Callable
 from typing import Any, TypeVar, TypeVarTuple
 
 from websift_tray.errors import WebsiftError, WorkerError
+from websift_tray.system import clock
 from websift_tray.system.paths import own_command
 from websift_tray.system.processes import Child
+from websift_tray.system.slots import FairSlots, Slot
 from websift_tray.system.tasks import Tasks
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-MAX_WORKERS = 2
+USUAL_WORKERS = 2
+MAX_WORKERS = 3
 MEMORY_LIMIT_BYTES = 1024 * 2**20
 JOB_TIMEOUT_S = 30
 IDLE_S = 20
 _SECOND_WORKER_AFTER_S = 0.25  # Most jobs are over sooner than a process starts.
+_SPARE_WORKER_AFTER_S = 1.5
 _START_ALLOWANCE_S = 1.5  # A second would only slow the first one's start down.
 
 
 class Worker:
-    """Runs jobs in up to two child processes.
+    """Runs jobs in two child processes, and in a third for a conversation that others keep out.
 
     A job that is late or cancelled has its process killed.
     """
@@ -32,7 +35,9 @@ class Worker:
     def __init__(self) -> None:
         self._tasks = Tasks()
         self._first = asyncio.Lock()
-        self._places = asyncio.Semaphore(MAX_WORKERS)
+        self._places = FairSlots[Slot](
+            usual=USUAL_WORKERS, most=MAX_WORKERS, share=1, patience_s=_SPARE_WORKER_AFTER_S
+        )
         self._idle: dict[Child, float] = {}  # With the time of its last use.
         self._busy: set[Child] = set()
         self._busy_since = 0.0
@@ -46,17 +51,17 @@ class Worker:
     def warm(self) -> None:
         """Start one now, so that it is ready when the page arrives."""
         if not self._idle and not self._busy:
-            self._idle[self._start()] = time.monotonic()
+            self._idle[self._start()] = clock.now()
 
     async def run(
         self, job: Callable[[*Args], T], *args: *Args, timeout: float = JOB_TIMEOUT_S
     ) -> T:
         """Run a module-level function there. Its WebsiftErrors are raised here."""
         request = pickle.dumps((job, args))
-        async with self._places:
+        async with self._places.hold(Slot()):
             child = await self._take()
             try:
-                async with asyncio.timeout(timeout):
+                async with clock.timeout(timeout):
                     outcome = await asyncio.to_thread(_exchange, child, request)
             except BaseException as error:
                 child.kill()
@@ -73,7 +78,7 @@ class Worker:
                     ) from None
                 raise
             else:
-                self._idle[child] = time.monotonic()
+                self._idle[child] = clock.now()
             finally:
                 self._busy.discard(child)
                 self._freed.set()
@@ -93,7 +98,7 @@ class Worker:
                 self._freed.clear()
                 freed = asyncio.ensure_future(self._freed.wait())
                 since = max(self._busy_since, self._started_at + _START_ALLOWANCE_S)
-                patience = since + _SECOND_WORKER_AFTER_S - time.monotonic()
+                patience = since + _SECOND_WORKER_AFTER_S - clock.now()
                 try:
                     await asyncio.wait([freed], timeout=max(patience, 0))
                 finally:
@@ -102,7 +107,7 @@ class Worker:
             child = child or self._start()
             self._idle.pop(child, None)
             self._busy.add(child)
-            self._busy_since = time.monotonic()
+            self._busy_since = clock.now()
             return child
 
     def _start(self) -> Child:
@@ -117,14 +122,14 @@ class Worker:
             raise WorkerError(
                 f"The process that reads pages could not start: {error}. Reinstall Websift Tray."
             ) from error
-        self._started_at = time.monotonic()
+        self._started_at = clock.now()
         self._tasks.spawn(self._end_when_idle(child))
         return child
 
     async def _end_when_idle(self, child: Child) -> None:
         while True:
             await asyncio.sleep(2)
-            if child not in self._busy and time.monotonic() - self._idle.get(child, 0) > IDLE_S:
+            if child not in self._busy and clock.now() - self._idle.get(child, 0) > IDLE_S:
                 self._idle.pop(child, None)
                 return await child.end()
 

@@ -77,6 +77,7 @@ class Logins:
         self._turn = asyncio.Lock()
         self._offered: set[str] = set()
         self.sites = SignedInSites(settings.home / "logins.json")
+        network.relay.browser_reached.connect(self.sites.note_origin)
         # Without one, the question is a bar in the page.
         self.prompter: LoginPrompter | None = None
         self.wall_met: Event[[str]] = Event()  # With the URL; once for each site.
@@ -142,19 +143,9 @@ class Logins:
 
     async def forget(self, site: SignedInSite) -> None:
         """Remove its cookies and its storage; the cached pages follow the list of sites."""
-        async with self._chrome.workspace() as space:
-            send = space.tab.session.send
-            origins = set(site.origins)
-            for cookie in (await space.instance.session.send("Storage.getCookies"))["cookies"]:
-                host = cookie["domain"].lstrip(".")
-                if site.covers(host):
-                    keys = ("name", "domain", "path", "partitionKey")
-                    await send("Network.deleteCookies", {k: cookie[k] for k in keys if k in cookie})
-                    origins |= {f"http://{host}", f"https://{host}"}
-            for origin in origins:
-                await send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
-            await send("Network.clearBrowserCache")
-        await self._chrome.recycle()  # Only a clean exit is sure to store the deletions.
+        from websift_tray.browser.login.forgetting import remove_site_data  # It loads SQLite.
+
+        await remove_site_data(self._chrome, self.sites.named(site.name) or site)
         self.sites.remove(site)
 
     async def _attend(self, window: LoginWindow, request: LoginRequest) -> LoginResult:

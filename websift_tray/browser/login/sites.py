@@ -1,17 +1,19 @@
 """The sites that the person has signed in to. The logins themselves are in the profile."""
 
-import logging
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from websift_tray.errors import BrowserError
 from websift_tray.settings.values import within
 from websift_tray.system.events import Event
-from websift_tray.system.files import read_json, write_json
+from websift_tray.system.files import cannot_read_now, read_or_set_aside, write_json
+from websift_tray.urls import host_of
 
-log = logging.getLogger(__name__)
+MAX_ORIGINS = 300  # For one site. Some make up a new host name for every request.
 
 
 class SignedInSite(BaseModel):
@@ -27,47 +29,73 @@ class SignedInSite(BaseModel):
 
 
 class SignedInSites:
-    """Keeps the list of signed-in sites, and writes it to its file at each change."""
+    """Keeps the list of signed-in sites, and writes it to its file at each change.
+
+    A file that cannot be read just now is tried again at each use, and is not written meanwhile.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._sites: dict[str, SignedInSite] = {}
+        self._loaded: dict[str, SignedInSite] | None = None
+        self.problem = ""  # Why the list is not known at present.
         self.changed: Event[[SignedInSite]] = Event()  # One was added or removed.
-        try:
-            self._sites = {
-                s.name: s for s in map(SignedInSite.model_validate, read_json(path)["sites"])
-            }
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            kept = path.with_suffix(".damaged.json")
-            log.warning("%s cannot be read and is kept as %s: %s", path, kept.name, error)
-            path.replace(kept)
+        self._load()
 
     def all(self) -> list[SignedInSite]:
-        return sorted(self._sites.values(), key=lambda site: site.name)
+        return sorted(self._load().values(), key=lambda site: site.name)
+
+    def named(self, name: str) -> SignedInSite | None:
+        return self._load().get(name)
 
     def covering(self, host: str) -> SignedInSite | None:
-        return next((site for site in self._sites.values() if site.covers(host)), None)
+        return next((site for site in self._load().values() if site.covers(host)), None)
+
+    def check_readable(self) -> None:
+        self._load()
+        if self.problem:
+            raise BrowserError(self.problem)
 
     def add(self, name: str, domains: set[str], origins: set[str]) -> None:
-        known = self._sites.get(name) or SignedInSite(name=name, domains=())
-        site = known.model_copy(
+        self.check_readable()
+        known = self.named(name) or SignedInSite(name=name, domains=())
+        site = self._load()[name] = known.model_copy(
             update={
                 "domains": tuple(sorted({*known.domains, *domains})),
                 "origins": tuple(sorted({*known.origins, *origins})),
                 "signed_in_at": datetime.now(UTC).isoformat(timespec="seconds"),
             }
         )
-        self._sites[name] = site
-        self._save(site)
+        self.changed.emit(site)
+        self._save()
+
+    def note_origin(self, origin: str) -> None:
+        """The browser has reached it. If it is a signed-in site's, Forget must clear it."""
+        site = self.covering(host_of(origin)) if self._loaded else None
+        if site and origin not in site.origins and len(site.origins) < MAX_ORIGINS:
+            self._load()[site.name] = site.model_copy(update={"origins": (*site.origins, origin)})
+            with suppress(BrowserError):  # The next change saves it.
+                self._save()
 
     def remove(self, site: SignedInSite) -> None:
-        self._sites.pop(site.name, None)
-        self._save(site)
+        self.check_readable()
+        self._load().pop(site.name, None)
+        self.changed.emit(site)
+        self._save()
 
-    def _save(self, changed: SignedInSite) -> None:
-        self.changed.emit(changed)
+    def _load(self) -> dict[str, SignedInSite]:
+        if self._loaded is not None:
+            return self._loaded
+        try:
+            stored = read_or_set_aside(self._path, _parse)
+        except OSError as error:
+            self.problem = f"{cannot_read_now(self._path, error)} Until then no login is used."
+            return {}
+        self._loaded, self.problem = stored or {}, ""
+        for site in self._loaded.values():
+            self.changed.emit(site)  # Its pages may have been cached without the login.
+        return self._loaded
+
+    def _save(self) -> None:
         stored = {"version": 1, "sites": [site.model_dump(mode="json") for site in self.all()]}
         try:
             write_json(self._path, stored, private=True)
@@ -75,3 +103,7 @@ class SignedInSites:
             raise BrowserError(
                 f"The list of signed-in sites could not be saved: {error}. Check the disk."
             ) from error
+
+
+def _parse(stored: Any) -> dict[str, SignedInSite]:
+    return {site.name: site for site in map(SignedInSite.model_validate, stored["sites"])}

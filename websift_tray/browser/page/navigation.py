@@ -1,19 +1,19 @@
 """Taking a tab to a URL, with the relay's account of any failure."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from websift_tray.browser.page.settling import await_progress, settle
 from websift_tray.browser.page.tab import Tab
-from websift_tray.browser.page.workspace import Workspace
+from websift_tray.browser.page.workspace import OFF_RELAY, Workspace
 from websift_tray.browser.process.cdp import SilenceError
 from websift_tray.errors import PageError, WebsiftError
 from websift_tray.network import addresses
 from websift_tray.network.network import Network
 from websift_tray.network.visit import Visit
 from websift_tray.settings import Settings
+from websift_tray.system import clock
 from websift_tray.system.tasks import cancel_all
 
 HopCheck = Callable[[str], None]  # Raises a WebsiftError to refuse a URL.
@@ -48,14 +48,15 @@ class Navigation:
 
     async def open(self, url: str, *, fresh: bool = False, wait_s: float | None = None) -> None:
         """Load `url` and let it settle. The tab's `file` is set if it was no page."""
-        tab, visit, started = self.tab, self.visit, time.monotonic()
+        tab, visit, started = self.tab, self.visit, clock.now()
         deadline = started + self.settings.page_wait_ms / 1000
         # People reload their own servers, and a chosen route is meant to be taken.
         is_reload = addresses.looks_private(visit.target.host) and self.space.instance.has_seen(url)
         uncached = bool(fresh or visit.mode or is_reload)
         tab.session.post("Network.setCacheDisabled", {"cacheDisabled": uncached})
         for tries_left in reversed(range(_MAX_TRIES)):
-            error = await self._navigate(url, deadline)
+            async with self.space.awaiting_site():
+                error = await self._navigate(url, deadline)
             if not error:
                 break
             blocked = any(word in error for word in _LOOKS_LIKE_BLOCKING) and not visit.failure()
@@ -63,20 +64,20 @@ class Navigation:
                 visit.restart()
             elif not (tries_left and blocked and self._network.prepare_retry(visit, _cause(error))):
                 raise self._explain(error)
-        self._network.finished(visit, time.monotonic() - started)
+        self._network.finished(visit, clock.now() - started)
         if not tab.file:
             await self.settle(deadline=deadline, wait_s=wait_s)
 
     async def settle(self, *, deadline: float | None = None, wait_s: float | None = None) -> None:
         """`wait_s` is a fixed wait after loading, in place of watching the page."""
         tab = self.tab
-        deadline = deadline or time.monotonic() + self.settings.page_wait_ms / 1000
+        deadline = deadline or clock.now() + self.settings.page_wait_ms / 1000
         if wait_s is not None:
             await settle(tab, ceiling=0, deadline=deadline)
             await asyncio.sleep(wait_s)
-            deadline = max(deadline, time.monotonic() + 5)
+            deadline = max(deadline, clock.now() + 5)
         ceiling = 0 if wait_s is not None else self.settings.wait_ms / 1000
-        probe = await settle(tab, ceiling=ceiling, deadline=max(deadline, time.monotonic() + 1))
+        probe = await settle(tab, ceiling=ceiling, deadline=max(deadline, clock.now() + 1))
         if refusal := tab.refusal:
             tab.refusal = None
             raise refusal
@@ -91,10 +92,10 @@ class Navigation:
 
     async def await_requests(self) -> None:
         """After settling. One answer may lead to the next request, but polling never ends."""
-        requests, deadline = self.tab.requests, time.monotonic() + REQUEST_WAIT_S
+        requests, deadline = self.tab.requests, clock.now() + REQUEST_WAIT_S
         for _ in range(_MAX_REQUEST_ROUNDS):
             calls = requests.awaited_calls()
-            while calls & requests.awaited.keys() and time.monotonic() < deadline:
+            while calls & requests.awaited.keys() and clock.now() < deadline:
                 await await_progress(self.tab, 0.05)
             if not calls or calls & requests.awaited.keys():
                 return
@@ -102,18 +103,21 @@ class Navigation:
 
     def route(self) -> str:
         """A page from the browser's own cache took none; it counts as the one that it would."""
+        if self.space.is_off_relay:
+            return "unknown"
         planned = self._network.router.plan(self.visit.target, self.visit).routes[0]
         self.space.route = self.visit.route or self.space.route or planned
         return self.space.route
 
     def take_notes(self) -> list[str]:
-        return [*filter(None, [self.visit.note]), *self.space.take_notes()]
+        about_route = OFF_RELAY if self.space.is_off_relay else self.visit.note
+        return [*filter(None, [about_route]), *self.space.take_notes()]
 
     async def _navigate(self, url: str, deadline: float) -> str | None:
         """Chrome's error code, if any."""
         tab = self.tab
         tab.file = tab.status = None
-        timeout = max(deadline - time.monotonic(), 0.1)
+        timeout = max(deadline - clock.now(), 0.1)
         going = asyncio.ensure_future(tab.session.send("Page.navigate", {"url": url}, timeout))
         # Chrome would try a second time before it gave up.
         lost = asyncio.ensure_future(self.visit.failed.wait())
@@ -159,6 +163,8 @@ def navigating(
             if check_hop:
                 check_hop(next_url)
             visit.follow(next_url)
+            if space.is_off_relay:  # Of the guard, only what a page's address shows is left.
+                network.guard.check_name(visit.target)
 
         if named:
             space.holds.enter_context(network.guard.naming(visit.target))

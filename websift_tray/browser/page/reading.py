@@ -61,7 +61,7 @@ async def render(
     consent_labels: Sequence[str] | None = None,
 ) -> RenderedPage:
     """Load one URL in a tab of its own, and close that again."""
-    async with chrome.workspace(mode=mode, visible=visible) as space:
+    async with chrome.workspace(mode=mode, visible=visible, heading_for=url) as space:
         with navigating(
             space, network, settings, url, named=named, upstream=upstream, check_hop=check_hop
         ) as navigation:
@@ -74,7 +74,7 @@ async def render(
                 consent = await tidy(navigation, consent_labels)
                 page = await read(navigation, form)
                 url, html = page.url, page.content
-            status, private = tab.status or 200, navigation.visit.private
+            status, private = tab.status or 200, navigation.visit.private or space.is_off_relay
             return RenderedPage(
                 url=url,
                 html=html,

@@ -1,7 +1,6 @@
 """Waiting until a page has said what it is going to say, and no longer."""
 
 import asyncio
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.cdp import CommandError, SilenceError
 from websift_tray.errors import PageError
+from websift_tray.system import clock
 
 ENOUGH_CHARS = 200
 THIN_PAGE_WAIT_S = 3  # A page with a few words may be about to get more.
@@ -77,7 +77,7 @@ async def settle(tab: Tab, *, ceiling: float, deadline: float) -> PageProbe | No
     """The last look at the page; None if it never came to one. Follows the page's own redirects."""
     policy, probe, pause, stopped = SettlePolicy(ceiling), None, _FIRST_PAUSE_S, 0
     patience = min(BUSY_SCRIPT_S, tab.frame.connection.timeout())
-    while time.monotonic() < deadline:
+    while clock.now() < deadline:
         if tab.navigation or tab.parsing:  # A look now would only slow the page down.
             await await_progress(tab, _LOADING_PAUSE_S)
         if tab.navigation:  # Commands would be held back until the new page arrives.
@@ -92,12 +92,12 @@ async def settle(tab: Tab, *, ceiling: float, deadline: float) -> PageProbe | No
                 stopped += 1
                 await stop_script(tab, give_up=stopped > _MAX_STOPPED_SCRIPTS)
                 patience = min(patience, _NEXT_SCRIPT_S)
-                deadline = max(deadline, time.monotonic() + 1)  # For a look at what is there.
+                deadline = max(deadline, clock.now() + 1)  # For a look at what is there.
         else:
             probe = PageProbe(**seen)
             if probe.url.startswith("chrome-error:"):
                 break
-            over = policy.is_over(probe, requests=bool(tab.requests.awaited), now=time.monotonic())
+            over = policy.is_over(probe, requests=bool(tab.requests.awaited), now=clock.now())
             if over and not tab.navigation:
                 break
         await asyncio.sleep(_FIRST_PAUSE_S)

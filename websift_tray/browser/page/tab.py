@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from websift_tray.browser.page import files
@@ -46,6 +46,7 @@ class Tab:
         self.on_hop: Callable[[str], None] | None = None  # Hears each page's URL before it is sent.
         # Hears the URL of each request that the page makes, and that of the page.
         self.on_request: Callable[[str, str], None] | None = None
+        self.before_page: Callable[[], Awaitable[None]] | None = None  # Holds a reply back.
         self.only_html_is_a_page = False
         self.saves_files = False  # A step is waiting for a download.
         self.viewport: Json | None = None  # The size that a step has set.
@@ -151,8 +152,14 @@ class Tab:
             self.session.post("Fetch.continueResponse", request | files.as_attachment(event))
         elif file := files.as_file(event, only_html_is_a_page=self.only_html_is_a_page):
             self._connection.tasks.spawn(self._take_file(file, event["requestId"]))
+        elif self.before_page:
+            self._connection.tasks.spawn(self._continue_after(self.before_page, request))
         else:
             self.session.post("Fetch.continueRequest", request)
+
+    async def _continue_after(self, wait: Callable[[], Awaitable[None]], request: Json) -> None:
+        await wait()
+        self.session.post("Fetch.continueRequest", request)
 
     def _may_open(self, url: str) -> bool:
         try:

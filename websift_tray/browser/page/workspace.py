@@ -1,6 +1,7 @@
 """A call's own tab, together with the pop-ups that it opens."""
 
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, ExitStack, nullcontext, suppress
 from urllib.parse import urlsplit
 
 from websift_tray.browser.page.tab import Tab
@@ -8,7 +9,13 @@ from websift_tray.browser.process.instance import BrowserInstance
 from websift_tray.errors import BrowserError
 from websift_tray.network.routes import Route
 from websift_tray.settings import ProxyMode
+from websift_tray.system.language import N_
 
+OFF_RELAY = N_(
+    "A policy or a flag in chromeArgs gives the browser another proxy. Its route is unknown, and "
+    "neither the proxy mode nor the guard on private addresses holds for its requests. Remove "
+    "that, or set chromePath to another browser."
+)
 _MAX_FOLLOWED = 4
 _CLEAR_TIMEOUT_S = 0.5
 
@@ -35,6 +42,8 @@ class Workspace:
         self.closed_because = ""  # Why its page is gone, in words that follow "because".
         self.untold_loss = ""  # The same for the page before, until its conversation has been told.
         self.parked_input: tuple[str, int] | None = None  # The URL and page that held input then.
+        # To be entered while a page is asked for. Meanwhile other calls may take another route.
+        self.awaiting_site: Callable[[], AbstractAsyncContextManager[None]] = nullcontext
         self._tabs = [tab]  # In the order in which they opened.
         self._front = tab
         self._popup: str | None = None
@@ -50,6 +59,10 @@ class Workspace:
         """The one in front: a pop-up that has closed gives way to the tab before it."""
         is_open = not self._front.session.ended
         return self._front if is_open else next(reversed(self.tabs), self._tabs[0])
+
+    @property
+    def is_off_relay(self) -> bool:
+        return self.instance.passes_relay is False
 
     @property
     def has_input(self) -> bool:

@@ -1,4 +1,4 @@
-"""The DevTools protocol over one WebSocket. Every command has a deadline."""
+"""The DevTools protocol over one channel. Every command has a deadline."""
 
 import asyncio
 import itertools
@@ -7,15 +7,13 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import WebSocketException
-
+from websift_tray.browser.process.channels import Channel
 from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
+from websift_tray.system import clock
 from websift_tray.system.events import Event
 from websift_tray.system.tasks import Tasks
 
-MAX_MESSAGE_BYTES = 100 * 2**20
 GONE = "The browser closed or crashed during this call. Call again: a new one will start."
 log = logging.getLogger(__name__)
 
@@ -46,7 +44,7 @@ class Session:
         message = {"id": number, "method": method, "params": params or {}}
         timeout = timeout or self._connection.timeout()
         try:
-            async with asyncio.timeout(timeout):
+            async with clock.timeout(timeout):
                 await self._connection.write(
                     message | ({"sessionId": self._id} if self._id else {})
                 )
@@ -90,14 +88,14 @@ class Session:
 
 
 class Connection:
-    """Owns the socket to the browser, and routes each message to its session.
+    """Owns the channel to the browser, and routes each message to its session.
 
     Its tasks are the reader and all that sessions and tabs start in the background. `close()`
-    cancels them. When the socket ends, every session ends with it and `lost` is emitted.
+    cancels them. When the channel ends, every session ends with it and `lost` is emitted.
     """
 
-    def __init__(self, socket: ClientConnection, timeout: Callable[[], float]) -> None:
-        self._socket = socket
+    def __init__(self, channel: Channel, timeout: Callable[[], float]) -> None:
+        self._channel = channel
         self.timeout = timeout
         self.numbers = itertools.count(1)
         self.tasks = Tasks()
@@ -106,23 +104,6 @@ class Connection:
         self._sessions = {"": self.browser}
         self.tasks.spawn(self._read())
 
-    @classmethod
-    async def open(cls, url: str, timeout: Callable[[], float]) -> "Connection":
-        try:
-            socket = await connect(
-                url,
-                proxy=None,
-                compression=None,
-                ping_interval=None,
-                max_size=MAX_MESSAGE_BYTES,
-                open_timeout=timeout(),
-            )
-        except (OSError, WebSocketException) as error:
-            raise BrowserError(
-                f"The browser's debugging port did not answer: {error}. Call again."
-            ) from error
-        return cls(socket, timeout)
-
     async def attach(self, target_id: str) -> Session:
         params = {"targetId": target_id, "flatten": True}
         session_id = (await self.browser.send("Target.attachToTarget", params))["sessionId"]
@@ -130,10 +111,7 @@ class Connection:
         return session
 
     async def write(self, message: Json) -> None:
-        try:
-            await self._socket.send(json.dumps(message))
-        except WebSocketException:
-            raise BrowserError(self.browser.ended or GONE) from None
+        await self._channel.send(json.dumps(message))
 
     def end_sessions(self, reason: str) -> None:
         for session in self._sessions.values():
@@ -141,16 +119,16 @@ class Connection:
 
     async def close(self) -> None:
         self.end_sessions(GONE)
-        self._socket.transport.abort()
+        self._channel.close()
         await self.tasks.close()
 
     async def _read(self) -> None:
-        with suppress(WebSocketException):
-            async for frame in self._socket:
-                try:
-                    self._dispatch(json.loads(frame))
-                except Exception:  # One odd event must not cost every tab.
-                    log.exception("a browser event could not be handled")
+        async for frame in self._channel.messages():
+            try:
+                text = frame if isinstance(frame, str) else frame.decode(errors="replace")
+                self._dispatch(json.loads(text))
+            except Exception:  # One odd event must not cost every tab.
+                log.exception("a browser event could not be handled")
         self.end_sessions(GONE)
         self.lost.emit()
 

@@ -1,8 +1,11 @@
 """The browser's command line. Pure."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from websift_tray.network.addresses import NOWHERE
 
 _DISABLE_FEATURES = "--disable-features="
 _UNWANTED_FEATURES = (
@@ -12,7 +15,20 @@ _UNWANTED_FEATURES = (
     "OptimizationGuideModelDownloading,OptimizationGuideOnDeviceModel,Translate,"
     # Requests that nobody asked for, some of which would pass the relay by.
     "AutofillServerCommunication,NetworkTimeServiceQuerying,DnsOverHttpsUpgrade,HttpsUpgrades,"
-    "HttpsFirstBalancedModeAutoEnable,HttpsFirstModeV2ForEngagedSites"
+    "HttpsFirstBalancedModeAutoEnable,HttpsFirstModeV2ForEngagedSites,"
+    # Edge would sign the profile in with the Windows account.
+    "msImplicitSignin,msForceBrowserSignIn,"
+    # On macOS, each browser that is killed would leave a copy of its bundle behind.
+    "MacAppCodeSignClone"
+)
+# No flag switches these services off, so they get an address that the relay refuses. Pages that
+# use the real hosts are not affected.
+_OWN_SERVICES = (
+    f"--gaia-url=https://{NOWHERE}/",
+    f"--component-updater=url-source=https://{NOWHERE}/",
+    f"--gcm-checkin-url=https://{NOWHERE}/",
+    f"--gcm-registration-url=https://{NOWHERE}/",
+    f"--gcm-mcs-endpoint=https://{NOWHERE}:443",
 )
 _COMMON = (
     "--no-first-run",
@@ -49,21 +65,36 @@ class LaunchOptions:
     extra_flags: tuple[str, ...]
     visible: bool
 
+    @property
+    def asks_for_port(self) -> bool:
+        return bool(self.port) or any("-remote-debugging-port" in f for f in self.extra_flags)
+
 
 def launch_flags(
-    setup: LaunchOptions, relay_port: int, user_agent: str, *, as_root: bool
+    setup: LaunchOptions,
+    relay_port: int,
+    user_agent: str,
+    *,
+    as_root: bool,
+    by_pipe: bool = True,
+    pipe_handles: Sequence[int] = (),
 ) -> list[str]:
+    """`pipe_handles` are for Windows: first the one that the browser reads."""
     flags = [
         f"--user-data-dir={setup.profile}",
-        f"--remote-debugging-port={setup.port}",
         f"--proxy-server=http://127.0.0.1:{relay_port}",
         f"--user-agent={user_agent}",
         *_COMMON,
+        *_OWN_SERVICES,
     ]
-    if sys.platform == "win32":
-        flags.append("--do-not-de-elevate")
-    else:
-        flags.append("--remote-debugging-pipe")  # Unused: Chrome quits when the pipe closes.
+    if by_pipe:
+        flags.append("--remote-debugging-pipe")
+    if pipe_handles:
+        flags.append(f"--remote-debugging-io-pipes={','.join(map(str, pipe_handles))}")
+    if setup.port or not by_pipe:
+        flags.append(f"--remote-debugging-port={setup.port}")
+    if sys.platform == "win32":  # A browser that starts itself anew loses the pipes.
+        flags += ["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"]
     if sys.platform == "linux":
         flags.append("--password-store=basic")  # A keyring's prompt would hang a hidden browser.
     if as_root:  # Chrome refuses its sandbox to root, and containers have a tiny /dev/shm.

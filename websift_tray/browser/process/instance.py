@@ -7,16 +7,21 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from websift_tray.browser.page.tab import Tab
-from websift_tray.browser.process.cdp import GONE
+from websift_tray.browser.process import profile
+from websift_tray.browser.process.cdp import GONE, CommandError, SilenceError
 from websift_tray.browser.process.downloads import Downloads
 from websift_tray.browser.process.flags import LaunchOptions
 from websift_tray.browser.process.launcher import LaunchedBrowser
 from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
+from websift_tray.network.relay import Relay
+from websift_tray.system import clock
 from websift_tray.system.paths import resource_text
 
 CLOSE_TIMEOUT_S = 5
 _PING_TIMEOUT_S = 8
+_RELAY_TIMEOUT_S = 3
+_RELAY_CHECK_EVERY_S = 60
 _PREFERENCES_MARK = "websift-preferences-set"
 log = logging.getLogger(__name__)
 
@@ -30,7 +35,9 @@ class BrowserInstance:
 
     def __init__(self, setup: LaunchOptions, launched: LaunchedBrowser) -> None:
         self.setup = setup
-        self._child, self.connection, self.port = launched
+        self._child, self.connection, self.port, self.by_pipe = launched
+        self.passes_relay: bool | None = None  # None until it has been checked.
+        self._relay_check_due = 0.0
         self.pid = self._child.pid
         self.session = self.connection.browser
         self.on_popup: dict[str, Callable[[str], object]] = {}  # By the opener's id.
@@ -57,6 +64,23 @@ class BrowserInstance:
             await self.session.send("Browser.getVersion", timeout=_PING_TIMEOUT_S)
             return True
         return False
+
+    async def check_relay(self, tab: Tab, relay: Relay) -> None:
+        """Find out whether its traffic passes the relay: a proxy policy outranks our flag.
+
+        A policy can arrive at any time, so an old finding is renewed.
+        """
+        if clock.now() < self._relay_check_due:
+            return
+        options = {"disableCache": True, "includeCredentials": False}
+        with relay.expecting() as check:
+            asked = {"frameId": tab.id, "url": check.url, "options": options}
+            with suppress(CommandError, SilenceError):
+                await tab.session.send("Network.loadNetworkResource", asked, _RELAY_TIMEOUT_S)
+                check.came_by_proxy = bool(check.came_by_proxy)
+        if check.came_by_proxy is not None:
+            self.passes_relay = check.came_by_proxy
+            self._relay_check_due = clock.now() + _RELAY_CHECK_EVERY_S
 
     def has_seen(self, url: str) -> bool:
         """Whether it was asked this before."""
@@ -122,11 +146,20 @@ class BrowserInstance:
             with suppress(BrowserError):
                 await self.session.send("Browser.close", timeout=2)
             self.connection.end_sessions(reason)
-            await self._child.wait(CLOSE_TIMEOUT_S)
+            await self._await_exit()
         finally:
             self._child.kill()
             await self.connection.close()
             await self._child.end()
+
+    async def _await_exit(self) -> None:
+        """The process that we started may have handed over to another, which has the profile."""
+        deadline = clock.now() + CLOSE_TIMEOUT_S
+        await self._child.wait(CLOSE_TIMEOUT_S)
+        while not self.by_pipe and clock.now() < deadline:
+            if not await asyncio.to_thread(profile.holder, self.setup.profile):
+                return
+            await asyncio.sleep(0.1)
 
     async def _new_tab(self, options: Json) -> Tab:
         made = await self.session.send("Target.createTarget", {"url": "about:blank"} | options)

@@ -1,7 +1,6 @@
 """Steps that choose: select and check."""
 
 import asyncio
-import time
 from contextlib import suppress
 
 from websift_tray.browser.page.finding import Found
@@ -10,6 +9,7 @@ from websift_tray.browser.steps.context import StepContext, refusal
 from websift_tray.browser.steps.keyboard import key_events
 from websift_tray.browser.steps.step import BARE, TARGET_KEYS, VALUE_KEYS, Fields, Step, StepKind
 from websift_tray.json_types import Json
+from websift_tray.system import clock
 
 _OPENING_S = 0.8  # For a list to show its options.
 _SEARCH_S = 3  # For it to fetch those that fit a typed text.
@@ -70,9 +70,9 @@ async def _pick(context: StepContext, found: Found, target: str, value: str, opt
 
 
 async def _await_option(found: Found, value: str, seconds: float) -> Json:
-    deadline = time.monotonic() + seconds
+    deadline = clock.now() + seconds
     while not (option := await found.frame.run("list", "findOption", value))["count"]:
-        if time.monotonic() > deadline:
+        if clock.now() > deadline:
             break
         await asyncio.sleep(0.05)
     return dict(option)

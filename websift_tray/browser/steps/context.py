@@ -1,7 +1,6 @@
 """What a step works with: its tab, its target, and the page's reaction."""
 
 import asyncio
-import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +15,7 @@ from websift_tray.browser.steps import rechecking
 from websift_tray.browser.transfers import Uploads
 from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.system import clock
 
 FIND_TIMEOUT_S = 3
 _AMBIGUITY_WAIT_S = 0.4  # A dialog that is fading out may still hold a namesake.
@@ -73,7 +73,7 @@ class StepContext:
 
     async def locate(self, target: str, purpose: Purpose, *, slot: str = "target") -> Found:
         """The element, visible or not, once it has appeared."""
-        started = time.monotonic()
+        started = clock.now()
         while True:
             found = await find(self.navigation.space, target, purpose, slot=slot)
             if isinstance(found, Found):
@@ -81,7 +81,7 @@ class StepContext:
                     self.tab.note(found.remark)
                 return found
             limit = _AMBIGUITY_WAIT_S if found.is_ambiguous else self._patience
-            if found.is_final or time.monotonic() > started + limit:
+            if found.is_final or clock.now() > started + limit:
                 raise refusal(target, found.why)
             await asyncio.sleep(0.08)
 
@@ -98,7 +98,7 @@ class StepContext:
 
         `held` is an element that has been found already; `target` then only names it in errors.
         """
-        deadline, tidied = time.monotonic() + self._patience, False
+        deadline, tidied = clock.now() + self._patience, False
         hovered: Json | None = None  # In its frame.
         pointer: Point | None = None
         while True:
@@ -109,7 +109,7 @@ class StepContext:
                 aimed = await found.frame.to_viewport(inner)
             except CommandError:
                 inner = aimed = {"why": "its page went away"}
-            late = time.monotonic() > deadline
+            late = clock.now() > deadline
             if "x" in aimed:
                 point = Point(aimed["x"], aimed["y"])
                 if point == pointer or (late and pointer):
@@ -181,8 +181,8 @@ def refusal(target: str, why: str) -> StepError:
 
 async def _leave_blank(tab: Tab, seconds: float) -> None:
     """A pop-up starts as a blank page while its first request is under way."""
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    deadline = clock.now() + seconds
+    while clock.now() < deadline:
         with suppress(CommandError):
             seen = await tab.frame.run("probe", tab.timer_signal, 1)
             if seen["url"] != "about:blank" or seen["chars"]:

@@ -1,7 +1,6 @@
 """Steps that wait or prepare: wait, wait_for, wait_gone and dialog."""
 
 import asyncio
-import time
 from contextlib import suppress
 from functools import partial
 
@@ -19,6 +18,7 @@ from websift_tray.browser.steps.step import (
     StepKind,
     as_number,
 )
+from websift_tray.system import clock
 
 _WAIT_FOR_MS = 10_000
 
@@ -62,9 +62,9 @@ async def _is_there(context: StepContext, step: Step) -> bool:
 
 async def _await_change(context: StepContext, step: Step, *, to_appear: bool) -> None:
     seconds = (_WAIT_FOR_MS if step.timeout_ms is None else step.timeout_ms) / 1000
-    deadline, name, looks = time.monotonic() + seconds, (step.value or step.target)[:80], 0
+    deadline, name, looks = clock.now() + seconds, (step.value or step.target)[:80], 0
     while True:
-        is_late = time.monotonic() > deadline  # Before the look, which a busy page holds up.
+        is_late = clock.now() > deadline  # Before the look, which a busy page holds up.
         if await _is_there(context, step) == to_appear and not context.tab.navigation:
             break
         if is_late:

@@ -42,6 +42,7 @@ from websift_tray.network.network import Network
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.pages.pages import Pages
+from websift_tray.system import clock
 from websift_tray.urls import host_of
 from websift_tray.worker.pool import Worker
 
@@ -135,8 +136,9 @@ class Fetcher:
 
     async def _carry_out(self, request: FetchRequest, approved: ApprovedFetch) -> StoredFetch:
         timeout_s = request.config.fetch_timeout_ms / 1000
+        sleeps = clock.sleeps()
         try:
-            async with asyncio.timeout(timeout_s):
+            async with clock.timeout(timeout_s):
                 outcome = await self._download(request, approved)
         except MissionError:
             raise
@@ -145,6 +147,9 @@ class Fetcher:
         except (WebsiftError, TimeoutError) as error:
             if await self._is_proxy_outage(error):
                 raise MissionError("fetch_failed", f"{error} Nothing was charged.") from None
+            if clock.sleeps() != sleeps and not isinstance(error, PageError):
+                said = "The computer slept during this fetch. Nothing was charged; call again."
+                raise MissionError("fetch_failed", said) from None
             mission = await _to_the_end(self._charge, request, isinstance(error, PageError))
             late = f"{request.host} gave no page within {timeout_s:g} s. Try another source."
             code = "spawn_failed" if isinstance(error, BrowserError) else "fetch_failed"

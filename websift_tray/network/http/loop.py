@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -22,6 +21,7 @@ from websift_tray.network.http.messages import (
 )
 from websift_tray.network.network import Network
 from websift_tray.network.visit import Visit
+from websift_tray.system import clock
 
 if TYPE_CHECKING:
     from http.cookiejar import CookieJar
@@ -60,10 +60,10 @@ async def fetch(
     async with rules.transport(visit.proxy_url, rules.cookies) as exchange:
         for _ in range(MAX_REDIRECTS + 1):
             visit.follow(request.url)
-            started = time.monotonic()
+            started = clock.now()
             reply = await _with_retry(network, visit, exchange, request, rules)
             if rules.learns_speed:
-                network.finished(visit, time.monotonic() - started)
+                network.finished(visit, clock.now() - started)
             if reply.status < 300 and len(reply.body) > rules.max_bytes:
                 raise TooLargeError(reply.headers)
             if reply.status not in _REDIRECTS or not reply.headers.get("location"):

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass, field, replace
 from operator import mul
@@ -16,6 +15,7 @@ from websift_tray.pages.following.rules import acts, may_follow
 from websift_tray.pages.following.site_files import SiteFiles
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.pages.pages import Pages
+from websift_tray.system import clock
 from websift_tray.system.tasks import cancel_all
 from websift_tray.text.options import LinkChoice, Survey
 from websift_tray.urls import anchor_of, host_of, page_key
@@ -109,7 +109,7 @@ class _Following:
         self._question = query, tuple(aliases)
         self._is_asked = depth is not None
         self._depth = MAX_DEPTH if depth is None else depth
-        self._deadline = time.monotonic() + DEADLINE_S
+        self._deadline = clock.now() + DEADLINE_S
         self._leads: dict[str, Lead] = {}  # By page key.
         self._done: set[str] = set()  # The keys of pages that were given, tried or are forbidden.
         self._nofollow: set[str] = set()
@@ -197,7 +197,7 @@ class _Following:
         return list(dict.fromkeys([*best, *self._contents_pages()]))[:_FIRST_ROUND]
 
     def _next_choice(self) -> list[Lead]:
-        room = min(_LATER_ROUND, MAX_FETCHES - self._tried) * (time.monotonic() < self._deadline)
+        room = min(_LATER_ROUND, MAX_FETCHES - self._tried) * (clock.now() < self._deadline)
         contents = self._contents_pages()[:1] if self._depth == MAX_DEPTH else []
         return list(dict.fromkeys([*self._open_leads()[:room], *contents]))[:room]
 
@@ -290,7 +290,7 @@ class _Following:
         tasks = [asyncio.ensure_future(coroutine) for coroutine in work]
         try:
             if tasks:
-                await asyncio.wait(tasks, timeout=max(0, until - time.monotonic()))
+                await asyncio.wait(tasks, timeout=max(0, until - clock.now()))
         finally:
             await cancel_all(tasks)
         failed = (t.cancelled() or isinstance(t.exception(), WebsiftError) for t in tasks)

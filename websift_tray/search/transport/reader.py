@@ -62,7 +62,9 @@ class ReplyReader:
         engine, access = engine_query.engine, engine_query.access
         url = page_url(engine_query)
         visible = engine.may_show_window and settings.google_window
-        async with self._chrome.workspace(mode=access.mode, visible=visible) as space:
+        async with self._chrome.workspace(
+            mode=access.mode, visible=visible, heading_for=url
+        ) as space:
             with navigating(
                 space,
                 self._network,

@@ -1,0 +1,67 @@
+"""Removing a site's cookies and storage from the browser."""
+
+import asyncio
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from websift_tray.browser.chrome import Chrome
+from websift_tray.browser.login.sites import SignedInSite
+from websift_tray.browser.process.cdp import CommandError, Session
+from websift_tray.errors import BrowserError
+from websift_tray.json_types import Json
+
+# The browser clears storage by origin, and has no command that lists the origins. These files
+# know those that were visited, and those with databases, caches or service workers.
+_RECORDS = {
+    "Default/History": "SELECT url FROM urls",
+    "Default/WebStorage/QuotaManager": "SELECT storage_key FROM buckets",
+}
+
+
+async def remove_site_data(chrome: Chrome, site: SignedInSite) -> None:
+    """In a browser of its own, so that no reply, page or worker can write anything back.
+
+    That browser's clean exit is also what stores the deletions.
+    """
+    async with chrome.alone("the user had a site's login forgotten", ending=site.covers) as browser:
+        keys = await asyncio.to_thread(_storage_keys, chrome.profile_folder, site)
+        origins = {*site.origins, *(key.partition("/^")[0] for key in keys)}
+        send = (await browser.work_tab(minimised=True)).session.send
+        for cookie in await _cookies(browser.session, site):
+            names = ("name", "domain", "path", "partitionKey")
+            await send("Network.deleteCookies", {k: cookie[k] for k in names if k in cookie})
+            origins |= {
+                f"{scheme}://{cookie['domain'].lstrip('.')}" for scheme in ("http", "https")
+            }
+        for origin in origins:
+            await send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
+        for key in keys - origins:  # What its frames stored inside other sites.
+            with suppress(CommandError):
+                await send(
+                    "Storage.clearDataForStorageKey", {"storageKey": key, "storageTypes": "all"}
+                )
+        await send("Network.clearBrowserCache")
+        if await _cookies(browser.session, site):
+            raise BrowserError(f"The browser kept some cookies of {site.name}. Try again.")
+
+
+async def _cookies(browser: Session, site: SignedInSite) -> list[Json]:
+    cookies = (await browser.send("Storage.getCookies"))["cookies"]
+    return [cookie for cookie in cookies if site.covers(cookie["domain"].lstrip("."))]
+
+
+def _storage_keys(profile: Path, site: SignedInSite) -> set[str]:
+    """Origins, and keys of the form `origin/^0top-level-site`."""
+    keys = set()
+    for name, query in _RECORDS.items():
+        address = f"{(profile / name).absolute().as_uri()}?immutable=1"  # Locked, but at rest.
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+            for (entry,) in database.execute(query):
+                with suppress(ValueError):
+                    parts = urlsplit(entry)
+                    if site.covers(parts.hostname or ""):
+                        origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+                        keys.add(entry if parts.path.startswith("/^") else origin)
+    return keys
