@@ -3,6 +3,7 @@
 New messages arrive untranslated, and a test fails until they are translated.
 """
 
+import re
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -13,11 +14,14 @@ from babel.messages.pofile import read_po, write_po
 from websift_tray.system import wording
 
 ROOT = Path(__file__).resolve().parents[1]
+_IN_SCRIPTS = re.compile(r'\b(?:t|N_)\("([^"]+)"')
 
 
 def source_messages() -> list[str]:
     found = extract_from_dir(ROOT / "websift_tray", keywords={"_": None, "N_": None})
     messages = [str(message) for _, _, message, _, _ in found]
+    for script in sorted(ROOT.glob("resources/dsh-plugin/page/*.js")):
+        messages += _IN_SCRIPTS.findall(script.read_text(encoding="utf-8"))
     return list(dict.fromkeys([*messages, *(rule.wording for rule in wording.rules())]))
 
 

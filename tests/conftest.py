@@ -1,11 +1,12 @@
 """Fixtures for all tests. They keep traffic on this machine and files out of the person's home."""
 
 import logging
+import os
 
 import pytest
 
 from tests.support.apps import Program, running_core, write_settings
-from tests.support.display import virtual_desktop
+from tests.support.display import FileManager, virtual_desktop
 from tests.support.sites import BadHost, Site
 
 PORTABLE = "fuzz missions search server settings system text tools windows test_".split()
@@ -76,3 +77,9 @@ def desktop(monkeypatch):
     with virtual_desktop() as running:
         monkeypatch.setenv("DISPLAY", running.display)
         yield running
+
+
+@pytest.fixture
+def file_manager(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    return FileManager(tmp_path / "bin")

@@ -1,136 +1,385 @@
-"""Clicks the controls in the real `dsh web`. With SHOTS=folder it keeps pictures of them.
+"""Clicks the controls in the real `dsh web`.
+
+With SHOTS=folder it keeps pictures of them, in both themes, wide and narrow.
 
 pytest tests/checks/dsh_web.py
 """
 
 import json
 import os
+import re
 import threading
+import time
 import urllib.error
 import urllib.request
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from tests.support.apps import wait_until
+from tests.support.apps import wait_until, write_settings
 from tests.support.dsh_web import chromium_page, running_dsh_web
 from tests.support.engines import Engines, result_page, tea_links
 from tests.support.sites import FILLER, article
+from websift_tray.system.language import translator
+from websift_tray.system.wording import for_person
 
 MARKUP = "<img src=x onerror=alert(1)>"
-FOLDED = "[aria-expanded=false]"
+UNFOLD = (
+    "document.querySelectorAll('[data-chat-flow] [aria-expanded=false]').forEach((e) => e.click())"
+)
+# What is wrong with how our controls are drawn: pale text, a split switch, or an overflow.
+FLAWS = """(() => {
+  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
+  const linear = (c) => (c / 255 <= 0.03928 ? c / 255 / 12.92 : ((c / 255 + 0.055) / 1.055) ** 2.4);
+  const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+  const ground = (e) => { const c = channels(getComputedStyle(e).backgroundColor);
+    return (c[3] ?? 1) === 1 || !e.parentElement ? c : ground(e.parentElement) };
+  const flaws = [];
+  for (const e of document.querySelectorAll(".websift *")) {
+    if (!e.checkVisibility() || ![...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim())) continue;
+    const pair = [light(channels(getComputedStyle(e).color)), light(ground(e))];
+    if (Math.max(...pair) / Math.min(...pair) < 4.5) flaws.push(`pale: ${e.innerText}`);
+  }
+  for (const e of document.querySelectorAll(".websift .switch")) if (e.offsetHeight > 32) flaws.push(`split: ${e.innerText}`);
+  for (const e of document.querySelectorAll(".websift")) if (e.scrollWidth > e.clientWidth + 1) flaws.push(`too wide: ${e.className}`);
+  for (const e of document.querySelectorAll(".websift.dock")) if (channels(getComputedStyle(e).backgroundColor)[3] < 1) flaws.push("see-through");
+  return flaws;
+})()"""
+in_both_languages = pytest.mark.parametrize("web", ["en-US", "zh-CN"], indirect=True)
 
 
 def use(tool, **arguments):
-    return [{"type": "tool_use", "id": f"call_{tool}", "name": tool, "input": arguments}]
+    return [
+        {"type": "tool_use", "id": f"call_{time.monotonic_ns()}", "name": tool, "input": arguments}
+    ]
 
 
-@pytest.fixture(params=["en-US", "zh-CN"])
+class Web:
+    """DSH's page as a person uses it. Our own words are given in English, and translated here."""
+
+    def __init__(self, page, language, folder):
+        self.page, self.language, self._folder = page, language, folder
+        self.words = translator(language)
+        self.dsh = ExitStack()
+
+    def start_dsh(self):
+        self.dsh.close()
+        self.url, self.model = self.dsh.enter_context(
+            running_dsh_web(self._folder / "dsh", self._folder)
+        )
+        self.page.send("Page.navigate", url=self.url)
+
+    def _pattern(self, words, values):
+        return re.escape(self.words(words).format(**values))
+
+    def click(self, within, words, **values):
+        self.page.click(f"{within} button", f"^{self._pattern(words, values)}$")
+
+    def see(self, selector, words, **values):
+        self.page.see(selector, self._pattern(words, values))
+
+    def gone(self, selector):
+        wait_until(lambda: not self.page.has(selector))
+
+    def card(self, words, **values):
+        wait_until(
+            lambda: (
+                self.page.run(UNFOLD)
+                or self.page.has(".websift.card", self._pattern(words, values))
+            ),
+            40,
+        )
+
+    def say(self, text, *replies, wait=True):
+        expected = len(self.model.requests) + len(replies) + 1
+        self.model.script += replies
+        self.page.click("[contenteditable]")
+        self.page.enter(text)
+        wait_until(lambda: not wait or len(self.model.requests) >= expected, 60)
+
+    def open_settings(self):
+        self.page.click("button", "^(More|更多)$")
+        self.page.click("[role=menuitem]", "^(Settings|设置)")
+        self.page.click("button", "^Websift Tray$")
+
+    def open_board(self):
+        self.page.click("button", "^(Open right sidebar|打开右侧边栏)$")
+        self.page.click("button", f"^{self.words('Missions')}")
+
+    def look(self, name, narrow=420):
+        """Checks how the controls are drawn in each theme and width."""
+        for width, scheme in ((1400, "dark"), (narrow, "dark"), (narrow, "light"), (1400, "light")):
+            size = {"width": width, "height": 950, "deviceScaleFactor": 1, "mobile": False}
+            self.page.send("Emulation.setDeviceMetricsOverride", **size)
+            theme = {"name": "prefers-color-scheme", "value": scheme}
+            self.page.send("Emulation.setEmulatedMedia", features=[theme])
+            time.sleep(0.7)  # DSH's columns slide.
+            self.take(f"{name}-{scheme}-{width}")
+            assert self.page.run(FLAWS) == [], (name, scheme, width)
+
+    def take(self, name):
+        if folder := os.environ.get("SHOTS"):
+            self.page.screenshot(Path(folder, f"dsh-{self.language}-{name}.png"))
+
+
+@pytest.fixture
 def web(request, program, tmp_path, dead_end):
     program.run("connect", "dsh")
+    program.start(*([] if "DISPLAY" in program.env else ["serve"]))
+    language = getattr(request, "param", "en-US")
+    with chromium_page(tmp_path, dead_end, language) as page:
+        web = Web(page, language, tmp_path)
+        with web.dsh:
+            web.start_dsh()
+            page.click("button", "^(Continue|继续)$")
+            yield web
+            web.take(f"end-{request.node.originalname}")
+
+
+@in_both_languages
+def test_the_switches_and_the_app_being_down(web, program):
+    web.click(".dock", "Off")
+    wait_until(lambda: list(program.request("settings/get")["sessionUsage"].values()) == ["off"])
+    web.say("Hello " * 900)
+    assert "web_digest" not in [tool["name"] for tool in web.model.requests[-1]["tools"]]
+    web.click(".dock", "Force")
+    web.see(".dock [aria-pressed=true]", "Force")
+    web.say("Again")
+    assert "Web use is forced" in json.dumps(web.model.requests[-1])
+
+    web.click(".dock", "Always")
+    web.see(".dock [role=alert]", "No proxy address is set.")
+    web.click(".dock", "?")
+    web.see(".dock", "Proxy applies to all conversations.")
+    web.look("switches")
+    web.click(".dock", "?")
+    web.click(".dock", "Never")
+    web.gone(".dock [role=alert]")
+
+    program.run("quit")
+    program.process.wait()
+    web.see(".dock", "Websift Tray is not running.")
+    manifest = program.home / "dsh-plugin/app.json"
+    usual = json.loads(manifest.read_bytes())
+    manifest.write_text(json.dumps(usual | {"command": ["/gone"]}), encoding="utf-8")
+    web.click(".dock", "Start it")
+    web.see(
+        ".dock [role=alert]",
+        "Websift Tray could not be started. Start it yourself, or run: websift-tray doctor",
+    )
+    web.look("down")
     program.start("serve")
-    with (
-        running_dsh_web(tmp_path / "dsh", tmp_path) as (url, model),
-        chromium_page(tmp_path, dead_end, request.param) as page,
-    ):
+    web.gone(".dock [role=alert], .dock .down")
 
-        def take(name):
-            page.screenshot(
-                Path(os.environ.get("SHOTS", tmp_path), f"dsh-{request.param}-{name}.png")
-            )
-
-        scheme = {
-            "name": "prefers-color-scheme",
-            "value": "dark" if request.param == "zh-CN" else "light",
-        }
-        page.send("Emulation.setEmulatedMedia", features=[scheme])
-        page.send("Page.navigate", url=url)
-        page.click("button", "^(Continue|继续)$")
-        yield page, model, url, take
-        take("end")
+    program.run("quit")
+    program.process.wait()
+    web.click(".dock", "Start it")
+    web.see(".dock [role=status]", "Starting Websift Tray…")
+    web.gone(".dock [role=status], .dock .down")
+    program.request("settings/set", {"showDock": False})
+    web.gone(".websift.dock")
 
 
-def test_the_controls(web, program, site, home):
-    page, model, url, take = web
+def test_a_branch_keeps_its_own_copy_of_the_switch(web, program, site):
+    def branch():
+        before = web.page.run("document.querySelectorAll('[role=treeitem]').length")
+        web.page.click("button", "^Branch into a new conversation$")
+        wait_until(
+            lambda: web.page.run("document.querySelectorAll('[role=treeitem]').length") > before
+        )
+        web.page.see("[role=treeitem][aria-selected=true]", r"\(\d\)")
 
-    def settings():
-        return program.request("settings/get")
+    web.click(".dock", "Off")
+    web.see(".dock [aria-pressed=true]", "Off")
+    web.say("Hello")
+    (first,) = program.request("settings/get")["sessionUsage"]
+    program.run("quit")
+    program.process.wait()
+    branch()
+    web.say("In the branch")
+    branch()
+    web.say("In its branch")
+    write_settings(program.home, sessionUsage={first: "force"})
+    web.start_dsh()
+    web.page.click("[role=treeitem]", r"\(2\)")
+    web.page.see("[data-chat-flow]", "In its branch")
+    web.see(".dock [aria-pressed=true]", "Off")
+    web.say("Fetch", use("web_digest", urls=site.add("/", article("Ferries."))))
+    assert "switched off" in json.dumps(web.model.requests[-1]) and not site.seen
+    web.page.click("[role=treeitem]", r"\(1\)")
+    wait_until(lambda: not web.page.has("[data-chat-flow]", "In its branch"))
+    web.see(".dock [aria-pressed=true]", "Off")
 
-    def say(text):
-        page.click("[contenteditable]")
-        page.enter(text)
 
-    page.click(".dock button", "^(Off|关闭)$")
-    page.click(".dock button", "^(Never|从不)$")
-    wait_until(lambda: settings()["proxyMode"] == "never")
-    assert list(settings()["sessionUsage"].values()) == ["off"]
-    say("Hello")
-    wait_until(lambda: model.requests)
-    assert "web_digest" not in [tool["name"] for tool in model.requests[-1]["tools"]]
-    page.click(".dock button", "^(Force|强制)$")
-    page.see(".dock [aria-pressed=true]", "Force|强制")
+@in_both_languages
+def test_the_settings(web, program, dead_end):
+    def stored(name):
+        return program.request("settings/get")[name]
 
+    web.open_settings()
+    web.page.see(".panel", r"\d+ MB")
+    web.page.fill("[name=proxyUrl]", "ftp://x")
+    web.page.see(".panel [role=alert]", "socks5://")
+    web.page.fill("[name=proxyUrl]", dead_end.address)
+    web.see(".panel .amber", "No proxy runs at {host}.", host=f"http://{dead_end.address}")
+    web.gone(".panel [role=alert]")
+    web.page.fill("[name=idleMs]", "999")
+    web.see(".panel [role=alert]", "Use at most {count}.", count=360)
+    web.page.fill("[name=idleMs]", "1.5")
+    wait_until(lambda: stored("idleMs") == 90_000)
+
+    web.page.fill("[name=chromePath]", "/no/browser")
+    web.page.see(".panel [role=alert]", "/no/browser")
+    write_settings(program.home, cacheMax=1, clashPath="/no/clash")
+    web.page.see(".panel [role=alert]", "cacheMax")
+    (problem,) = program.request("status")["settings_problems"]
+    assert for_person(problem, web.words) in web.page.text(".panel")
+    web.click(".panel", "Start Clash Verge")
+    web.see(
+        ".panel [role=alert]",
+        "Clash Verge was not found. Install it, or choose its program in Settings.",
+    )
+    web.click(".panel", "Open the tray's settings")
+    web.page.see(".panel [role=alert]", "No window can open|无法打开窗口")
+    web.look("settings", narrow=700)  # DSH's own dialog needs this much.
+    write_settings(program.home, cacheMax=9, chromePath="")
+    program.run("quit")
+    web.see(".panel", "Websift Tray is not running.")
+    web.click(".panel", "Start it")
+    web.page.see(".panel", r"\d+ MB")
+    assert not web.page.has(".panel [role=alert]")
+
+    ask = "fetch('api/websift/action', {method: 'POST', body: JSON.stringify(%s)}).then((r) => r.text())"
+    assert program.endpoint["token"] not in web.page.run(ask % "{action: 'panel'}")
+    assert "The actions are" in web.page.run(ask % "{action: 'settings/set'}")
+    assert "The fields are" in web.page.run(
+        ask % "{action: 'set', name: 'uploads', value: 'allow'}"
+    )
+    stranger = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with pytest.raises(urllib.error.HTTPError, match="401"):
+        stranger.open(web.url.partition("?")[0] + "api/websift/action", b"{}")
+
+
+@in_both_languages
+def test_the_cards(web, site, home):
     engines, release = Engines(site, home), threading.Event()
     engines.serve("bing", tea_links("a", 1))
     engines.serve("baidu", lambda _: release.wait(20) and result_page("baidu", *tea_links("b")))
-    title = MARKUP.replace("<", "&lt;")
-    ferry = site.add("/", article("The ferry leaves at 23:40." + FILLER * 30, title))
-    model.script += [
-        use("web_search_meta", query="green tea"),
-        use("web_digest", urls=ferry, query="when does the ferry leave"),
-        use("mission_start", note="Ferry times", budget=1),
-        use("mission_fetch", url=ferry),
-    ]
-    say("Research")
-
-    def unfolded(text):
-        page.run(
-            f"document.querySelectorAll('[data-chat-flow] {FOLDED}').forEach((e) => e.click())"
-        )
-        return page.has(".websift.card", text)
-
-    wait_until(lambda: unfolded("1 of 2 engines|1/2 个引擎"))
-    take("progress")
+    ferry = site.add(
+        "/", article("The ferry leaves at 23:40." + FILLER * 30, MARKUP.replace("<", "&lt;"))
+    )
+    digest = use(
+        "web_digest", urls=f"{ferry} http://site.test/gone", query="when does the ferry leave"
+    )
+    web.say("Research", use("web_search_meta", query="green tea"), digest, wait=False)
+    web.card("{done} of {total} engines", done=1, total=2)
+    assert web.page.has(".websift.card", "green tea")
+    web.take("progress")
     release.set()
-    wait_until(lambda: len(model.requests) == 6, 40)
-    assert "Web use is forced" in json.dumps(model.requests[-1])
-    wait_until(lambda: unfolded("% saved|节省"))
-    assert page.has(".websift.card", "bing 1") and page.has(".websift.card a", "<img src")
-    assert not page.has(".websift img")
+    web.card("The page does not exist.")
+    assert web.page.has(".websift.card", "bing 1") and web.page.has(".websift.card a", "<img src")
+    whole = web.page.run("[...document.querySelectorAll('.websift.card')].at(-1).textContent")
+    first, second = re.findall(r"(\d+)%", whole)
+    assert first == second and not web.page.has(".websift img")
+    web.look("cards")
 
-    page.click("button", "^(Open right sidebar|打开右侧边栏)$")
-    page.click("button", "^(Missions|研究任务)")
-    page.see(".pane button", "Ferry times")
-    take("board")
-    page.click(".pane button", "Ferry times")
-    page.see(".pane .amber", "budget is spent|预算已用完")
-    page.click(".pane input[name=budget]")
-    page.run("document.activeElement.select()")
-    page.enter("5")
-    page.click(".pane button", "Raise limits|提高上限")
-    page.see(".pane", "1 of 5|1/5")
-    take("mission")
-    page.click(".pane button", "^(Stop|停止)$")
-    page.see(".pane button", "Reopen|重新开启")
-    page.click(".pane button", "^(Delete|删除)…$")
-    page.click(".pane button", "^(Delete|删除)$")
-    page.see(".pane", "No missions yet|还没有研究任务")
+    form = site.add(
+        "/form",
+        "<title>Tickets</title><h1>Tickets</h1><input id=to><button onclick='this.remove()'>Buy</button>",
+    )
+    steps = [
+        {"type": {"selector": "#to", "text": "Pier 4"}},
+        {"click": "Buy"},
+        {"click": "Pay"},
+        {"press": "Enter"},
+    ]
+    failing = use("web_search_meta", query="black tea", engines=["mojeek", "sogou"])
+    web.say("Buy", failing, use("browser", url=form, actions=steps, action="screenshot"))
+    web.card("It was not found on the page.")
+    web.see(".websift.card li", "not run")
+    web.see(".websift.card li", "The connection was refused.")
+    assert web.page.run("document.querySelectorAll('.websift.card ul li').length") == 2
+    wait_until(lambda: web.page.run("document.querySelector('.websift.card img')?.naturalWidth"))
+    web.look("steps")
 
-    page.click("button", "^(More|更多)$")
-    page.click("[role=menuitem]", "^(Settings|设置)")
-    page.click("button", "^Websift Tray$")
-    page.see(".websift", r"\d+ MB")
-    page.click(".websift.stack button", "^(Always|始终)$")
-    page.click(".websift button", "tray's settings|托盘设置")
-    wait_until(lambda: settings()["proxyMode"] == "always")
-    take("settings")
-    assert not page.has(".websift [role=alert]")
-    program.request("settings/set", {"showDock": False})
-    wait_until(lambda: not page.run("Boolean(document.querySelector('.websift.dock'))"))
+    release.clear()
+    slow = site.add("/slow", lambda _: release.wait(30))
+    web.say("Wait", use("web_read", url=slow), wait=False)
+    web.card(slow)
+    web.page.click("button", "^(Stop|停止)")
+    web.card("The call was stopped.")
+    release.set()
+    assert "[object" not in web.page.run("document.body.textContent")
 
-    ask = "fetch('api/websift/action', {method: 'POST', body: JSON.stringify({action: '%s'})}).then((r) => r.text())"
-    assert program.endpoint["token"] not in page.run(ask % "status")
-    assert "The actions are" in page.run(ask % "settings/set")
-    stranger = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with pytest.raises(urllib.error.HTTPError, match="401"):
-        stranger.open(url.partition("?")[0] + "api/websift/action", b"{}")
+
+def stopped_mission(web, program, site):
+    ferry = site.add(
+        "/", article("The ferry leaves at 23:40. The fare is 340 yuan." + FILLER * 9, "Timetable")
+    )
+    urls = (ferry, site.add("/stub", "<title>Fares</title><p>Soon."), "http://down.test/")
+    web.say(
+        "Research",
+        use("mission_start", note="Ferry times", budget=3),
+        *(use("mission_fetch", url=url) for url in urls),
+    )
+    (project,) = program.request("missions/list")["projects"]
+    (mission,) = project["active"]
+    cite = f"[{mission['visited'][0]['artifact_id']}]({ferry})"
+    web.say(
+        "Conclude",
+        use("mission_stop", conclusion=f"It leaves at 23:40. The fare is 350 yuan {cite}."),
+    )
+    web.open_board()
+    return Path(project["project"], ".dsh/web-missions", mission["mission_id"])
+
+
+@in_both_languages
+def test_the_missions_board(web, program, site):
+    stopped_mission(web, program, site)
+    web.click(".pane", "Clear recents")
+    web.click(".pane", "Show cleared ({count})", count=1)
+    web.page.click(".pane button", "Ferry times")
+    web.see(".pane", "It stopped because its budget was spent.")
+    web.see(".pane", "fewer than {count} characters of text", count=300)
+    web.see(".pane", "{host} could not be reached.", host="down.test")
+    web.page.see(".pane .claim", r"The fare is 350 yuan \[site.test\][^]*The fare is 340 yuan")
+    assert web.page.has(".pane pre a[href='http://site.test/']")
+    assert not re.search(r"p-[0-9a-f]{8}|<300|_", web.page.text(".pane"))
+    web.look("mission")
+
+    web.click(".pane", "Reopen")
+    web.see(".pane .amber", "The budget is spent. Raise it to let the agent fetch more.")
+    web.page.fill(".pane input[name=budget]", "1")
+    web.page.see(".pane [role=alert]", "^(Use a whole number from|请使用) 3")
+    web.page.fill(".pane input[name=budget]", "5")
+    web.see(".pane", "Fetches: {spent} of {max}", spent=3, max=5)
+    web.gone(".pane [role=alert]")
+    program.run("quit")
+    web.click(".pane", "Start it")
+    web.click(".pane", "Stop")
+    web.see(".pane", "You stopped it.")
+    web.click(".pane", "Delete…")
+    web.click(".pane", "Delete")
+    web.see(".pane", "No missions yet. Ask the agent to research something.")
+
+
+def test_the_trays_window_and_a_folder_open(desktop, file_manager, web, program, site):
+    folder = stopped_mission(web, program, site)
+    web.page.click(".pane button", "Ferry times")
+    web.click(".pane", "Open folder")
+    assert wait_until(file_manager.opened) == [folder]
+    file_manager.fail()
+    web.click(".pane", "Open folder")
+    web.page.see(".pane [role=alert]", "No file manager could open")
+
+    def large_windows():
+        return [
+            each for each in desktop.windows("^Websift Tray$") if desktop.geometry(each)[2] > 500
+        ]
+
+    assert not large_windows()
+    web.open_settings()
+    web.click(".panel", "Open the tray's settings")
+    wait_until(large_windows)
+    assert not web.page.has(".panel [role=alert]")

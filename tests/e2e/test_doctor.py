@@ -22,7 +22,7 @@ def test_the_report_is_in_the_persons_language(program, home):
         home, language="zh-CN", chromePath=str(home / "gone"), idleMs=5, proxyMode="always"
     )
     report = program.run("doctor").stdout.partition("\n")[2]
-    assert "处没有浏览器" in report and "不小于 30000" in report and "3 项需要处理" in report
+    assert "处没有浏览器" in report and "至少 30 秒" in report and "3 项需要处理" in report
     assert not re.search(r"[a-z]{2,} [a-z]{2,} [a-z]{2,}", report), report
 
 

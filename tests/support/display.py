@@ -3,6 +3,8 @@
 import os
 import subprocess
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import unquote
 
 from tests.support.apps import wait_until
 
@@ -61,3 +63,21 @@ def virtual_desktop(*, tray=True):
             stack.enter_context(_running([*panel, "--width", "60"], env=desktop.env))
             desktop.window("^panel$")
         yield desktop
+
+
+class FileManager:
+    """Stands in for `xdg-open`, to which Qt and the plugin hand a folder."""
+
+    def __init__(self, folder):
+        folder.mkdir()
+        self._program, self._log = folder / "xdg-open", folder / "opened"
+        self._program.write_text(f'#!/bin/sh\necho "$1" >> "{self._log}"\n', encoding="utf-8")
+        self._program.chmod(0o755)
+        self._log.touch()
+
+    def opened(self):
+        lines = self._log.read_text(encoding="utf-8").splitlines()
+        return [Path(unquote(line.removeprefix("file://"))) for line in lines]
+
+    def fail(self):
+        self._program.write_text("#!/bin/sh\nexit 3\n", encoding="utf-8")

@@ -133,6 +133,15 @@ class WebPage:
                 windowsVirtualKeyCode=13,
             )
 
+    def fill(self, selector, text):
+        self.click(selector)
+        self.run("document.activeElement.select()")
+        self.enter(text)
+
+    def text(self, selector):
+        every = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return self.run(f"{every}.map((e) => e.innerText).join('\\n')")
+
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self.send("Page.captureScreenshot")["data"]))
 

@@ -139,4 +139,3 @@ async def test_set_up_takes_a_key_and_enables_its_engine_only_if_it_works(tray, 
         click(page.test_key)
         await eventually(lambda said=said: said in page.key_state.text())
     assert core.services.settings.current.search_engines[0] == "bocha" and not page.key.text()
-    page.window().grab().save("/tmp/s/setup.png")

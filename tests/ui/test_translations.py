@@ -4,7 +4,7 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po
 
-from websift_tray.missions.board import HINTS
+from websift_tray.dsh import page_script
 from websift_tray.system.language import translator
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -29,10 +29,12 @@ def test_auto_follows_the_system():
     assert translator("auto", "de-DE")("Cancel") == "Cancel"
 
 
-def test_the_controls_in_dsh_are_translated():
-    script = (ROOT / "resources/dsh-plugin/lib/client.js").read_text(encoding="utf-8")
-    table = re.search(r"const CHINESE = \{(.*?)\n    \};", script, re.DOTALL)[1]
-    known = {a or b for a, b in re.findall(r'(?:"([^"]+)"|(\w+)): "', table)}
-    named = re.search(r"const USAGES = (.*?)const STYLE", script, re.DOTALL)[1]
-    used = {*re.findall(r'\bt\("([^"]+)"', script), *re.findall(r': "([^"]+)"', named)}
-    assert len(used) > 50 and not (used | set(HINTS.values())) - known
+def test_the_controls_in_dsh_have_the_windows_words():
+    folder = ROOT / "resources/dsh-plugin/page"
+    script = page_script.build(folder)
+    assert '"Check claims": "核对论述"' in script and '"Forget": "移除"' in script
+    for source in folder.glob("*.js"):
+        text = source.read_text(encoding="utf-8")
+        assert text.partition("\n")[0] in script and not re.search(r"[\u4e00-\u9fff]", text)
+    names = re.findall(r"(?m)^(?:const|(?:async )?function) (\w+)", script)
+    assert len(names) == len(set(names)) and not re.search(r"(?m)^(import|export) ", script)

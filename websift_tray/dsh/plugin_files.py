@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from websift_tray.dsh import page_script
 from websift_tray.settings import Settings
 from websift_tray.system.files import write_atomic
 from websift_tray.system.paths import own_command, shipped
@@ -19,7 +20,9 @@ def entry_point(home: Path) -> Path:
 def install(home: Path, settings: Settings) -> None:
     """Writes only what differs, since DSH may be watching these files."""
     source = shipped("resources") / FOLDER
-    files = {path.relative_to(source): path.read_bytes() for path in source.rglob("*.*")}
+    files = {path.relative_to(source): path.read_bytes() for path in source.glob("lib/*.js")}
+    files[Path("package.json")] = (source / "package.json").read_bytes()
+    files[Path("lib/client.js")] = page_script.build(source / "page").encode()
     manifest = {
         "command": own_command(windowless=True),
         "tools": [

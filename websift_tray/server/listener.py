@@ -6,6 +6,7 @@ import os
 import secrets
 from contextlib import suppress
 from http import HTTPStatus
+from typing import get_args
 
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
@@ -16,6 +17,7 @@ from websift_tray.errors import UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.server import endpoint, rpc
 from websift_tray.server.method import Method
+from websift_tray.settings.table import Usage
 from websift_tray.system.listening import keep_accepting
 from websift_tray.system.tasks import Tasks
 from websift_tray.tools.base import Call
@@ -147,7 +149,8 @@ class _Peer:
             str(meta[key]) if meta.get(key) else None
             for key in ("conversation", "parentConversation", "cwd")
         )
-        return Call(conversation, parent, cwd, progress)
+        usage = meta["usage"] if meta.get("usage") in get_args(Usage) else None
+        return Call(conversation, parent, cwd, progress, usage=usage)
 
     async def _send(self, message: Json) -> None:
         with suppress(ConnectionClosed):

@@ -6,7 +6,13 @@ from websift_tray.core.services import Services
 from websift_tray.core.status import gather_status
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
-from websift_tray.server import login_methods, mission_methods, search_methods, usage_methods
+from websift_tray.server import (
+    login_methods,
+    mission_methods,
+    panel_methods,
+    search_methods,
+    usage_methods,
+)
 from websift_tray.server.method import Method
 from websift_tray.settings import Settings
 from websift_tray.tools.base import Call
@@ -34,6 +40,7 @@ def all_methods(toolbox: Toolbox) -> dict[str, Method]:
         "app/quit": _quit,
         **search_methods.METHODS,
         **login_methods.METHODS,
+        **panel_methods.METHODS,
         **usage_methods.METHODS,
         **mission_methods.METHODS,
     }
@@ -74,7 +81,7 @@ async def _set_settings(services: Services, params: Json, call: Call) -> Json:
 
 async def _show(services: Services, params: Json, call: Call) -> Json:
     services.show_requested.emit(str(params.get("page") or ""))
-    return {}
+    return {"shown": services.show_requested.has_listeners}
 
 
 async def _quit(services: Services, params: Json, call: Call) -> Json:

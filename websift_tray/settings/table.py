@@ -21,8 +21,10 @@ Usage = Literal["off", "auto", "force"]
 ToolGroup = Literal["core", "search", "missions"]
 
 
-def _zero_or_at_least(least: int) -> AfterValidator:
+def _zero_or_at_least(least: int, *, is_ms: bool = False) -> AfterValidator:
     def check(value: int) -> int:
+        if 0 < value < least and is_ms:
+            raise ValueError(f"use 0, or at least {least} ({least // 1000} s)")
         if 0 < value < least:
             raise ValueError(f"use 0, or at least {least}")
         return value
@@ -164,7 +166,7 @@ class BrowserSettings(Section):
         title=N_("Minimise when Clash starts"),
         description=N_("Minimise a visible browser once Clash Verge has started."),
     )
-    idle_ms: Annotated[int, _zero_or_at_least(30_000)] = Field(
+    idle_ms: Annotated[int, _zero_or_at_least(30_000, is_ms=True)] = Field(
         default=300_000,
         ge=0,
         le=21_600_000,

@@ -14,6 +14,10 @@ class Event(Generic[P]):
     def __init__(self) -> None:
         self._listeners: list[Callable[P, object]] = []
 
+    @property
+    def has_listeners(self) -> bool:
+        return bool(self._listeners)
+
     def connect(self, listener: Callable[P, object]) -> None:
         self._listeners.append(listener)
 

@@ -23,6 +23,19 @@ def translator(language: str, system_language: str = "") -> Callable[[str], str]
     return gettext.translation(DOMAIN, shipped("locale"), [name], fallback=True).gettext
 
 
+class _Catalogue(gettext.GNUTranslations):
+    _catalog: dict[str, str]
+
+    def messages(self) -> dict[str, str]:
+        return {message: text for message, text in self._catalog.items() if message}
+
+
+def chinese_catalogue() -> dict[str, str]:
+    """Every message, for the controls in DSH, which follow the language of DSH's page."""
+    found = gettext.translation(DOMAIN, shipped("locale"), ["zh_CN"], _Catalogue, fallback=True)
+    return found.messages() if isinstance(found, _Catalogue) else {}
+
+
 def _system_language() -> str:
     if sys.platform == "win32":
         chinese = 0x04

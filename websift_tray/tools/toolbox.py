@@ -38,9 +38,9 @@ def offered_tools(settings: Settings) -> list[Tool[Any]]:
 
 
 def usage_for(settings: Settings, call: Call) -> Usage:
-    """A subagent inherits its parent's switch."""
-    chosen = (settings.session_usage.get(key or "") for key in (call.conversation, call.parent))
-    return next(filter(None, chosen), settings.usage)
+    """The conversation's own choice, else what its caller says, else its parent's choice."""
+    own, parents = (settings.session_usage.get(k or "") for k in (call.conversation, call.parent))
+    return own or call.usage or parents or settings.usage
 
 
 @dataclass

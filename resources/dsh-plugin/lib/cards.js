@@ -2,20 +2,38 @@
 const MAX_ROWS = 30;
 
 export const progressByCall = new Map();
+const failedCards = new Map();
 
 // DSH stores this with the conversation, so the pages' text is left out.
-export function cardOf({ structuredContent: data }) {
+export function cardOf({ structuredContent: data, isError }, pictures = []) {
   const pick = (rows, ...names) =>
     (rows ?? []).slice(0, MAX_ROWS).map((row) => Object.fromEntries(names.map((name) => [name, row[name] ?? null])));
+  const onePage = data.url ? [data] : [];
   return {
     results: pick(data.results ?? data.candidates, "title", "url", "snippet"),
-    engines: pick(data.engines, "id", "outcome", "count"),
-    pages: pick(data.pages, "title", "url", "tier", "route"),
+    engines: pick(data.engines, "id", "outcome", "count", "detail"),
+    pages: pick(Array.isArray(data.pages) ? data.pages : onePage, "title", "url", "tier", "route"),
     skipped: pick(data.skipped, "url", "reason"),
-    tokensIn: data.tokens_in ?? 0,
-    tokensOut: data.tokens_out ?? 0,
+    steps: data.actions?.map(({ ok, why }) => ({ ok, why: why ?? null })) ?? null,
+    signIn: data.login?.status ?? null,
+    failure: isError ? (data.error ?? data.note ?? null) : null,
+    charsIn: data.chars_in ?? 0,
+    charsOut: data.chars_out ?? 0,
+    pictures,
   };
 }
+
+// A tool fails by throwing, and DSH keeps only the message. This gives the result its card back.
+export function attachFailedCards(ctx) {
+  ctx.on("tools/execute", async ({ callId }, next) => {
+    const result = await next();
+    const meta = failedCards.get(callId);
+    failedCards.delete(callId);
+    return meta && result.isError ? { ...result, meta } : result;
+  });
+}
+
+export const noteFailure = (callId, card) => failedCards.set(callId, card);
 
 export function noteProgress(callId, { detail }) {
   if (!detail) return;

@@ -7,17 +7,24 @@ async function modelSees(ctx, { agent, signal }) {
   return Boolean(model?.inputModalities?.includes("image"));
 }
 
-// MCP's content as DSH's: each picture becomes an attachment, or else a line says why not.
-export async function withAttachments(ctx, exec, content) {
-  const pictures = content.filter((part) => part.type === "image");
-  const words = content.filter((part) => part.type !== "image");
-  if (!pictures.length) return words;
+// MCP's content as DSH's: each picture becomes an attachment, or else a line says why not. The
+// card shows the `pictures` whether the model sees them or not.
+export async function withAttachments(ctx, exec, parts) {
+  const images = parts.filter((part) => part.type === "image");
+  const words = parts.filter((part) => part.type !== "image");
+  const without = (why) => [...words, { type: "text", text: `${NOT_SHOWN}: ${why}.` }];
+  if (!images.length) return { content: words, pictures: [] };
   try {
-    if (!(await modelSees(ctx, exec))) return [...words, { type: "text", text: `${NOT_SHOWN}: this model takes no images.` }];
-    const decoded = pictures.map(({ data, mimeType }) => ({ data: Buffer.from(data, "base64"), mediaType: mimeType }));
-    const stored = await ctx.get("attachments").saveImages(decoded);
-    return [...words, ...stored.map((attachment) => ({ type: "image", attachment }))];
+    const decoded = images.map(({ data, mimeType }) => ({ data: Buffer.from(data, "base64"), mediaType: mimeType }));
+    const pictures = await ctx.get("attachments").saveImages(decoded);
+    const shown = [...words, ...pictures.map((attachment) => ({ type: "image", attachment }))];
+    return { content: (await modelSees(ctx, exec)) ? shown : without("this model takes no images"), pictures };
   } catch (error) {
-    return [...words, { type: "text", text: `${NOT_SHOWN}: DSH did not take it (${error.message}).` }];
+    return { content: without(`DSH did not take it (${error.message})`), pictures: [] };
   }
+}
+
+export async function pictureUrl(ctx, attachment) {
+  const { ref, data } = await ctx.get("attachments").readImage(attachment);
+  return `data:${ref.mediaType};base64,${Buffer.from(data).toString("base64")}`;
 }

@@ -1,4 +1,5 @@
 // Websift Tray's plugin for DeepSeek Harness: the host half.
+import { attachFailedCards } from "./cards.js";
 import { offerProviders } from "./providers.js";
 import { offerRoutes } from "./routes.js";
 import { guidance, offerTools } from "./tools.js";
@@ -11,6 +12,7 @@ export function apply(ctx, config) {
   const offered = offerTools(ctx);
   ctx.systemPrompt.section({ name: "websift-tray", order: 120, interpolate: false, text: () => guidance(offered) });
   obeySwitch(ctx, offered);
+  attachFailedCards(ctx);
   ctx.inject(["connection"], offerRoutes);
   ctx.inject(["web"], (scope) => offerProviders(scope, config?.serves));
 }

@@ -1,6 +1,6 @@
 // Serves DSH's own web_search and web_fetch. DSH has no fallback between providers, so it is here.
 import { callerOf } from "./tools.js";
-import { request } from "./tray.js";
+import { abortError, request } from "./tray.js";
 import { settings } from "./usage.js";
 
 const ID = "websift";
@@ -30,7 +30,7 @@ function provider(ctx, kind, formerId) {
     const { order } = await request("web/order", { kind, _meta }, { signal: within(ORDER_TIMEOUT_MS, signal), start: false }).catch(
       () => ({ order: ["official", "app"] }),
     );
-    signal?.throwIfAborted();
+    if (signal?.aborted) throw abortError(signal);
     if (order[0] === "app") {
       return app(false).catch((error) => (error.answered || signal?.aborted ? Promise.reject(error) : official(query, signal)));
     }
@@ -38,7 +38,7 @@ function provider(ctx, kind, formerId) {
     try {
       return await official(query, within(LIMIT_MS[kind] * FIRST_TRY_SHARE, signal));
     } catch (first) {
-      signal?.throwIfAborted();
+      if (signal?.aborted) throw abortError(signal);
       return app(true).catch((second) => Promise.reject(new Error(`${first.message}\n${second.message}`)));
     }
   }

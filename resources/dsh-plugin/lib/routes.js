@@ -2,40 +2,79 @@
 import { spawn } from "node:child_process";
 
 import { progressByCall } from "./cards.js";
+import { pictureUrl } from "./images.js";
 import { callerOf } from "./tools.js";
-import { request } from "./tray.js";
+import { isStarting, request, runningPid, startApp } from "./tray.js";
 import { settings, usageOf } from "./usage.js";
 
 const TIMEOUT_MS = 45_000; // Starting the app may be part of it.
-const MISSION_ACTIONS = ["detail", "stop", "reopen", "raise", "check", "clear-recents", "delete"];
+const FIELDS = ["proxyUrl", "chromePath", "idleMs"];
+const MISSION_ACTIONS = ["stop", "reopen", "raise", "check", "clear-recents", "restore-recents", "delete"];
 const FILE_MANAGER = { win32: "explorer.exe", darwin: "open" }[process.platform] ?? "xdg-open";
+const FILE_MANAGER_WAIT_MS = 3000;
 
-function actions(ctx) {
-  const ask = (method, params, start = true) => request(method, params, { start, signal: AbortSignal.timeout(TIMEOUT_MS) });
-  const state = ({ sessionId }) => {
-    const { proxyMode = "auto", showDock = true } = settings();
-    return { usage: usageOf(ctx, sessionId), mode: proxyMode, showDock };
-  };
-  return new Map([
-    ["state", state],
-    ["progress", ({ callId }) => progressByCall.get(callId) ?? null],
-    ["status", () => ask("status", {}, false).catch(() => null)],
-    ["usage", (given) => ask("usage/set", { conversation: given.sessionId, usage: given.usage }).then(() => state(given))],
-    ["mode", (given) => ask("settings/set", { proxyMode: String(given.mode) }).then(() => state(given))],
-    ["show", ({ page }) => ask("app/show", { page })],
-    // A conversation that is not loaded has no folder yet, and then every project is listed.
-    ["missions/list", ({ sessionId, start }) => ask("missions/list", { _meta: callerOf(ctx, ctx.get("sessions")?.get(sessionId)) }, start === true)],
-    ...MISSION_ACTIONS.map((name) => [`missions/${name}`, (given) => ask(`missions/${name}`, given, name !== "detail")]),
-    ["missions/open-folder", async (given) => openFolder((await ask("missions/detail", given)).folder)],
-  ]);
+// What the person does starts the app; what the page only looks at does not.
+const tell = (method, params) => request(method, params, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+const look = (method, params = {}) => request(method, params, { start: false, signal: AbortSignal.timeout(TIMEOUT_MS) });
+
+// `more` is asked only of an app that runs.
+async function withApp(more) {
+  const pid = await runningPid();
+  return { pid, starting: isStarting(), ...(pid && (await more())) };
+}
+
+async function panel() {
+  const finding = look("browser/find").then(() => null, (error) => error.message);
+  const [status, all, browserProblem] = await Promise.all([look("status"), look("settings/get"), finding]);
+  return { status, browserProblem, fields: Object.fromEntries(FIELDS.map((name) => [name, all[name]])) };
+}
+
+async function setField({ name, value }) {
+  if (!FIELDS.includes(name)) throw new Error(`The fields are: ${FIELDS.join(", ")}.`);
+  if (String(value).includes(":***@")) throw new Error("The password is hidden as ***. Type it again.");
+  await tell("settings/set", { [name]: value });
+}
+
+async function showWindow({ page }) {
+  if (!(await tell("app/show", { page })).shown) throw new Error("Websift Tray runs without a display.");
 }
 
 function openFolder(folder) {
   return new Promise((resolve, reject) => {
+    const fail = () => reject(new Error(`No file manager could open ${folder}`));
     const child = spawn(FILE_MANAGER, [folder], { detached: true, stdio: "ignore" });
-    child.on("spawn", () => resolve({})).on("error", () => reject(new Error(`No file manager could open ${folder}.`)));
+    // Explorer exits with 1 even when it has opened the folder, and some file managers stay.
+    child.on("error", fail).on("exit", (code) => (code && process.platform !== "win32" ? fail() : resolve()));
+    setTimeout(resolve, FILE_MANAGER_WAIT_MS).unref();
     child.unref();
   });
+}
+
+function actions(ctx) {
+  async function switches(sessionId, more) {
+    const { proxyMode: mode = "auto", showDock = true } = settings();
+    return { usage: usageOf(ctx, sessionId), mode, showDock, ...(await withApp(() => more(mode))) };
+  }
+  // The switches warn of a proxy that does not work only where all depends on it.
+  const proxyIfNeeded = (mode) => mode === "always" && look("status").then((status) => ({ status }), () => null);
+  // A conversation that is not loaded has no folder yet, and then every project is listed.
+  const missionsOf = (sessionId) => look("missions/list", { _meta: callerOf(ctx, ctx.get("sessions")?.get(sessionId)) });
+  return new Map([
+    ["state", ({ sessionId }) => switches(sessionId, proxyIfNeeded)],
+    ["panel", () => switches(undefined, panel)],
+    ["progress", ({ callId }) => progressByCall.get(callId)],
+    ["picture", ({ attachment }) => pictureUrl(ctx, attachment)],
+    ["start", async () => (await runningPid()) ?? startApp()],
+    ["usage", ({ sessionId, usage }) => tell("usage/set", { conversation: sessionId, usage })],
+    ["mode", async ({ mode }) => void (await tell("settings/set", { proxyMode: String(mode) }))],
+    ["set", setField],
+    ["clash", () => tell("clash/start", {})],
+    ["show", showWindow],
+    ["missions/list", ({ sessionId }) => withApp(() => missionsOf(sessionId))],
+    ["missions/detail", (given) => look("missions/detail", given)],
+    ...MISSION_ACTIONS.map((name) => [`missions/${name}`, (given) => tell(`missions/${name}`, given)]),
+    ["missions/open-folder", async (given) => openFolder((await tell("missions/detail", given)).folder)],
+  ]);
 }
 
 export function offerRoutes(ctx) {
@@ -44,7 +83,7 @@ export function offerRoutes(ctx) {
     try {
       const { action, ...given } = await incoming.json();
       if (!known.has(action)) throw new Error(`The actions are: ${[...known.keys()].join(", ")}.`);
-      return Response.json({ result: await known.get(action)(given) });
+      return Response.json({ result: (await known.get(action)(given)) ?? null });
     } catch (error) {
       return Response.json({ error: error.message }, { status: 400 });
     }

@@ -1,12 +1,12 @@
 // Offers the app's tools in DSH. Their definitions and their logic stay in the app.
 import { unwatchFile, watchFile } from "node:fs";
 
-import { cardOf, noteProgress, progressByCall } from "./cards.js";
+import { cardOf, noteFailure, noteProgress, progressByCall } from "./cards.js";
 import { withAttachments } from "./images.js";
 import { MANIFEST, readJson, request } from "./tray.js";
-import { decidingConversation } from "./usage.js";
+import { usageOf } from "./usage.js";
 
-const WITH_CARDS = ["web_digest", "web_find", "web_search_meta"];
+const WITH_CARDS = ["web_digest", "web_read", "web_find", "web_search_meta", "browser"];
 
 const GUIDANCE = {
   web_digest: "For anything on the web, call web_digest first: with a query alone to search, or with urls and a query.",
@@ -18,29 +18,31 @@ const GUIDANCE = {
 
 export function callerOf(ctx, session) {
   if (!session) return {};
-  const parent = session.header?.parentSession;
   return {
     conversation: session.id,
-    parentConversation: decidingConversation(ctx, parent) ?? parent, // The app looks only one level up.
+    parentConversation: session.header?.parentSession,
+    usage: usageOf(ctx, session.id, session), // The app cannot tell a branch from a subagent.
     cwd: ctx.get("workingDirectory")?.get(session) ?? session.header?.cwd,
   };
 }
 
 function define(ctx, tool) {
+  const hasCard = WITH_CARDS.includes(tool.name);
   return {
     name: tool.name,
     description: tool.description,
     parameters: tool.inputSchema,
     // Such a call goes on where the one before it left off.
     isConcurrencySafe: (args) => tool.concurrent && (tool.name !== "browser" || Boolean(args?.url)),
-    output: { schema: {}, render: (args, result) => result.content, ...(WITH_CARDS.includes(tool.name) && { presentationMeta: (args, result) => cardOf(result) }) },
+    output: { schema: {}, render: (args, result) => result.content, ...(hasCard && { presentationMeta: (args, result) => cardOf(result, result.pictures) }) },
     async execute(args, exec) {
       const _meta = { ...callerOf(ctx, exec.agent?.session), progressToken: 1, largeImages: true };
       const watching = { signal: exec.signal, onProgress: (update) => noteProgress(exec.callId, update) };
       const call = request("tools/call", { name: tool.name, arguments: args, _meta }, watching);
       const result = await call.finally(() => progressByCall.delete(exec.callId));
+      if (result.isError && hasCard) noteFailure(exec.callId, cardOf(result));
       if (result.isError) throw new Error(result.content[0].text);
-      return { ...result, content: await withAttachments(ctx, exec, result.content) };
+      return { ...result, ...(await withAttachments(ctx, exec, result.content)) };
     },
   };
 }

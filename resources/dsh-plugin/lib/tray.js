@@ -21,7 +21,7 @@ function open() {
       process.kill(pid, 0); // Throws if it has gone; whatever has its port now gets no token.
       const socket = new WebSocket(url, { headers: { Authorization: `Bearer ${token}` } });
       const timer = setTimeout(() => socket.close(), OPEN_TIMEOUT_MS);
-      socket.onopen = () => (clearTimeout(timer), resolve(socket));
+      socket.onopen = () => (clearTimeout(timer), resolve(Object.assign(socket, { pid })));
       socket.onerror = socket.onclose = () => (clearTimeout(timer), resolve(null));
     } catch {
       resolve(null);
@@ -29,10 +29,19 @@ function open() {
   });
 }
 
+// The app's process id, or null unless it answers.
+export async function runningPid() {
+  const socket = await open();
+  socket?.close();
+  return socket?.pid ?? null;
+}
+
 let starting = null;
 
+export const isStarting = () => starting !== null;
+
 // Simultaneous calls share one start.
-function startApp() {
+export function startApp() {
   starting ??= launch().finally(() => (starting = null));
   return starting;
 }
@@ -82,10 +91,14 @@ export async function request(method, params, { signal, onProgress, start = true
   }
 }
 
+// DSH's Stop gives a plain object as the reason, which would be shown as "[object Object]".
+export function abortError({ reason }) {
+  return new Error(reason?.name === "TimeoutError" ? "Websift Tray did not answer in time." : "The call was stopped.");
+}
+
 function untilAborted(promise, signal) {
   return new Promise((resolve, reject) => {
-    // DSH's Stop gives a plain object as the reason, which would be shown as "[object Object]".
-    const abort = () => reject(new Error(signal.reason?.name === "TimeoutError" ? "Websift Tray did not answer in time." : "The call was stopped."));
+    const abort = () => reject(abortError(signal));
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort, { once: true });
     promise.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));

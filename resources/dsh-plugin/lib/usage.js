@@ -1,6 +1,7 @@
 // The off / auto / force switch. It is read from the settings file, so it holds while the app is down.
 import { join } from "node:path";
 
+import { branchCopies, keepCopy } from "./branches.js";
 import { HOME, readJson } from "./tray.js";
 
 const USAGES = ["off", "auto", "force"];
@@ -23,25 +24,29 @@ export function settings() {
   return lastGood;
 }
 
-// The nearest of a conversation and its ancestors for which the person has set the switch.
-export function decidingConversation(ctx, id, parent) {
-  const chosen = settings().sessionUsage ?? {};
-  for (let step = 0; id && step < MAX_ANCESTORS; step++) {
-    if (USAGES.includes(chosen[id])) return id;
-    id = (step === 0 && parent) || ctx.get("sessions")?.get(id)?.header?.parentSession;
-  }
-  return undefined;
+// What was chosen for a conversation, if anything. A subagent follows its parent. A branch takes
+// a copy of its parent's choice when it is first seen, and goes its own way from then on.
+function choiceFor(ctx, id, session, generations = MAX_ANCESTORS) {
+  const own = settings().sessionUsage?.[id];
+  if (USAGES.includes(own)) return own;
+  const copy = branchCopies()[id];
+  if (copy === null || USAGES.includes(copy)) return copy;
+  const { parentSession, origin } = (session ?? ctx.get("sessions")?.get(id))?.header ?? {};
+  if (!parentSession || !generations) return null;
+  const inherited = choiceFor(ctx, parentSession, undefined, generations - 1);
+  if (origin !== "subagent") keepCopy(id, inherited);
+  return inherited;
 }
 
-export function usageOf(ctx, id, parent) {
-  const deciding = decidingConversation(ctx, id, parent);
-  const { sessionUsage, usage, enabled } = settings();
-  if (deciding) return sessionUsage[deciding];
-  return USAGES.includes(usage) ? usage : enabled === false ? "off" : "auto";
+export function usageOf(ctx, id, session) {
+  const { usage, enabled } = settings();
+  const byDefault = USAGES.includes(usage) ? usage : enabled === false ? "off" : "auto";
+  return (id && choiceFor(ctx, id, session)) || byDefault;
 }
 
 export function obeySwitch(ctx, offered) {
-  const usageFor = ({ agent }) => usageOf(ctx, agent?.session.id, agent?.session.header?.parentSession);
+  const usageFor = ({ agent }) => usageOf(ctx, agent?.session.id, agent?.session);
+  ctx.on("session/created", (session) => void choiceFor(ctx, session.id, session));
   // A context block, since a changed section would make DSH send the whole system prompt again.
   ctx.systemPrompt.context({
     name: "websift-tray-usage",

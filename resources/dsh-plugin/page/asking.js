@@ -1,0 +1,59 @@
+// Asking the plugin's host half, which asks the app.
+import { useEffect, useRef, useState } from "./parts.js";
+
+export const POLL_MS = 2000;
+
+export async function ask(action, given = {}) {
+  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ ...given, action }) };
+  const reply = await fetch("api/websift/action", options)
+    .then((response) => response.json())
+    .catch(() => ({ error: "DSH's page has lost its connection." }));
+  if (reply.error) throw new Error(reply.error);
+  return reply.result;
+}
+
+// Changes when the app ends or starts, which outdates what went wrong before.
+const eraOf = ({ value, fault }) => fault ?? value?.pid ?? "";
+
+// Follows one action's answer as `value`, or else its `fault`. `act` runs another action and then
+// asks anew; meanwhile `busy` names that action, and afterwards `failure` says why it failed.
+export function useAnswer(action, given, everyMs = POLL_MS) {
+  const question = JSON.stringify([action, given]);
+  const [answer, setAnswer] = useState({});
+  const [outcome, setOutcome] = useState({});
+  const turns = useRef({ asked: 0, shown: 0 });
+
+  async function look() {
+    const turn = ++turns.current.asked;
+    const got = await ask(action, given).then((value) => ({ value }), (error) => ({ fault: error.message }));
+    if (turn > turns.current.shown) {
+      turns.current.shown = turn;
+      setAnswer({ ...got, question });
+      setOutcome((last) => (last.failure && last.era !== eraOf(got) ? {} : last));
+    }
+    return got;
+  }
+
+  useEffect(() => {
+    let timer;
+    let wanted = true;
+    async function poll(first) {
+      if (first || !document.hidden) await look();
+      if (wanted) timer = setTimeout(poll, everyMs);
+    }
+    setOutcome({});
+    poll(true);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [question]);
+
+  async function act(other, details) {
+    setOutcome({ busy: other });
+    const failure = await ask(other, details).then(() => "", (error) => error.message);
+    setOutcome({ failure, era: eraOf(await look()) });
+  }
+
+  return { ...(answer.question === question ? answer : {}), ...outcome, act, look };
+}

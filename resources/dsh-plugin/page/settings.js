@@ -1,0 +1,78 @@
+// The Websift Tray section of DSH's settings.
+import { ask, useAnswer } from "./asking.js";
+import { alwaysWarning, appDown, proxyState, working } from "./notices.js";
+import { bold, box, button, choice, failureLine, h, span, useState } from "./parts.js";
+import { MODES, USAGES } from "./switches.js";
+import { t } from "./words.js";
+
+const MINUTE_MS = 60_000;
+const AS_TYPED = { shown: String, stored: (text) => text, explained: (error) => error };
+const IN_MINUTES = {
+  shown: (ms) => String(Number((ms / MINUTE_MS).toFixed(2))),
+  stored: (text) => (text.trim() && Number.isFinite(Number(text)) ? Math.round(Number(text) * MINUTE_MS) : text),
+  explained: (error) => error.replace(/(?<=equal to )\d+/, (ms) => ms / MINUTE_MS),
+};
+
+// One setting. The app checks the value, which is stored at Enter or when the field is left.
+function Field({ name, title, about, value, unit = AS_TYPED, onStored }) {
+  const [typed, setTyped] = useState(null);
+  const [error, setError] = useState("");
+  const onChange = (event) => {
+    setTyped(event.target.value);
+    setError("");
+  };
+  async function store() {
+    if (typed === null) return;
+    try {
+      if (typed !== unit.shown(value)) await ask("set", { name, value: unit.stored(typed) }).then(onStored);
+      setTyped((now) => (now === typed ? null : now));
+    } catch (refusal) {
+      setError(unit.explained(refusal.message));
+    }
+  }
+  const onKeyDown = (event) => event.key === "Enter" && !event.nativeEvent.isComposing && store();
+  const input = h("input", { name, value: typed ?? unit.shown(value), spellCheck: false, onChange, onKeyDown, onBlur: store });
+  return box("", h("label", { className: "line apart" }, box("about", title, box("faint", about)), input), failureLine(error));
+}
+
+const entry = (name, ...content) => box("line apart", box("about", name), ...content);
+
+function memoryOf({ running, memory_bytes: bytes }) {
+  if (!running) return t("Not running");
+  return bytes ? `${Math.round(bytes / 2 ** 20)} MB` : t("unknown");
+}
+
+function whileRunning({ value: { status, fields, browserProblem }, busy, act, look }) {
+  const field = (name, title, about, unit) => h(Field, { name, title, about, unit, value: fields[name], onStored: look });
+  const startClash = busy === "clash" ? working(t("Starting Clash Verge…")) : button(t("Start Clash Verge"), () => act("clash"));
+  return [
+    field("proxyUrl", t("Proxy address"), t("Such as http://127.0.0.1:7897. auto is Clash Verge's port; empty is no proxy.")),
+    box({ usable: "green", none: "faint" }[status.proxy] ?? "amber", proxyState(status)),
+    entry("Clash Verge", status.clash.running ? memoryOf(status.clash) : startClash),
+    field("chromePath", t("Browser program"), t("Any Chromium-based browser. Empty or auto finds one.")),
+    failureLine(browserProblem),
+    field("idleMs", t("Close the browser when idle (minutes)"), t("0 keeps it open."), IN_MINUTES),
+    entry(t("Browser"), memoryOf(status.chrome)),
+    entry(t("App memory"), memoryOf(status.app)),
+    entry(t("Tokens saved today"), status.tokens_saved_today.toLocaleString()),
+  ];
+}
+
+export function SettingsSection() {
+  const asking = useAnswer("panel", {});
+  const { value: panel, fault, failure, act } = asking;
+  if (!panel) return box("websift", failureLine(fault));
+  const chooser = (name, options, chosen, choose) =>
+    entry(span("", name, box("faint", t(options[chosen]?.[1] ?? ""))), choice(name, options, chosen, choose));
+  return box(
+    "websift stack panel",
+    box("line apart", bold("Websift Tray"), button(t("Open the tray's settings"), () => act("show", { page: "settings" }))),
+    !panel.pid && appDown(asking),
+    failureLine(failure),
+    ...(panel.status?.settings_problems ?? []).map(failureLine),
+    chooser(t("Web use, unless a conversation has its own"), USAGES, panel.usage, (usage) => act("usage", { usage })),
+    chooser(t("Proxy mode"), MODES, panel.mode, (mode) => act("mode", { mode })),
+    alwaysWarning(panel),
+    panel.fields && box("stack", ...whileRunning(asking)),
+  );
+}
