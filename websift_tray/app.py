@@ -14,6 +14,7 @@ from websift_tray.core.dsh_link import DshLink
 from websift_tray.core.services import Services
 from websift_tray.dsh import plugin_files
 from websift_tray.dsh.link import PatchFileLink
+from websift_tray.server import endpoint
 from websift_tray.server.listener import Listener
 from websift_tray.server.methods import all_methods
 from websift_tray.settings import Settings, SettingsStore
@@ -82,8 +83,12 @@ async def run(home: Path, face: Frontend | None = None) -> None:
 
 
 def _start_log(home: Path) -> None:
-    (home / "logs").mkdir(exist_ok=True)
-    file = RotatingFileHandler(home / "logs/websift.log", "a", LOG_BYTES, LOG_BACKUPS, "utf-8")
+    try:
+        (home / "logs").mkdir(exist_ok=True)
+        file = RotatingFileHandler(home / "logs/websift.log", "a", LOG_BYTES, LOG_BACKUPS, "utf-8")
+    except OSError as error:
+        raise endpoint.unwritable_home(home, error) from error
+    logging.raiseExceptions = False  # On a full disk, each line would print a traceback.
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[file])
     logging.getLogger("websift_tray").setLevel(logging.INFO)  # Libraries would log every URL.

@@ -65,6 +65,8 @@ def browser() -> list[Finding]:
 def proxy() -> list[Finding]:
     async def look(services: Services) -> list[Finding]:
         current, health = services.settings.current, services.network.router.health()
+        if current.proxy_mode != "never":
+            health = await services.network.router.find_proxy()
         if current.proxy_mode == "never":
             return [Finding("ok", _("Not used: the mode is never."))]
         needed = current.proxy_mode == "always"

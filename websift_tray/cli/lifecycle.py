@@ -1,5 +1,6 @@
 """Starting and stopping the app."""
 
+import errno
 import gc
 import sys
 import time
@@ -84,6 +85,8 @@ def _become_the_app(home: Path, greeting: str) -> IO[bytes] | None:
                 endpoint.withdraw(home)  # Left by a run that was killed.
                 return lock
         except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise endpoint.unwritable_home(home, error) from error
             raise WebsiftError(f"The home cannot be used: {error}. Check WEBSIFT_HOME.") from error
         from websift_tray.server import client
 

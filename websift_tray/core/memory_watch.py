@@ -8,6 +8,8 @@ import time
 from collections import deque
 from typing import NamedTuple
 
+import psutil
+
 from websift_tray.browser.chrome import Chrome
 from websift_tray.network.clash import Clash
 from websift_tray.settings import SettingsStore
@@ -17,6 +19,7 @@ from websift_tray.system.tasks import Tasks
 SPAN_S = 3600
 _RESTING_STEP_S = 60
 _WORKING_STEP_S = 2  # The least time between samples, however many calls end.
+_BURST_BYTES = 16 * 2**20
 log = logging.getLogger(__name__)
 
 
@@ -36,6 +39,9 @@ class MemoryWatch:
         self._clash = clash
         self._tasks = Tasks()
         self._due = asyncio.Event()
+        self._process = psutil.Process()
+        self._settled_bytes = 0  # The app's size after the latest collection.
+        self._had_burst = False
         self.samples: deque[Sample] = deque()
         chrome.changed.connect(self.sample_soon)
 
@@ -48,6 +54,13 @@ class MemoryWatch:
 
     def sample_soon(self) -> None:
         self._due.set()
+
+    def call_ended(self) -> None:
+        """A failed call's pages may be left in cycles. Python collects by the count of objects,
+        not by their size, so a few large ones would stay for hours."""
+        if self._process.memory_info().rss > self._settled_bytes + _BURST_BYTES:
+            self._had_burst = True
+            self._due.set()
 
     async def _tick(self) -> None:
         while True:
@@ -71,11 +84,15 @@ class MemoryWatch:
     async def _measure(self) -> Sample:
         clash = (await self._clash.look()).all_pids
         chrome = [pid] if (pid := self._chrome.pid) else []
-        if not chrome:
-            gc.collect()  # An idle app allocates too little to set off a collection by itself.
+        # An idle app allocates too little to set off a collection by itself.
+        if collects := self._had_burst or not chrome:
+            self._had_burst = False
+            gc.collect()
 
         def measure() -> Sample:
             give_back_free_memory()
+            size = self._process.memory_info().rss
+            self._settled_bytes = size if collects else min(size, self._settled_bytes or size)
             own = tree_memory([os.getpid()], without=[*chrome, *clash])
             return Sample(time.time(), own or 0, tree_memory(chrome) or 0, tree_memory(clash) or 0)
 

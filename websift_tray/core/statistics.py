@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
-from websift_tray.system.files import read_json, write_json
+from websift_tray.system.files import read_or_set_aside, write_json
 
 KEPT_DAYS = 400
 log = logging.getLogger(__name__)
@@ -31,11 +31,15 @@ class _File(BaseModel):
 
 
 class Statistics:
-    """Counts each day's calls and tokens. The file is read at first use and written by `save`."""
+    """Counts each day's calls and tokens. The file is read at first use and written by `save`.
+
+    While it cannot be read it is not written, and what is counted meanwhile is added later.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._loaded: _File | None = None
+        self._known: _File | None = None
+        self._is_read = False
 
     def on(self, day: date) -> Day:
         return self._file.days.get(day) or Day()
@@ -53,27 +57,26 @@ class Statistics:
 
     def clear(self) -> None:
         self._file.days.clear()
+        self._is_read = True
 
     def save(self) -> None:
-        self._file.days = dict(sorted(self._file.days.items())[-KEPT_DAYS:])
+        file = self._file
+        file.days = dict(sorted(file.days.items())[-KEPT_DAYS:])
         try:
-            write_json(self._path, self._file.model_dump(mode="json"))
+            if self._is_read:
+                write_json(self._path, file.model_dump(mode="json"))
         except OSError as error:  # The figures stay in memory, and the next save has them.
             log.warning("%s could not be written: %s", self._path, error)
 
     @property
     def _file(self) -> _File:
-        self._loaded = self._loaded or self._read()
-        return self._loaded
-
-    def _read(self) -> _File:
-        try:
-            return _File.model_validate(read_json(self._path))
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError, RecursionError) as error:
-            kept = self._path.with_suffix(".damaged.json")
-            log.warning("%s cannot be read and is kept as %s: %s", self._path, kept.name, error)
+        if not self._is_read:
             with suppress(OSError):
-                self._path.replace(kept)
-        return _File()
+                stored = read_or_set_aside(self._path, _File.model_validate) or _File()
+                for day, counted in self._known.days.items() if self._known else ():
+                    totals = stored.days.setdefault(day, Day())
+                    for name in Day.model_fields:
+                        setattr(totals, name, getattr(totals, name) + getattr(counted, name))
+                self._known, self._is_read = stored, True
+        self._known = self._known or _File()
+        return self._known

@@ -11,6 +11,7 @@ from pydantic.alias_generators import to_camel
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.store.disk import encoding_of
 from websift_tray.settings.values import within
+from websift_tray.system.files import cannot_read_now, read_bytes
 from websift_tray.system.paths import dsh_home
 
 MAX_BUDGET = 10_000
@@ -102,12 +103,12 @@ def read_setting_file(path: Path, code: str) -> str | None:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise MissionError(code, f"{path} is larger than 1 MB. Shorten it.")
-        data = path.read_bytes()
+        data = read_bytes(path)
         return data.decode(encoding_of(data))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise MissionError(code, f"{path} cannot be read: {error.strerror}. Check it.") from None
+        raise MissionError(code, cannot_read_now(path, error)) from None
     except UnicodeError:
         raise MissionError(code, f"{path} is not UTF-8. Save it as UTF-8.") from None
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from websift_tray.errors import WebsiftError
+from websift_tray.system.files import cannot_read_now
 
 
 class MissionError(WebsiftError):
@@ -18,7 +19,12 @@ class MissionError(WebsiftError):
 
 
 def damaged(path: Path, cause: object, advice: str = "Mend or restore it.") -> MissionError:
-    return MissionError("corrupt", f"{path} cannot be read: {cause}. {advice}")
+    """For any failure to read. A file that another program has open is not called corrupt."""
+    wrong_place = FileNotFoundError | IsADirectoryError | NotADirectoryError
+    if isinstance(cause, OSError) and not isinstance(cause, wrong_place):
+        return MissionError("store_busy", cannot_read_now(path, cause))
+    why = getattr(cause, "strerror", cause)
+    return MissionError("corrupt", f"{path} cannot be read: {why}. {advice}")
 
 
 @contextmanager

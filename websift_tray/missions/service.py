@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from websift_tray.missions.find.finding import StoredPage, find, prepare
 from websift_tray.missions.requests import MAX_MATCHES, Caller, StartRequest
 from websift_tray.missions.store import failed_fetches
 from websift_tray.missions.store.ids import new_id, now
+from websift_tray.missions.store.lock import StoreLock
 from websift_tray.missions.store.manifest import Budget, Fence, Manifest
 from websift_tray.missions.store.projects import Projects
 from websift_tray.missions.store.store import Store, project_folder
@@ -42,13 +42,13 @@ class Missions:
         self._fetcher = fetcher
         self._worker = worker
         self._search = search
-        self._locks: dict[Path, threading.RLock] = {}
+        self._locks: dict[Path, StoreLock] = {}
         self.projects = Projects(home)
         self.changed: Event[[Path]] = Event()  # With the project; emitted on the event loop.
 
     def store(self, project: Path) -> Store:
         """Blocks."""
-        return Store(project, self._locks.setdefault(project, threading.RLock()))
+        return Store(project, self._locks.setdefault(project, StoreLock()))
 
     async def start(self, caller: Caller, request: StartRequest) -> Json:
         store, config = await self._open(caller)

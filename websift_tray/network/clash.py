@@ -1,6 +1,7 @@
 """Clash Verge: started when needed, and stopped only if this app started it."""
 
 import asyncio
+import itertools
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from typing import Any
 
 import psutil
 
+from websift_tray.network.addresses import Target
 from websift_tray.network.upstream import Upstream
 from websift_tray.settings import SettingsStore
 from websift_tray.system import clash_install, processes
@@ -92,6 +94,8 @@ class Clash:
         self._failed_at = -float(COOLDOWN_S)
         self._ended: ClashOutcome | None = None  # How our last copy ended.
         self._port: tuple[float, str, int] = (-_REREAD_S, "", DEFAULT_PORT)
+        self._moved_to: int | None = None
+        self.port_found: Event[[]] = Event()
         self.news: Event[[ClashOutcome]] = Event()
 
     def resume(self) -> None:
@@ -106,12 +110,35 @@ class Clash:
         return clash_install.find_clash(self._settings.current.clash_path)
 
     def proxy_url(self) -> str:
-        """What `proxyUrl: auto` means."""
+        """Its mixed port: the one in its settings, unless its core was found on another."""
         read_at, chosen, port = self._port
         if time.monotonic() - read_at >= _REREAD_S or chosen != self._settings.current.clash_path:
-            port = clash_install.mixed_port(self.program()) or DEFAULT_PORT
-            self._port = (time.monotonic(), self._settings.current.clash_path, port)
-        return f"http://127.0.0.1:{port}"
+            port = self._read_port()
+        return _local_url(self._moved_to or port)
+
+    async def find_port(self) -> bool:
+        """Whether it has a port open. It moves when its own is taken, and may not record that."""
+        port = self._read_port()
+        if await _local(port).is_open():
+            self._moved_to = None
+        else:
+            ports = await asyncio.to_thread(_core_ports)
+            answers = await asyncio.gather(*(_local(other).is_http_proxy() for other in ports))
+            self._moved_to = next(itertools.compress(ports, answers), None)
+            if not self._moved_to:
+                return False
+        self.port_found.emit()
+        return True
+
+    def _read_port(self) -> int:
+        port = clash_install.mixed_port(self.program()) or DEFAULT_PORT
+        self._port = (time.monotonic(), self._settings.current.clash_path, port)
+        return port
+
+    async def _is_up(self, proxy: Upstream) -> bool:
+        if self._settings.current.proxy_url == "auto":
+            return await self.find_port()
+        return await proxy.is_open()
 
     async def look(self) -> ClashSighting:
         self._notice_exit()
@@ -135,7 +162,7 @@ class Clash:
         return await asyncio.shield(self._starting)
 
     async def _start(self, proxy: Upstream) -> ClashOutcome:
-        if await proxy.is_open():
+        if await self._is_up(proxy):
             return ClashOutcome.PORT_OPEN
         if time.monotonic() - self._failed_at < COOLDOWN_S:
             return ClashOutcome.COOLING_DOWN
@@ -162,7 +189,7 @@ class Clash:
             return ClashOutcome.NOT_RUNNABLE
         self._ended = None
         deadline = time.monotonic() + START_TIMEOUT_S
-        while not (opened := await proxy.is_open()) and time.monotonic() < deadline:  # noqa: ASYNC110
+        while not (opened := await self._is_up(proxy)) and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         # A launcher may have handed over and left; no copy ran before, so this one is ours.
         pid = popen.pid if popen.poll() is None else (await self.look()).pid
@@ -223,6 +250,24 @@ class Clash:
         self._ended = ClashOutcome.QUIT_BY_PERSON
         self.news.emit(ClashOutcome.STOPPED)
         return ClashOutcome.STOPPED
+
+
+def _local_url(port: int) -> str:
+    return f"http://127.0.0.1:{port}"
+
+
+def _local(port: int) -> Upstream:
+    return Upstream("http", Target("127.0.0.1", port), b"", b"")
+
+
+def _core_ports() -> list[int]:
+    """Those on which its core listens, as far as the system will say."""
+    cores = _running_parts()[1]
+    with suppress(psutil.Error):
+        sockets = psutil.net_connections("tcp") if cores else []
+        listening = (s for s in sockets if s.pid in cores and s.status == psutil.CONN_LISTEN)
+        return sorted({s.laddr.port for s in listening if s.laddr})
+    return []
 
 
 def _running_parts() -> tuple[list[int], list[int]]:

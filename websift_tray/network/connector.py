@@ -1,6 +1,7 @@
 """Carries out a plan: races the routes for one connection, and words the failure."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from websift_tray.errors import NetworkError, ProxiedError, RefusedAddressError
@@ -16,9 +17,11 @@ from websift_tray.network.routes import Route
 from websift_tray.network.wire import ClientOpening, probe_opening
 from websift_tray.settings import Settings
 from websift_tray.system import clock
+from websift_tray.system.network_settings import is_in_hosts_file
 
 PROXY_DOUBT_S = 1.5  # Silence after which the proxy's witness is asked.
 GRACE_S = 2  # With the default probeTimeoutMs, a dead host fails after 4.5 s.
+_SENT_TO_LOOPBACK = "DNS answers with this computer's own address, as when a name is blocked"
 
 Outcome = RaceResult[Route, Link]
 
@@ -27,17 +30,25 @@ class Connector:
     """For one opening. Raises RefusedAddressError when the guard objects to an address."""
 
     def __init__(
-        self, opening: ClientOpening, settings: Settings, guard: Guard, health: ProxyHealth | None
+        self,
+        opening: ClientOpening,
+        settings: Settings,
+        guard: Guard,
+        health: ProxyHealth | None,
+        find_proxy: Callable[[], Awaitable[ProxyHealth | None]],
     ) -> None:
         self._opening = opening
         self._settings = settings
         self._guard = guard
-        self._health = health
+        self._find_proxy = find_proxy  # For when the proxy's port is closed: it may have moved.
         self._started = 0.0
+        self._may_use_proxy = False
+        self.health = health  # Of the proxy that was tried last.
         self.private = False  # The name turned out to lead to a private address.
 
     async def run(self, routes: tuple[Route, ...], head_start: float) -> Outcome:
         self._started = clock.now()
+        self._may_use_proxy = "proxy" in routes and self.health is not None
         contenders: dict[Route, Contender[Route, Link]] = {
             # With nothing to fall back on, direct gets all the time that the caller allows.
             "direct": Contender(
@@ -54,16 +65,42 @@ class Connector:
         return outcome
 
     async def _direct(self, opening: ClientOpening) -> Link:
-        link = await Link.dial_any(await self._addresses())
-        return await link.prove(opening)
-
-    async def _addresses(self) -> list[Target]:
         target = self._opening.target
         if mapped := addresses.mapped_address(target, self._settings.hosts):
             self._guard.check_address(target, mapped, mapped=True)
-            return [mapped]
+            return await (await Link.dial_any([mapped])).prove(opening)
+        found = await look_up(target.host)
+        may_be_blocked = await self._may_be_blocked(found)
+        # A call that names an unusual port most likely means a server of the person's own.
+        is_meant = self._guard.is_open(target) and target.port not in (80, 443)
+        if may_be_blocked and not is_meant:
+            raise RouteFailure(_SENT_TO_LOOPBACK)
+        try:
+            link = await Link.dial_any(self._allowed(found))
+        except RouteFailure:
+            self.private = self.private and not may_be_blocked
+            raise
+        return await link.prove(opening)
+
+    async def _may_be_blocked(self, found: list[str]) -> bool:
+        """Whether DNS has answered a public name with loopback, as some providers do to block it.
+
+        The proxy may get the same answer, and reach this computer. So it is given only a name that
+        a call asked for, or a connection whose certificate no local server can show.
+        """
+        target = self._opening.target
+        return (
+            self._may_use_proxy
+            and all(map(addresses.is_loopback, found))
+            and not self._guard.is_own(Target(found[0], target.port))
+            and (self._opening.is_tls or self._guard.is_open(target))
+            and not await asyncio.to_thread(is_in_hosts_file, target.host)
+        )
+
+    def _allowed(self, found: list[str]) -> list[Target]:
+        target = self._opening.target
         allowed, refusal = [], None
-        for host in await look_up(target.host):
+        for host in found:
             try:
                 self.private |= self._guard.check_address(target, Target(host, target.port))
                 allowed.append(Target(host, target.port))
@@ -74,13 +111,24 @@ class Connector:
         return allowed
 
     async def _proxied(self) -> Link:
+        try:
+            return await self._through(self.health)
+        except RouteFailure as fault:
+            if fault.trouble is not FailureKind.CLOSED:
+                raise
+            tried, self.health = self.health, await self._find_proxy()
+            if self.health is tried:
+                raise
+        return await self._through(self.health)
+
+    async def _through(self, health: ProxyHealth | None) -> Link:
         if self.private:
             raise RouteFailure("a private host is never sent to the proxy")
-        if not self._health:
+        if not health:
             raise RouteFailure("no proxy is set (proxyUrl is empty)", FailureKind.CLOSED)
-        if self._guard.is_own(self._health.upstream.address):
+        if self._guard.is_own(health.upstream.address):
             raise RouteFailure("proxyUrl names one of Websift Tray's own ports", FailureKind.CLOSED)
-        return await self._health.upstream.connect(self._opening)
+        return await health.upstream.connect(self._opening)
 
     async def _sleep_until(self, seconds_in: float) -> None:
         await asyncio.sleep(max(0, self._started + seconds_in - clock.now()))
@@ -99,7 +147,7 @@ class Connector:
 
     async def _doubt_proxy(self) -> None:
         await self._sleep_until(PROXY_DOUBT_S)
-        if self._health and not await self._health.forwards(self._opening):
+        if self.health and not await self.health.forwards(self._opening):
             raise RouteFailure("no answer, although the proxy's port is open")
 
 

@@ -2,6 +2,9 @@
 
 One host failing says little: it may simply be down. So a failure is checked against a witness,
 the last host that the proxy did reach. No third party is ever asked.
+
+Clash sends many hosts direct by its own rules, and those work while its node is dead. So a host
+that needs the node, being blocked or in proxySites, outweighs any other.
 """
 
 import asyncio
@@ -24,6 +27,7 @@ PROBE_TIMEOUT_S = 1.5
 class _Witness(NamedTuple):
     target: Target
     tls: bool
+    needs_node: bool = False
 
 
 class ProxyHealth:
@@ -43,21 +47,28 @@ class ProxyHealth:
         self._failed: _Witness | None = None
         self._probe: asyncio.Task[None] | None = None
 
-    def worked(self, opening: ClientOpening) -> None:
-        self._witness = _Witness(opening.target, opening.is_tls)
-        self._set("usable")
-        self._worked_at = time.monotonic()
+    def worked(self, opening: ClientOpening, *, needs_node: bool) -> None:
+        telling = self._telling()
+        if needs_node or not telling:
+            self._witness = _Witness(opening.target, opening.is_tls, needs_node)
+            self._set("usable")
+            self._worked_at = time.monotonic()
+        elif self.state == "closed":
+            self._set("usable")
+        elif self.state == "not-forwarding":
+            self._start_probe(telling)
 
     def closed(self) -> None:
         self._set("closed")
 
-    def failed(self, opening: ClientOpening) -> None:
+    def failed(self, opening: ClientOpening, *, needs_node: bool) -> None:
         """The proxy took a connection for a call's own host and did not reach it."""
-        self._failed = _Witness(opening.target, opening.is_tls)
-        if self._witness in (None, self._failed):
+        self._failed = _Witness(opening.target, opening.is_tls, needs_node)
+        witness = self._best_witness()
+        if not witness or witness.target == opening.target:
             self._set("not-forwarding")
         else:
-            self._start_probe(self._witness)
+            self._start_probe(witness)
 
     async def forwards(self, pending: ClientOpening) -> bool:
         """Whether the proxy reaches anything, asked while `pending` gets no answer."""
@@ -80,8 +91,15 @@ class ProxyHealth:
         elif is_open and self.state == "closed":
             self._set("usable")
         elif may_connect and self.state == "not-forwarding":
-            await asyncio.shield(self._start_probe(self._witness or self._failed))
+            await asyncio.shield(self._start_probe(self._best_witness() or self._failed))
         return self.state
+
+    def _telling(self) -> _Witness | None:
+        """A host that needs the node: one that has worked, else one that has failed."""
+        return next((w for w in (self._witness, self._failed) if w and w.needs_node), None)
+
+    def _best_witness(self) -> _Witness | None:
+        return self._telling() or self._witness
 
     def _start_probe(self, witness: _Witness | None) -> asyncio.Task[None]:
         if not self._probe or self._probe.done():
@@ -103,7 +121,7 @@ class ProxyHealth:
             elif self._worked_at < started:  # Real traffic in the meantime outweighs a probe.
                 self._set("not-forwarding")
         else:
-            self.worked(opening)
+            self.worked(opening, needs_node=witness.needs_node)
 
     def _set(self, state: ProxyState) -> None:
         if state != self.state:

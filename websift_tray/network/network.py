@@ -1,13 +1,14 @@
 """The network as the rest of the app sees it."""
 
 import asyncio
+import ssl
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from websift_tray.errors import NetworkError, UsageError, WebsiftError
-from websift_tray.network.addresses import target_of
+from websift_tray.network.addresses import Target, target_of
 from websift_tray.network.clash import Clash, ClashOutcome
 from websift_tray.network.connector import unreachable
 from websift_tray.network.guard import Guard
@@ -16,10 +17,13 @@ from websift_tray.network.race import RouteFailure
 from websift_tray.network.relay import Relay
 from websift_tray.network.router import Router
 from websift_tray.network.routes import LearntRoute
+from websift_tray.network.trust import tls_context
+from websift_tray.network.upstream import Upstream, parse_upstream
 from websift_tray.network.visit import Visit
-from websift_tray.network.wire import probe_opening
+from websift_tray.network.wire import ClientOpening, probe_opening
 from websift_tray.settings import ProxyMode, SettingsStore
 from websift_tray.settings.values import split_sites
+from websift_tray.system import clock
 from websift_tray.system.language import N_
 from websift_tray.system.tasks import Tasks
 
@@ -129,30 +133,59 @@ class Network:
         self.relay.retire(host)
 
     async def test_route(self, url: str) -> LearntRoute:
-        """Find the route to a host anew. Raises as a visit would."""
+        """Find the route to a host anew, and check its certificate. Raises as a visit would."""
         with self.visit(url, named=True) as visit:
-            self.forget_route(visit.target.host)
-            opening = probe_opening(visit.target, tls=url.lower().startswith("https"))
+            host = visit.target.host
+            self.forget_route(host)
             try:
-                async with asyncio.timeout(_TEST_TIMEOUT_S):
-                    connection = await self.router.connect(opening, visit.ticket)
+                async with clock.timeout(_TEST_TIMEOUT_S):
+                    if url.lower().startswith("https"):
+                        await self._shake_hands(visit)
+                    else:
+                        opening = probe_opening(visit.target, tls=False)
+                        connection = await self.router.connect(opening, visit.ticket)
+                        connection.link.close()
+                        self.router.used(visit.target, visit.ticket, connection)
             except TimeoutError:
                 raise self.explain(visit, "no answer in time") from None
-            connection.link.close()
-            self.router.used(visit.target, visit.ticket, connection)
-            return LearntRoute(
-                visit.target.host, connection.route, connection.reason, time.monotonic()
-            )
+            found = self.router.recent.get(host)
+            assert found
+            return found
+
+    async def _shake_hands(self, visit: Visit) -> None:
+        """Through the relay, as a page's client does. A blocker's server also answers the hello."""
+        relay = Upstream("http", Target("127.0.0.1", self.relay.port), visit.ticket.encode(), b"")
+        context = await asyncio.to_thread(tls_context)
+        while True:
+            try:
+                link = await relay.connect(ClientOpening(visit.target))
+            except RouteFailure as fault:
+                raise self.explain(visit, str(fault)) from None
+            try:
+                await link.writer.start_tls(context, server_hostname=visit.target.host)
+            except OSError as error:
+                is_forged = isinstance(error, ssl.SSLCertVerificationError)
+                cause = "its certificate is not valid" if is_forged else "the connection broke off"
+                if visit.failure() or not self.prepare_retry(visit, cause):
+                    self.router.recent.forget(visit.target.host)
+                    raise self.explain(visit, cause) from None
+            else:
+                return
+            finally:
+                link.close()
 
     async def proxy_state(self) -> ProxyState:
         health = self.router.health()
         if not health:
             return "none"
-        return await health.check(may_connect=self._settings.current.proxy_mode != "never")
+        may_connect = self._settings.current.proxy_mode != "never"
+        state = await health.check(may_connect=may_connect)
+        other = await self.router.find_proxy() if state == "closed" and may_connect else health
+        return await other.check(may_connect=True) if other and other is not health else state
 
     async def try_proxy(self) -> ProxyState:
         """When the person asks. An open port proves little, so it is asked for their proxySites."""
-        health = self.router.health()
+        health = await self.router.find_proxy()
         if not health:
             return "none"
         if await health.check(may_connect=True) == "usable":
@@ -173,7 +206,9 @@ class Network:
         return mode == "always" or lately
 
     async def start_clash(self) -> ClashOutcome:
-        health = self.router.health()
-        outcome = await self.clash.start(health.upstream if health else None)
+        url = self._settings.current.proxy_url
+        outcome = await self.clash.start(
+            parse_upstream(self.clash.proxy_url() if url == "auto" else url)
+        )
         await self.proxy_state()
         return outcome

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 
 from websift_tray.errors import NetworkError, RefusedAddressError, WebsiftError
 from websift_tray.network import addresses, routes
 from websift_tray.network.addresses import Target
+from websift_tray.network.auto_proxy import AutoProxy
 from websift_tray.network.clash import Clash, ClashOutcome
 from websift_tray.network.connector import Connector, Outcome, unreachable
 from websift_tray.network.guard import Guard, PrivateAddressError
@@ -18,12 +20,14 @@ from websift_tray.network.upstream import Upstream, parse_upstream
 from websift_tray.network.visit import Visit
 from websift_tray.network.wire import ClientOpening
 from websift_tray.settings import ProxyMode, SettingsStore
+from websift_tray.settings.values import split_sites, within
 from websift_tray.system import clock
 from websift_tray.system.events import Event
 from websift_tray.system.language import N_
 from websift_tray.system.tasks import Tasks
 
 _RECENT_S = 24 * 3600
+_DIRECT_FAILED = N_("direct failed")
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Router:
         self._guard = guard
         self._clash = clash
         self._tasks = tasks
+        self._auto = AutoProxy(clash, tasks)
         self._health: dict[Upstream, ProxyHealth] = {}
         self.learnt = RouteTable(lambda: settings.current.route_ttl_min * 60)
         self.recent = RouteTable(lambda: _RECENT_S)  # Calls' own hosts only.
@@ -55,12 +60,18 @@ class Router:
     def health(self, url: str | None = None) -> ProxyHealth | None:
         """Of the proxy at `url`, by default the one in the settings."""
         url = self._settings.current.proxy_url if url is None else url
-        upstream = parse_upstream(self._clash.proxy_url() if url == "auto" else url)
+        upstream = parse_upstream(self._auto.url() if url == "auto" else url)
         if upstream and upstream not in self._health:
             health = self._health[upstream] = ProxyHealth(upstream, self._tasks)
             health.recovered.connect(self.learnt.forget_direct_since)
             health.changed.connect(self.changed.emit)
         return self._health[upstream] if upstream else None
+
+    async def find_proxy(self, url: str | None = None) -> ProxyHealth | None:
+        """As `health`, for when that one's port is closed: `auto` then looks for another."""
+        if (self._settings.current.proxy_url if url is None else url) == "auto":
+            await self._auto.look_again()
+        return self.health(url)
 
     def visits_for(self, target: Target, ticket: str | None) -> list[Visit]:
         """The calls whose own URL this connection is for; none for adverts and the like."""
@@ -110,12 +121,19 @@ class Router:
         self._guard.check_name(target)
         visit = next(iter(self.visits_for(target, ticket)), None)
         plan, terms = self.plan(target, visit), self.terms(target, visit)
-        health = self.health(visit.upstream if visit else None)
-        connector = Connector(opening, self._settings.current, self._guard, health)
+        chosen = visit.upstream if visit else None
+        health, find_proxy = self.health(chosen), partial(self.find_proxy, chosen)
+        connector = Connector(opening, self._settings.current, self._guard, health, find_proxy)
         aside = None
         optional = bool(visit and visit.optional)
         clash = None if optional else self._startable_clash(health)
-        if visit and clash and plan.routes[0] == "proxy" and not await clash.is_open():
+        if (
+            visit
+            and clash
+            and plan.routes[0] == "proxy"
+            and not await clash.is_open()
+            and await find_proxy() is health
+        ):
             aside = (await self._clash.start_on_need(clash)).message
         sleeps = clock.sleeps()
         outcome = await connector.run(plan.routes, plan.head_start)
@@ -129,7 +147,7 @@ class Router:
                 retried = await connector.run(("proxy",), plan.head_start)
                 faults: dict[Route, RouteFailure] = {"direct": outcome.faults["direct"]}
                 outcome = Outcome(faults | retried.faults, retried.winner)
-        self._judge_proxy(health, opening, outcome, for_call=bool(visits))
+        self._judge_proxy(connector.health, opening, plan, outcome, for_call=bool(visits))
         if (
             visits
             and not optional
@@ -171,6 +189,7 @@ class Router:
         self,
         health: ProxyHealth | None,
         opening: ClientOpening,
+        plan: RoutePlan,
         outcome: Outcome,
         *,
         for_call: bool,
@@ -179,12 +198,16 @@ class Router:
         no_such_name = direct is not None and direct.trouble is FailureKind.NO_NAME
         if not health:
             return
+        sites = split_sites(self._settings.current.proxy_sites)
+        is_listed = within(opening.target.host, sites) is not None
         if outcome.winner and outcome.winner[0] == "proxy" and opening.safe_to_repeat:
-            health.worked(opening)
+            # A host that was only quicker by the proxy may be one that Clash sends direct.
+            is_blocked = direct is not None or plan.reason == _DIRECT_FAILED
+            health.worked(opening, needs_node=is_listed or is_blocked)
         elif fault and fault.trouble is FailureKind.CLOSED:
             health.closed()
         elif fault and for_call and not no_such_name:  # Clash itself rejects many adverts.
-            health.failed(opening)
+            health.failed(opening, needs_node=is_listed)
 
     def _learn(self, host: str, route: Route, reason: str, outcome: Outcome) -> None:
         known = self.learnt.get(host)
@@ -217,4 +240,4 @@ def _reason(plan: RoutePlan, route: Route, outcome: Outcome, *, private: bool) -
         return plan.reason
     if route == "direct":
         return N_("the proxy failed")
-    return N_("direct failed") if "direct" in outcome.faults else N_("direct was silent")
+    return _DIRECT_FAILED if "direct" in outcome.faults else N_("direct was silent")

@@ -3,13 +3,14 @@
 import asyncio
 import base64
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from websift_tray.network import addresses, wire
 from websift_tray.network.addresses import Target
-from websift_tray.network.link import CONNECT_TIMEOUT_S, Link
+from websift_tray.network.link import CONNECT_TIMEOUT_S, Link, as_fault
 from websift_tray.network.race import FailureKind, RouteFailure
 from websift_tray.network.resolver import look_up
 from websift_tray.network.trust import tls_context
@@ -46,6 +47,19 @@ class Upstream:
             return False
         return True
 
+    async def is_http_proxy(self) -> bool:
+        """Whether it understands a request for a tunnel, here one to a name that cannot exist."""
+        with suppress(RouteFailure), as_fault():
+            link = await self._dial()
+            try:
+                link.writer.write(self._tunnel_request(Target(addresses.NOWHERE, 443)))
+                async with clock.timeout(_LOCAL_TIMEOUT_S):
+                    head = await link.reader.readuntil(wire.HEAD_END)
+            finally:
+                link.close()
+            return wire.status_of(head) == 200 or wire.is_proxys_own_error(head)
+        return False
+
     async def connect(self, opening: ClientOpening) -> Link:
         link = await self._dial()
         with link.closed_on_failure():
@@ -80,11 +94,12 @@ class Upstream:
             self.user + b":" + self.password
         )
 
-    async def _ask_tunnel(self, link: Link, target: Target) -> None:
+    def _tunnel_request(self, target: Target) -> bytes:
         name = str(target).encode()
-        link.writer.write(
-            b"CONNECT %s HTTP/1.1\r\nHost: %s\r\n%s\r\n" % (name, name, self._authorization())
-        )
+        return b"CONNECT %s HTTP/1.1\r\nHost: %s\r\n%s\r\n" % (name, name, self._authorization())
+
+    async def _ask_tunnel(self, link: Link, target: Target) -> None:
+        link.writer.write(self._tunnel_request(target))
         status = wire.status_of(await link.reader.readuntil(wire.HEAD_END))
         if status in (401, 407):
             raise RouteFailure(_LOGIN_REFUSED)

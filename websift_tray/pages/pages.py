@@ -22,6 +22,7 @@ from websift_tray.network.http.messages import ClientRefusedError
 from websift_tray.network.network import Network
 from websift_tray.pages import http, jobs, walls
 from websift_tray.pages.cache import PageCache
+from websift_tray.pages.fussy_hosts import FussyHosts
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import SettingsStore
 from websift_tray.system import clock
@@ -57,6 +58,7 @@ class Pages:
         self._fetches = FairSlots[Slot](
             usual=USUAL_FETCHES, most=MAX_FETCHES, share=4, patience_s=0.5
         )
+        self._fussy = FussyHosts()
         self._login_changes = 0
         self.cache = PageCache(settings)
         logins.sites.changed.connect(self._login_changed)
@@ -124,6 +126,12 @@ class Pages:
         return await self._fetch(request)
 
     async def _fetch(self, request: PageRequest) -> Page:
+        host = target_of(request.url).host
+        if request.allow_browser and host in self._fussy:
+            try:
+                return await self._in_browser(request)
+            except BrowserError:
+                self._fussy.forget(host)
         from_http: Page | None = None
         refusal: WebsiftError | None = None
         if not (request.allow_browser and (request.skip_http or self.is_signed_in(request.url))):
@@ -137,6 +145,8 @@ class Pages:
         if request.allow_browser:
             try:
                 rendered = await self._in_browser(request)
+                if (refusal or (from_http and _is_refusal(from_http))) and _is_content(rendered):
+                    self._fussy.add(host)
                 if rendered.parsed.all_chars or not from_http:
                     return rendered
                 return from_http
@@ -233,6 +243,18 @@ class Pages:
     def _login_changed(self, site: SignedInSite) -> None:
         self._login_changes += 1  # What is on its way now must not be cached either.
         self.cache.drop_hosts(site.covers)
+
+
+def _is_refusal(page: Page) -> bool:
+    """Of this kind of client, rather than of too many requests or of a stranger."""
+    is_for_now = page.status in (401, 429, 503) and not page.parsed.wall
+    is_refused = page.status in _REFUSALS or bool(page.parsed.wall)
+    return is_refused and not is_for_now and not page.private
+
+
+def _is_content(page: Page) -> bool:
+    parsed = page.parsed
+    return page.status < 300 and bool(parsed.all_chars) and not (parsed.wall or page.private)
 
 
 def _is_partial(page: Page) -> bool:

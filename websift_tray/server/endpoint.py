@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from websift_tray.errors import NotRunningError
+from websift_tray.errors import NotRunningError, WebsiftError
 from websift_tray.system.files import read_json, write_json
 
 FILE_NAME = "endpoint.json"
@@ -16,7 +16,10 @@ class Endpoint(NamedTuple):
 
 
 def publish(home: Path, endpoint: Endpoint) -> None:
-    write_json(home / FILE_NAME, endpoint._asdict(), private=True)
+    try:
+        write_json(home / FILE_NAME, endpoint._asdict(), private=True)
+    except OSError as error:
+        raise unwritable_home(home, error) from error
 
 
 def withdraw(home: Path) -> None:
@@ -29,6 +32,13 @@ def find(home: Path) -> Endpoint:
         return Endpoint(str(stored["url"]), str(stored["token"]), int(stored["pid"]))
     except (OSError, ValueError, KeyError, TypeError):
         raise not_running(home) from None
+
+
+def unwritable_home(home: Path, error: OSError) -> WebsiftError:
+    return WebsiftError(
+        f"Could not write in {home}: {error.strerror or error}. Free some disk space, or check the "
+        "folder's permissions, and try again."
+    )
 
 
 def not_running(home: Path) -> NotRunningError:

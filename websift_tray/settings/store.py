@@ -3,6 +3,7 @@
 import difflib
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from websift_tray.errors import SettingsFileError, UsageError
 from websift_tray.settings import legacy
 from websift_tray.settings.table import Settings
 from websift_tray.system.events import Event
-from websift_tray.system.files import read_json, write_json
+from websift_tray.system.files import cannot_read_now, read_json, write_json
 
 MAX_FILE_BYTES = 1_000_000
 log = logging.getLogger(__name__)
@@ -39,18 +40,19 @@ def _read_object(path: Path) -> dict[str, Any]:
             raise ValueError("it must hold one JSON object")
     except FileNotFoundError:
         return {}
-    except (OSError, ValueError, RecursionError) as error:
+    except OSError as error:
+        raise SettingsFileError(cannot_read_now(path, error)) from error
+    except (ValueError, RecursionError) as error:
         advice = "Save it as UTF-8" if isinstance(error, UnicodeError) else "Mend or delete it"
-        raise SettingsFileError(
-            f"{path} cannot be read: {error}. {advice}; until then the last good settings apply."
-        ) from error
+        raise SettingsFileError(f"{path} cannot be read: {error}. {advice}.") from error
     return values
 
 
 class SettingsStore:
     """Holds the settings in force and the file's problems.
 
-    `changed` fires with the old and new values.
+    A copy of the last good settings stays on disk, so that a slip in the file and a restart do not
+    switch a guard off. `changed` fires with the old and new values.
     """
 
     def __init__(self, home: Path) -> None:
@@ -60,6 +62,9 @@ class SettingsStore:
         self.problems: list[str] = []  # What is wrong with the file, in whole sentences.
         self.changed: Event[[Settings, Settings]] = Event()  # Before and after.
         self._stamp: object = object()
+        self._copy_path = home / "settings.last-good.json"
+        self._copied: dict[str, Any] | None = None  # What that file holds, once it has been read.
+        self._has_good = False  # Whether `current` is more than the defaults for want of better.
         self.refresh()
 
     def refresh(self) -> Settings:
@@ -72,10 +77,12 @@ class SettingsStore:
         if stamp != self._stamp:
             self._stamp = stamp
             known = self.problems
+            self._recall_last_good()
             try:
                 self._adopt(_read_object(self.path))
             except SettingsFileError as error:
-                self.problems = [str(error)]
+                which = "the last good settings" if self._has_good else "the default settings"
+                self.problems = [f"{error} Until then {which} apply."]
                 self._stamp = object()  # An editor may only have had it locked.
             for problem in set(self.problems) - set(known):
                 log.warning("%s", problem)
@@ -123,7 +130,30 @@ class SettingsStore:
         self.problems = [f"{key} in {self.path} is ignored: {why}." for key, why in faults.items()]
         # A typing slip in one value leaves that setting as it was.
         last_good = self.current.model_dump(mode="json", by_alias=True)
-        before = self.current
-        self.current = Settings.model_validate(values | {key: last_good[key] for key in faults})
+        self._put_in_force(values | {key: last_good[key] for key in faults})
+        # Unless the copy could not be read, and may hold a better value for that setting.
+        if not faults or self._copied is not None:
+            self._keep_copy()
+
+    def _put_in_force(self, values: dict[str, Any]) -> None:
+        before, self.current = self.current, Settings.model_validate(values)
+        self._has_good = True
         if self.current != before:
             self.changed.emit(before, self.current)
+
+    def _recall_last_good(self) -> None:
+        if not self._has_good:
+            with suppress(SettingsFileError):
+                self._copied = _read_object(self._copy_path)
+                if self._copied:
+                    faults = check(self._copied)
+                    self._put_in_force({k: v for k, v in self._copied.items() if k not in faults})
+
+    def _keep_copy(self) -> None:
+        chosen = self.current.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        if chosen != self._copied:
+            try:
+                write_json(self._copy_path, chosen, private=True)
+                self._copied = chosen
+            except (OSError, ValueError) as error:
+                log.info("%s could not be written: %s", self._copy_path, error)

@@ -75,7 +75,8 @@ class NetworkSettings(Section):
         default="auto",
         title=N_("Proxy address"),
         description=N_(
-            "An http, https, socks5 or socks5h URL. auto is Clash Verge's port; empty is none."
+            "An http, https, socks5 or socks5h URL. auto is Clash Verge's port, else the system's "
+            "proxy; empty is none."
         ),
     )
     proxy_sites: Sites = Field(

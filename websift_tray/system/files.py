@@ -111,7 +111,9 @@ def try_lock(path: Path) -> IO[bytes] | None:
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         else:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
+    except (BlockingIOError, PermissionError):
         file.close()
         return None
+    except OSError as error:  # Some network drives have no locks, and must stay usable.
+        log.info("%s cannot be locked: %s", path, error)
     return file

@@ -25,7 +25,6 @@ MAX_URLS = 10
 MAX_QUERY_CHARS = 2000
 MAX_ALIASES = 12
 MAX_ALIAS_CHARS = 200
-MAX_URLS_CHARS = 100_000
 # A comma inside a URL's path or query belongs to it.
 _SEPARATOR = re.compile(r"(?<![,;])[,;]*+[\s，、；]+[,;]*|[,;。](?=https?://|$)")
 _MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
@@ -33,8 +32,6 @@ _MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\((https?://(?:[^\s()]|\([^\s()]*\))+)
 
 def split_urls(given: object) -> object:
     if isinstance(given, str):
-        if len(given) > MAX_URLS_CHARS:
-            raise ValueError(f"it is longer than {MAX_URLS_CHARS} characters")
         with suppress(ValueError, RecursionError):
             if given.lstrip().startswith("["):
                 return json.loads(given)

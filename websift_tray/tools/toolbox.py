@@ -20,6 +20,7 @@ from websift_tray.system import slots
 from websift_tray.system.events import Event
 from websift_tray.tools import browser, digest, missions, proxy, read, search
 from websift_tray.tools.base import Call, Tool, plain_failure
+from websift_tray.tools.sizes import too_large
 
 TOOLS: list[Tool[Any]] = [digest.TOOL, read.TOOL, browser.TOOL, proxy.TOOL, *search.TOOLS]
 TOOLS += missions.TOOLS
@@ -93,6 +94,7 @@ class Toolbox:
             del self.running[record.number]
             cancelled = task.cancelled() or not record.result
             self._services.history.add(record.entry(), record.result, record.seconds, cancelled)
+            self._services.memory.call_ended()
             self.finished.emit(record)
         return record.result
 
@@ -122,6 +124,10 @@ class Toolbox:
         return replace(result, text="\n".join([result.text, *extra]))
 
     async def _attempt(self, tool: Tool[Any], arguments: object, call: Call) -> ToolResult:
+        given: Json = arguments if isinstance(arguments, dict) else {}
+        for name in _known_arguments(tool) & given.keys():
+            if fault := too_large(name, given[name]):
+                return _bad_arguments(tool, f"{name}: {fault}")
         try:
             parsed = tool.arguments.model_validate({} if arguments is None else arguments)
         except ValidationError as error:
@@ -130,7 +136,7 @@ class Toolbox:
                 f"{fault['msg'].removeprefix('Value error, ')}"
                 for fault in error.errors()[:5]
             )
-            return tool.failure(f"Bad arguments for {tool.name}. {faults}. Correct and call again.")
+            return _bad_arguments(tool, faults)
         try:
             async with asyncio.timeout(CALL_TIMEOUT_S):
                 return await tool.run(self._services, parsed, call)
@@ -146,10 +152,19 @@ class Toolbox:
             )
 
 
-def _unknown_arguments(tool: Tool[Any], arguments: object) -> list[str]:
-    known: set[object] = set()
+def _bad_arguments(tool: Tool[Any], faults: str) -> ToolResult:
+    return tool.failure(f"Bad arguments for {tool.name}. {faults}. Correct and call again.")
+
+
+def _known_arguments(tool: Tool[Any]) -> set[str]:
+    known: list[object] = []
     for name, info in tool.arguments.model_fields.items():
         alias = info.validation_alias
-        known |= {name, *(alias.choices if isinstance(alias, AliasChoices) else [alias])}
+        known += [name, *(alias.choices if isinstance(alias, AliasChoices) else [alias])]
+    return {name for name in known if isinstance(name, str)}
+
+
+def _unknown_arguments(tool: Tool[Any], arguments: object) -> list[str]:
+    known = _known_arguments(tool)
     given: Json = arguments if isinstance(arguments, dict) else {}
     return [key for key, value in given.items() if key not in known and value is not None]

@@ -83,7 +83,10 @@ class Worker:
                 self._busy.discard(child)
                 self._freed.set()
         if isinstance(outcome, WebsiftError):
-            raise outcome
+            try:
+                raise outcome
+            finally:
+                del outcome  # Its traceback would hold this frame, and the page in it, in a cycle.
         result: T = outcome[0]
         return result
 

@@ -1,6 +1,5 @@
 """Checking a mission's note against the project's pages, and remembering the result."""
 
-import threading
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -21,7 +20,7 @@ def verify(project: Path, mission_id: str, with_numbers: bool) -> Json:
     """Runs in the worker."""
     from websift_tray.missions.claims.check import Source, check_note
 
-    store = Store(project, threading.RLock())
+    store = Store(project)
     folder = store.folder(mission_id)
     missions = [store.load(mission_id), *store.survey().missions]
 

@@ -56,7 +56,7 @@ class Indexes:
         try:
             version = stamp(path)
         except OSError as error:
-            raise damaged(Path(path), error.strerror, "Fetch its URL again with force.") from None
+            raise damaged(Path(path), error, "Fetch its URL again with force.") from None
         known = self._known.get((mission_folder, artifact_id))
         if known and known[0] == version:
             return known[1]

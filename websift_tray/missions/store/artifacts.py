@@ -47,7 +47,7 @@ def chunk_ends(text: str, size: int) -> list[int]:
 def save(folder: Path, record: Json) -> None:
     """Chunks and links are also written as files, for people and for the agent's file tools."""
     earlier: Json = {}
-    with suppress(OSError, ValueError, TypeError):
+    with suppress(FileNotFoundError, ValueError, TypeError):
         earlier |= read_json(folder / "page.json")
     chunks = _slices(record["content"], record["chunkEnds"])
     paths = [inside(folder, "chunks", f"{number:03}.md") for number in range(len(chunks))]
@@ -80,14 +80,16 @@ def load(folder: Path) -> Artifact:
             record.get("fault"),
         )
     except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        raise damaged(path, getattr(error, "strerror", error), _REFETCH) from None
+        raise damaged(path, error, _REFETCH) from None
 
 
 def links_of(folder: Path) -> list[Link]:
     try:
         return list(_links(read_json(folder / "links.json")))
-    except (OSError, ValueError, TypeError):
+    except (FileNotFoundError, ValueError, TypeError):
         return []
+    except OSError as error:  # Without them, a page's depth would come out too small.
+        raise damaged(folder / "links.json", error) from None
 
 
 def _links(stored: list[object]) -> Iterator[Link]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from websift_tray.missions.failures import MissionError, damaged
 from websift_tray.missions.store.disk import encoding_of, inside
 from websift_tray.missions.store.manifest import Manifest
-from websift_tray.system.files import write_atomic
+from websift_tray.system.files import read_bytes, write_atomic
 from websift_tray.text.sentences import clip, split_sentences
 
 NAME = "mission.md"
@@ -118,12 +118,12 @@ def _load(folder: Path) -> tuple[str, str]:
     try:
         if path.stat().st_size > MAX_NOTE_BYTES:
             raise damaged(path, "it is larger than 1 MB", "Shorten it.")
-        data = path.read_bytes()
+        data = read_bytes(path)
         return data.decode(encoding_of(data)), encoding_of(data)
     except FileNotFoundError:
         return "", "utf-8"
     except OSError as error:
-        raise damaged(path, error.strerror) from None
+        raise damaged(path, error) from None
     except UnicodeError:
         raise damaged(path, "it is not UTF-8", "Save it as UTF-8.") from None
 

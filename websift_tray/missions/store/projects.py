@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from contextlib import suppress
 from pathlib import Path
 
 from websift_tray.missions.store.disk import save_json
@@ -23,13 +22,13 @@ class Projects:
     def all(self) -> list[Path]:
         """The latest first. One on a drive that is away is left out, but not forgotten."""
         with self._lock:
-            return [Path(name) for name in self._names() if (Path(name) / STORE).is_dir()]
+            return [Path(name) for name in self._names() or () if (Path(name) / STORE).is_dir()]
 
     def remember(self, project: Path) -> bool:
         """Whether it is new."""
         with self._lock:
             names = self._names()
-            if str(project) in names or not (project / STORE).is_dir():
+            if names is None or str(project) in names or not (project / STORE).is_dir():
                 return False
             try:
                 kept = [str(project), *names][:MAX_PROJECTS]
@@ -38,7 +37,11 @@ class Projects:
                 log.warning("the list of projects could not be saved: %s", error)
             return True
 
-    def _names(self) -> list[str]:
-        with suppress(OSError, ValueError, KeyError, TypeError):
+    def _names(self) -> list[str] | None:
+        """None while the file cannot be read. It must then not be written over."""
+        try:
             return [name for name in read_json(self._path)["projects"] if isinstance(name, str)]
-        return []
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return []
+        except OSError:
+            return None

@@ -6,7 +6,6 @@ The manifests are the truth. `index.json` is written from them, for other progra
 from __future__ import annotations
 
 import shutil
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -21,6 +20,7 @@ from websift_tray.missions.failures import MissionError, damaged, writing
 from websift_tray.missions.store import note
 from websift_tray.missions.store.disk import Stamp, inside, save_json, stamp
 from websift_tray.missions.store.ids import ARTIFACT_ID, MISSION_ID, checked_id, now
+from websift_tray.missions.store.lock import StoreLock
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.system.files import read_json
 
@@ -53,11 +53,10 @@ def project_folder(session: str | None, given: str | None) -> Path:
 class Store:
     """Reads and writes one project's missions. Every change is made under the project's lock."""
 
-    def __init__(self, project: Path, lock: threading.RLock) -> None:
+    def __init__(self, project: Path, lock: StoreLock | None = None) -> None:
         self.project = project
         self.root = inside(project, *STORE.parts)
-        # A thread goes on after its call is cancelled, so only a thread's lock keeps order.
-        self._lock = lock
+        self._lock = lock or StoreLock()
 
     def config(self) -> Config:
         return load_config(self.root)
@@ -71,7 +70,7 @@ class Store:
         try:
             return _cached_reader(path)(stamp(path))
         except OSError as error:
-            raise damaged(path, error.strerror) from None
+            raise damaged(path, error) from None
 
     def survey(self) -> StoreListing:
         missions, faults = [], {}
@@ -121,7 +120,7 @@ class Store:
     def create(self, mission: Manifest) -> None:
         """The folder appears whole or not at all."""
         draft = self.root / f".{mission.mission_id}.new"
-        with self._lock, writing(self.root):
+        with writing(self.root), self._lock.held(self.root):
             try:
                 note.create(draft, mission)
                 save_json(draft / "manifest.json", mission.as_json())
@@ -133,7 +132,7 @@ class Store:
     @contextmanager
     def editing(self, mission_id: str) -> Iterator[Manifest]:
         """A copy to change, which is saved unless the block raises."""
-        with self._lock, writing(self.root):
+        with writing(self.root), self._lock.held(self.root):
             path = inside(self._existing(mission_id), "manifest.json")
             mission = _read_manifest(path)
             yield mission
@@ -143,7 +142,7 @@ class Store:
 
     def clear_recents(self, cleared: bool = True) -> None:
         """Takes the stopped missions off the list, or with False puts them back."""
-        with self._lock, writing(self.root):
+        with writing(self.root), self._lock.held(self.root):
             for mission in self.survey().missions:
                 if not mission.is_active and mission.cleared != cleared:
                     path = inside(self.folder(mission.mission_id), "manifest.json")
@@ -151,29 +150,40 @@ class Store:
             self.refresh_index()
 
     def delete(self, mission_id: str) -> None:
-        with self._lock, writing(self.root):
+        with writing(self.root), self._lock.held(self.root):
             # Renamed first: a file that Windows has open then fails it before anything is lost.
             folder = self._existing(mission_id)
             shutil.rmtree(folder.rename(self.root / f".{folder.name}.gone"), ignore_errors=True)
             self.refresh_index()
 
     def refresh_index(self) -> StoreListing:
-        with self._lock:
-            survey, before = self.survey(), self._index()
-            known = {row["mission_id"]: row for row in before}
-            rows = [known.get(m.mission_id, {}) | _row(m) for m in survey.missions if not m.cleared]
-            rows += [known[name] for name in survey.damaged if name in known]
-            rows.sort(key=lambda row: str(row.get("started_at")), reverse=True)
-            if rows[:INDEX_ROWS] != before:
-                with suppress(OSError):  # Nothing depends on it, and the next call tries again.
-                    save_json(inside(self.root, "index.json"), rows[:INDEX_ROWS])
-        return survey
+        # Nothing depends on the index, and the next call tries again.
+        with suppress(OSError, MissionError):
+            if self.root.is_dir():
+                with self._lock.held(self.root):
+                    survey = self.survey()
+                    self._write_index(survey)
+                    return survey
+        return self.survey()
+
+    def _write_index(self, survey: StoreListing) -> None:
+        before = self._index()
+        known = {row["mission_id"]: row for row in before}
+        rows = [known.get(m.mission_id, {}) | _row(m) for m in survey.missions if not m.cleared]
+        rows += [known[name] for name in survey.damaged if name in known]
+        rows.sort(key=lambda row: str(row.get("started_at")), reverse=True)
+        if rows[:INDEX_ROWS] != before:
+            save_json(inside(self.root, "index.json"), rows[:INDEX_ROWS])
 
     def _index(self) -> list[Json]:
-        with suppress(OSError, ValueError, TypeError, RecursionError):
-            rows = (row for row in read_json(self.root / "index.json") if isinstance(row, dict))
+        path = self.root / "index.json"
+        try:
+            rows = (row for row in read_json(path) if isinstance(row, dict))
             return [row for row in rows if isinstance(row.get("mission_id"), str)]
-        return []
+        except (FileNotFoundError, ValueError, TypeError, RecursionError):
+            return []
+        except OSError as error:
+            raise damaged(path, error) from None
 
     def _existing(self, mission_id: str) -> Path:
         folder = self.folder(mission_id)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from websift_tray.errors import SettingsFileError, UsageError
 from websift_tray.search.model import Engine
-from websift_tray.system.files import read_json, write_json
+from websift_tray.system.files import cannot_read_now, read_json, write_json
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,9 @@ class ApiKeys:
             return dict(read_json(self.path))
         except FileNotFoundError:
             return {}
-        except (OSError, ValueError, TypeError):
+        except OSError as error:
+            raise SettingsFileError(cannot_read_now(self.path, error)) from None
+        except (ValueError, TypeError):
             raise SettingsFileError(
                 f"{self.path} cannot be read. Delete it and enter the keys again."
             ) from None

@@ -16,7 +16,7 @@ from websift_tray.search.model import Engine
 from websift_tray.search.plan import EngineAccess
 from websift_tray.search.transport.allowance import Allowance
 from websift_tray.search.transport.health import LONGEST_RETRY_AFTER_S, EngineHealth
-from websift_tray.system.files import write_atomic
+from websift_tray.system.files import read_bytes, write_atomic
 from websift_tray.system.tasks import Tasks
 
 FILE_NAME = "search-state.json"
@@ -59,7 +59,8 @@ _FILE = TypeAdapter(dict[str, _Stored])
 class EngineMemory:
     """Holds every engine's state, and writes it shortly after a change and on closing.
 
-    A file that cannot be read or written costs only what had been learnt.
+    A damaged file costs only what had been learnt. One that cannot be read just now is not
+    written over.
     """
 
     def __init__(self, home: Path, tasks: Tasks) -> None:
@@ -67,11 +68,8 @@ class EngineMemory:
         self._tasks = tasks
         self._states: dict[str, EngineState] = defaultdict(EngineState)
         self._unsaved = False
-        try:
-            stored = _FILE.validate_json(self._path.read_bytes())
-        except (OSError, ValueError):
-            stored = {}
-        self._states.update({key: _restored(one) for key, one in stored.items()})
+        self._is_read = False
+        self._read()
 
     def of(self, engine: Engine, access: EngineAccess) -> EngineState:
         # Hashed, since a proxy's address may hold a password.
@@ -94,12 +92,28 @@ class EngineMemory:
         if not self._unsaved:
             return
         self._unsaved = False
+        if not self._read():
+            return
         stored = {key: _stored(state) for key, state in self._states.items()}
         telling = {key: one for key, one in stored.items() if one != _Stored()}
         try:
             write_atomic(self._path, _FILE.dump_json(telling, exclude_defaults=True), private=True)
         except OSError as error:
             log.warning("%s cannot be written: %s", self._path, error)
+
+    def _read(self) -> bool:
+        """Whether the file has been taken in. What was learnt before that is newer, and stays."""
+        if not self._is_read:
+            try:
+                stored = _FILE.validate_json(read_bytes(self._path))
+            except (FileNotFoundError, ValueError):
+                stored = {}
+            except OSError:
+                return False
+            for key in stored.keys() - self._states.keys():
+                self._states[key] = _restored(stored[key])
+            self._is_read = True
+        return True
 
     async def _save_soon(self) -> None:
         await asyncio.sleep(SAVE_AFTER_S)

@@ -1,0 +1,26 @@
+"""How large an argument may be. It is checked before anything parses it on the event loop."""
+
+MAX_CHARS = 20_000
+MAX_VALUES = 2000  # In a list or an object, at every depth together.
+_LONGER = {
+    **dict.fromkeys(("url", "urls", "seeds", "note", "goal", "conclusion"), 100_000),
+    **dict.fromkeys(("js", "wait_js", "actions"), 1_000_000),
+}
+
+
+def too_large(name: str, value: object) -> str | None:
+    """Why the argument is refused, if it is. It looks no further than the limits."""
+    most = _LONGER.get(name, MAX_CHARS)
+    chars, values, unseen = 0, 0, [value]
+    while unseen:
+        part = unseen.pop()
+        if isinstance(part, str):
+            chars += len(part)
+        elif isinstance(part, list | tuple | dict):
+            values += len(part)
+            if values > MAX_VALUES:
+                return f"it holds more than {MAX_VALUES} values"
+            unseen += [*part, *part.values()] if isinstance(part, dict) else part
+        if chars > most:
+            return f"it is longer than {most} characters"
+    return None
