@@ -20,6 +20,10 @@ MAX_DELAY_S = 2  # Of a call to a healthy host, by other hosts that hang.
 def show_progress(report):
     done, size = report.outcomes.total(), report.memory[-1] / 2**20
     print(f"{done} calls, {size:.0f} MB, {len(report.problems)} problems", flush=True)
+    probes = (f"{name} {alone:.1f}/{b:.1f}" for name, alone, b in report.beside_hanging[-4:])
+    print("  seconds alone/beside hanging hosts:", *probes, flush=True)
+    if report.problems:
+        print(f"  latest problem: {report.problems[-1]!r}", flush=True)
 
 
 def main():

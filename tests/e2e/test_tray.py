@@ -1,5 +1,6 @@
 """The real program on a desktop with a window manager, with and without a tray."""
 
+import gzip
 import re
 import subprocess
 
@@ -69,3 +70,12 @@ def test_without_a_tray_a_window_takes_its_place(home):
         wait_until(lambda: main_window(desktop))
         program.process.terminate()
         assert program.process.wait(30) == 0
+
+
+def test_a_reply_that_is_left_half_read_is_closed_cleanly(desktop, program, site, capfd):
+    """A packed reply marks its own end, so it is never read to the end of its stream."""
+    packed, headers = gzip.compress(article("Packed.").encode()), {"Content-Encoding": "gzip"}
+    url = site.add("/", lambda handler: handler.reply(packed, headers=headers))
+    assert "Packed." in program.start().call("web_read", url=url)["content"][0]["text"]
+    assert program.run("quit").returncode == 0 and program.process.wait(30) == 0
+    assert "Exception ignored" not in capfd.readouterr().err

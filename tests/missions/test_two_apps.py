@@ -15,7 +15,9 @@ def test_no_acknowledged_page_is_lost(program, site, tmp_path):
 
         def fetch(number):
             url = f"http://site.test/?{number}"
-            return apps[number % 2].call("mission_fetch", url=url, cwd=cwd)["structuredContent"]
+            result = apps[number % 2].call("mission_fetch", url=url, cwd=cwd)
+            assert not result["isError"], result["content"]
+            return result["structuredContent"]
 
         with ThreadPoolExecutor(10) as pool:
             acknowledged = {receipt["artifact_id"] for receipt in pool.map(fetch, range(40))}

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 import psutil
 
-from tests.support.apps import is_alive, wait_until
+from tests.support.apps import wait_until
 from tests.support.members import SECRET
 from tests.support.proxies import real_proxy
 from tests.support.soak_rig import HANGING_HOSTS, MEMBERS_HOST, send_call
@@ -220,7 +220,7 @@ def _at_rest(rig):
     wait_until(lambda: not (vitals := rig.vitals())["calls"] and vitals["tabs"] <= most_tabs, 60)
     rig.program.call("browser_proxy", action="stop")
     rig.program.request("test/end-workers")
-    wait_until(lambda: not any(map(is_alive, rig.family())), 30)
+    wait_until(lambda: not rig.survivors(), 30)
     time.sleep(2.5)
     pid = rig.program.process.pid
     sockets = [c for c in psutil.Process(pid).net_connections() if c.status != psutil.CONN_LISTEN]
@@ -259,4 +259,5 @@ def soak(rig, calls, clients, seed, trouble_every_s, batches=10, after_batch=lam
     report.problems += [f"a lost form was sent: {body}" for body in sent if body == b"to="]
     log = (rig.program.home / "logs/websift.log").read_text(encoding="utf-8")
     report.problems += [line for line in log.splitlines() if " ERROR " in line]
+    report.problems += rig.vitals()["ignored"]
     return report

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 from websockets.sync.client import connect
 
-from tests.support.apps import Program, write_settings
+from tests.support.apps import Program, is_alive, write_settings
 from tests.support.display import virtual_desktop
 from tests.support.members import add_members_area
 from tests.support.sites import article, scripted
@@ -58,6 +58,7 @@ class Rig(ExitStack):
     def __init__(self, folder, page_wait_ms=20_000):
         super().__init__()
         self.folder = folder
+        self._ever_seen = set()
         self.world = world = self.enter_context(World(folder))
         self.sites = world.near["https"], world.far["https"]
         for site in self.sites:
@@ -84,7 +85,15 @@ class Rig(ExitStack):
         return self.program.request("test/vitals")
 
     def family(self):
-        return psutil.Process(self.program.process.pid).children(recursive=True)
+        family = psutil.Process(self.program.process.pid).children(recursive=True)
+        self._ever_seen.update(family)
+        return family
+
+    def survivors(self):
+        """Every process of the app's that still runs, even if it has lost its parent."""
+        self.family()
+        self._ever_seen = set(filter(is_alive, self._ever_seen))
+        return self._ever_seen
 
     def start_mission(self):
         arguments = {"note": "Soak", "budget": 1000, "cwd": str(self.folder)}

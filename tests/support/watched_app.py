@@ -11,7 +11,8 @@ real_methods = app.all_methods
 
 
 def watched_methods(toolbox):
-    longest = 0
+    longest, ignored = 0, []  # Exceptions that Python could only print.
+    sys.unraisablehook = lambda raised: ignored.append(f"{raised.exc_value!r} in {raised.object}")
 
     def beat(due):
         nonlocal longest
@@ -28,6 +29,7 @@ def watched_methods(toolbox):
             "tasks": len(asyncio.all_tasks()),
             "calls": len(toolbox.running),
             "tabs": tabs,
+            "ignored": ignored[:20],
         }
 
     async def end_workers(services, params, call):

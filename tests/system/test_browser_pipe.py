@@ -23,7 +23,8 @@ class StandIn:
     def __init__(self, home):
         script = home / "source/browser.py"
         script.parent.mkdir()
-        script.write_bytes(f"#!{sys.executable}\n".encode() + SOURCE.read_bytes())
+        python = "python" if sys.platform == "win32" else sys.executable  # distlib fills it in.
+        script.write_bytes(f"#!{python}\n".encode() + SOURCE.read_bytes())
         script.chmod(0o755)
         if sys.platform == "win32":
             from distlib.scripts import ScriptMaker

@@ -5,6 +5,7 @@ that are minutes away, and thousands of dead timers take memory and slow each tu
 """
 
 import asyncio
+import sys
 from collections.abc import Callable
 from contextvars import Context
 from typing import Any
@@ -51,6 +52,10 @@ class EventLoop(qasync.QEventLoop):  # type: ignore[misc]
     def __init__(self, application: QObject) -> None:
         self._clock = _Clock()
         super().__init__(application)
+        # WORKAROUND: qasync does not set these, as asyncio's own loops do. Without them a reply
+        # that is left half read is cleaned up outside the loop, which fails with a traceback.
+        self._hooks_before = sys.get_asyncgen_hooks()
+        sys.set_asyncgen_hooks(self._asyncgen_firstiter_hook, self._asyncgen_finalizer_hook)
 
     def call_later(
         self, delay: float, callback: Callable[..., Any], *args: Any, context: Context | None = None
@@ -63,6 +68,7 @@ class EventLoop(qasync.QEventLoop):  # type: ignore[misc]
         return timer
 
     def close(self) -> None:
+        sys.set_asyncgen_hooks(*self._hooks_before)
         super().close()
         for timer in list(self._clock.timers.values()):
             timer.cancel()
