@@ -10,7 +10,7 @@ Reported: Baidu walls a client without its home page's cookies within three requ
 after two quick searches with them; 360 throttles after 5 to 10, with status 200, in browsers too;
 Sogou often walls the second; Bing often answers the first word only, in its feed too.
 Assumed, as no report gives them: the ranges in `draw`. `--harsh` counts all searches of the last
-10 minutes as quick. To measure an older checkout, run this file with that on PYTHONPATH.
+10 minutes as quick. `search_endurance_before` runs it against the first release.
 """
 
 import argparse
@@ -34,6 +34,7 @@ from websift_tray.network.http.messages import HttpReply
 from websift_tray.search.request import SearchRequest
 from websift_tray.search.transport.reader import ReplyReader
 from websift_tray.settings import SettingsStore
+from websift_tray.system import clock as awake
 
 QUERIES, RUN_S = 40, 600
 SUBJECTS = "光伏 锂电池 高铁 茶叶 芯片 风电 稀土 大豆 kubernetes postgres".split()
@@ -153,7 +154,9 @@ class VirtualClock(selectors.DefaultSelector):
     now = 1000.0
 
     def select(self, timeout=None):
-        self.now += timeout or 0
+        if timeout is None or self.now > 1000 + 10 * RUN_S:
+            raise RuntimeError("A search never ended.")
+        self.now += max(timeout, 1e-6)  # Work takes time, or a wait for a moment could never end.
         return super().select(0)
 
 
@@ -202,6 +205,8 @@ def simulate(seed, *, browser=True, harsh=False):
     with (
         tempfile.TemporaryDirectory() as home,
         patch.object(time, "monotonic", lambda: clock.now),
+        patch.object(awake, "now", lambda: clock.now),  # A jump is no sleep of the computer.
+        patch.object(awake, "sleeps", lambda: 0),
         asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(clock)) as runner,
     ):
         return runner.run(research(seed, Path(home), browser=browser, harsh=harsh))

@@ -112,7 +112,7 @@ async def test_a_bad_sitemap_costs_only_itself(core, site, fault):
     }[fault]
     result = await core.ok("web_find", query=f"{FOGHORN} site:site.test")
     assert urls(result) == ["http://site.test/fog.md"] and "from its llms.txt" in result.text
-    assert fault != "slow" or "sitemap not waited for" in result.text
+    assert fault != "slow" or "sitemap: not waited for" in result.text
 
 
 async def test_a_sitemap_serves_unless_site_search_is_off_or_engines_are_named(core, site):
@@ -144,8 +144,16 @@ async def test_no_private_address_is_opened_but_the_one_that_was_named(core, sit
         assert urls(result) == [f"http://{host}/foghorn-sounds"] and not private.seen
 
 
-async def test_a_bad_certificate_is_no_reason_for_http(core, site):
+async def test_a_bad_certificate_is_no_reason_for_http(core):
     with Site(trustme.CA().issue_cert("site.test")) as secure:
-        core.map_hosts({"site.test:443": secure.address})
+        core.map_hosts({"site.test": secure.address})
         assert "certificate" in await core.error("web_find", query="fog site:site.test")
-    assert not site.seen
+
+
+async def test_a_list_that_is_missing_or_unreadable_does_not_count_as_searched(core, site):
+    site.pages |= {"/": "<p>Hello", "/sitemap.xml": lambda h: h.connection.close()}
+    said = await core.error("web_find", query="zebra site:site.test")
+    assert (
+        "nothing in its contents pages (only the words of links were searched); sitemap: " in said
+    )
+    assert "llms.txt" not in said

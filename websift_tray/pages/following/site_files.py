@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 
@@ -31,7 +30,8 @@ class Listing:
     """A site's own list of its pages."""
 
     url: str
-    blob: bytes  # A sealed document.
+    blob: bytes  # A sealed document. Empty if the file could not be read...
+    failure: str = ""  # ...and then, why.
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class _Kept:
     at: float
     content: bytes | None  # As it is used: the text of robots.txt, or a sealed document.
     inner: tuple[str, ...] = ()  # The sitemaps that a sitemap index lists.
+    failure: str = ""
 
 
 class SiteFiles:
@@ -66,7 +67,7 @@ class SiteFiles:
     async def listings(self, like: PageRequest) -> list[Listing]:
         """Those beside the page and at the host's root. One that fails is left out."""
         sitemaps, texts = await asyncio.gather(self.sitemaps(like), self.llms_texts(like))
-        return sitemaps + texts
+        return [listing for listing in sitemaps + texts if listing.blob]
 
     async def sitemaps(self, like: PageRequest) -> list[Listing]:
         return await self._sitemaps(like, _places(like))
@@ -100,18 +101,16 @@ class SiteFiles:
         return self._keep(url, reply, reply.body if reply.status == 200 else b"").content
 
     async def _llms_txt(self, like: PageRequest, url: str) -> list[Listing]:
-        kept = self._recall(url)
-        with suppress(WebsiftError):
-            if not kept:
+        if not (kept := self._recall(url)):
+            try:
                 reply = await self.get(like, url, MAX_LLMS_BYTES)
-                body = reply.body if reply.status == 200 else b""
-                kept = self._keep(
-                    url,
-                    reply,
-                    (body and await self._worker.run(listings.read_llms_txt, body, reply.url))
-                    or None,
-                )
-        return [Listing(url, kept.content)] if kept and kept.content else []
+                blob = None
+                if reply.status == 200:
+                    blob = await self._worker.run(listings.read_llms_txt, reply.body, reply.url)
+            except WebsiftError as error:
+                return [Listing(url, b"", str(error))]
+            kept = self._keep(url, reply, blob, failure=_failure(reply))
+        return _listings({url: kept})
 
     async def _sitemaps(self, like: PageRequest, places: Sequence[str]) -> list[Listing]:
         robots = await self._robots(like, urljoin(like.url, "/robots.txt"))
@@ -124,7 +123,7 @@ class SiteFiles:
         found |= zip(
             inner, await asyncio.gather(*(self._sitemap(like, u) for u in inner)), strict=True
         )
-        return [Listing(url, kept.content) for url, kept in found.items() if kept.content]
+        return _listings(found)
 
     async def _sitemap(self, like: PageRequest, url: str) -> _Kept:
         if kept := self._recall(url):
@@ -132,10 +131,10 @@ class SiteFiles:
         try:
             reply = await self.get(like, url, listings.MAX_SITEMAP_BYTES)
             if reply.status != 200:
-                return self._keep(url, reply, None)
+                return self._keep(url, reply, None, failure=_failure(reply))
             blob, inner = await self._worker.run(listings.read_sitemap, reply.body, reply.url)
-        except WebsiftError:  # Dead, slow or enormous. Asking again would cost as much again.
-            return self._keep(url, None, None)
+        except WebsiftError as error:  # Dead, slow or enormous. Asking again would cost as much.
+            return self._keep(url, None, None, failure=str(error))
         return self._keep(url, reply, blob, tuple(_nearest(inner, like.url)))
 
     def _recall(self, url: str) -> _Kept | None:
@@ -148,8 +147,9 @@ class SiteFiles:
         reply: http.PageReply | None,
         content: bytes | None,
         inner: tuple[str, ...] = (),
+        failure: str = "",
     ) -> _Kept:
-        kept = _Kept(time.time(), content, inner)
+        kept = _Kept(time.time(), content, inner, failure)
         self._kept.pop(url, None)
         if not (reply and reply.private):  # Only a call that names a private host may see it.
             self._kept[url] = kept
@@ -158,6 +158,19 @@ class SiteFiles:
         ):
             self._kept.popitem(last=False)
         return kept
+
+
+def _failure(reply: http.PageReply) -> str:
+    """A file that the site does not have is no failure."""
+    return "" if reply.status in (200, 404, 410) else f"HTTP {reply.status}"
+
+
+def _listings(files: dict[str, _Kept]) -> list[Listing]:
+    return [
+        Listing(url, kept.content or b"", kept.failure)
+        for url, kept in files.items()
+        if kept.content or kept.failure
+    ]
 
 
 def _places(like: PageRequest) -> list[str]:

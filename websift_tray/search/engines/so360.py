@@ -1,5 +1,6 @@
 """360 Search (so.com)."""
 
+import re
 from urllib.parse import SplitResult
 
 from websift_tray.search.model import (
@@ -17,6 +18,7 @@ from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import Query
 
 _THROTTLE_CHARS = 20_000
+_CAPTCHA_SCRIPT = re.compile(r"<script[^>]*captcha|qcaptcha|captcha\w*\s*[.(]", re.IGNORECASE)
 
 
 def _unwrap(parts: SplitResult) -> str | None:
@@ -65,7 +67,7 @@ def parse(reply: Reply, query: Query) -> EngineAnswer:
     answer = read_page(reply, SITE)
     # Its throttle is a small page, with status 200, that holds little but the captcha's script.
     unread = answer in (UNRECOGNISED, NEEDS_SCRIPT) and len(reply.body) < _THROTTLE_CHARS
-    return CAPTCHA if unread and "captcha" in reply.body.lower() else answer
+    return CAPTCHA if unread and _CAPTCHA_SCRIPT.search(reply.body) else answer
 
 
 SO360 = Engine(

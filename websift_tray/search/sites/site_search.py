@@ -49,11 +49,16 @@ OWN_MEANS = Engine(
 )
 
 
+class _AbsentError(PageError):
+    """The site does not have this means."""
+
+
 @dataclass(frozen=True)
 class _Errand:
     like: PageRequest  # For the site's front page. Only its host and port may be private.
     query: Query
     kept_s: float  # How old a kept file may be.
+    front_failure: str = ""
 
 
 class SiteSearch:
@@ -93,7 +98,9 @@ class SiteSearch:
             for task in tasks.values():
                 task.cancel()
             raise
-        return replace(_answer(tasks, own), seconds=time.monotonic() - started)
+        return replace(
+            _answer(tasks, own, errand.front_failure), seconds=time.monotonic() - started
+        )
 
     async def _reach(
         self, engine_query: EngineQuery, context: SearchContext
@@ -118,17 +125,19 @@ class SiteSearch:
         return await self._front_page(plain)
 
     async def _front_page(self, errand: _Errand) -> tuple[_Errand, SitePage | None]:
+        failure = ""
         for url in dict.fromkeys((errand.like.url, urljoin(errand.like.url, "/"))):
-            with suppress(PageError):
+            try:
                 page = await self._page(errand, url)
                 if page.refresh_url:
                     page = await self._page(errand, page.refresh_url)
-                # The site's files lie beside where it leads; but a redirect names no host.
-                is_named = errand.like.named and urljoin(page.url, "/") == urljoin(url, "/")
-                return replace(
-                    errand, like=replace(errand.like, url=page.url, named=is_named)
-                ), page
-        return errand, None
+            except PageError as error:
+                failure = str(error)
+                continue
+            # The site's files lie beside where it leads; but a redirect names no host.
+            is_named = errand.like.named and urljoin(page.url, "/") == urljoin(url, "/")
+            return replace(errand, like=replace(errand.like, url=page.url, named=is_named)), page
+        return replace(errand, front_failure=failure), None
 
     async def _by_software(self, errand: _Errand, software: Software) -> list[Hit]:
         family, query = FAMILIES[software.family], errand.query
@@ -159,7 +168,9 @@ class SiteSearch:
 
     async def _by_listings(self, errand: _Errand, *, sitemaps: bool) -> list[Hit]:
         listings = await (self._files.sitemaps if sitemaps else self._files.llms_texts)(errand.like)
-        links = [link for one in listings for link in await self._links(errand, one.blob)]
+        if not (blobs := [one.blob for one in listings if one.blob]):
+            raise PageError(listings[0].failure) if listings else _AbsentError("")
+        links = [link for blob in blobs for link in await self._links(errand, blob)]
         return _as_hits(links, errand.query)
 
     async def _by_contents(self, errand: _Errand, front: SitePage) -> list[Hit]:
@@ -230,7 +241,9 @@ def _hits_of(task: asyncio.Task[list[Hit]]) -> list[Hit]:
     return task.result() if task.done() and not task.cancelled() and not task.exception() else []
 
 
-def _answer(tasks: dict[str, asyncio.Task[list[Hit]]], own: str) -> EngineAnswer:
+def _answer(
+    tasks: dict[str, asyncio.Task[list[Hit]]], own: str, front_failure: str
+) -> EngineAnswer:
     """What its own search found comes first, since a link shows only a few of a page's words."""
     found = [(name, hit) for name, task in tasks.items() for hit in _hits_of(task)]
     found.sort(key=lambda pair: (pair[0] != own, 0 if pair[0] == own else -pair[1].relevance))
@@ -239,14 +252,26 @@ def _answer(tasks: dict[str, asyncio.Task[list[Hit]]], own: str) -> EngineAnswer
         if len(best) < COUNT:
             best.setdefault(mirror_key(hit.url.partition("#")[0]), (name, hit))
     sources = ", ".join(dict.fromkeys(name for name, _ in best.values()))
-    said = [f"from its {sources}" if best else f"nothing in its {', '.join(tasks)}"]
+    searched, problems = [], {"front page": front_failure}
     for name, task in tasks.items():
-        if not task.done():
-            said.append(f"{name} not waited for")
-        elif not task.cancelled() and (error := task.exception()):
-            said.append(f"{name} failed: {clip(str(error), 80)}")
-    hits = tuple(hit for _, hit in best.values())
-    return EngineAnswer("results" if hits else "empty", hits, "; ".join(said))
+        if not task.done() or task.cancelled():
+            problems[name] = "not waited for" if best else "no answer in time"
+        elif not (error := task.exception()):
+            searched.append(name)
+        elif not isinstance(error, _AbsentError):
+            problems[name] = str(error)
+    said = [
+        f"{name}: {clip(problem, 120).rstrip('.')}" for name, problem in problems.items() if problem
+    ]
+    if best:
+        hits = tuple(hit for _, hit in best.values())
+        return EngineAnswer("results", hits, "; ".join([f"from its {sources}", *said]))
+    if not searched:
+        return EngineAnswer("failed", detail="; ".join(said[:1] or ["it has no list of pages"]))
+    reach = "" if own in searched else " (only the words of links were searched)"
+    return EngineAnswer(
+        "empty", (), "; ".join([f"nothing in its {', '.join(searched)}{reach}", *said])
+    )
 
 
 def _as_hits(links: Sequence[LinkChoice], query: Query) -> list[Hit]:

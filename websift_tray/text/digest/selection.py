@@ -194,7 +194,8 @@ def _claims_of_parts(
 def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, RankedPage]:
     """Each with the earlier page that it repeats.
 
-    A near copy stays if its best passage is its own: versions of a page differ just there.
+    A near copy stays if its best passage is its own: versions of a page differ just there. So does
+    a page with a title and an opening of its own, however much of a template follows.
     """
     originals: dict[RankedPage, RankedPage] = {}
     if len(pages) < 2:
@@ -203,11 +204,14 @@ def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, RankedPage
     for index, page in enumerate(pages):
         size = sum(map(len, said[index]))
         best = [page.layout.passages[place].text.strip() for place in islice(page.merits, 1)]
+        prose = (p for p in page.layout.passages if p.block.main and p.block.kind != "heading")
+        opening = [passage.text.strip() for passage in islice(prose, 1)]
         for earlier, other in enumerate(pages[:index]):
             if other in originals or other.focus != page.focus:
                 continue
             shared = sum(map(len, said[index] & said[earlier]))
-            copied = shared > _SAME_CONTENT * size and said[earlier].issuperset(best)
+            telling = best + opening * (page.document.title != other.document.title)
+            copied = shared > _SAME_CONTENT * size and said[earlier].issuperset(telling)
             if copied or fetch_key(page.document.url) == fetch_key(other.document.url):
                 originals[page] = other
                 break
