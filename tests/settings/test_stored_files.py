@@ -136,6 +136,15 @@ async def test_a_busy_mission_is_not_called_corrupt(core, site, tmp_path, name):
     assert (await core.ok("mission_status", call)).data["budget"]["spent"] == 1
 
 
+async def test_busy_list_of_failed_fetches(core, tmp_path):
+    call = Call("c", cwd=str(tmp_path))
+    await core.ok("mission_start", call, note="Fees")
+    await core.error("mission_fetch", call, url="http://first.test/")
+    with busy("failed.json"):
+        said = await core.error("mission_fetch", call, url="http://second.test/")
+        assert "fetch_failed" in said
+
+
 def test_a_full_disk_at_start_gets_one_line(program):
     full = "import errno, os, sys\nfrom websift_tray import cli\n"
     full += "def fsync(file): raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))\n"

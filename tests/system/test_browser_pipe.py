@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.apps import eventually
 from websift_tray.browser.process import channels, launcher
-from websift_tray.browser.process.flags import LaunchOptions
+from websift_tray.browser.process.flags import LaunchOptions, launch_flags
 from websift_tray.errors import BrowserError
 from websift_tray.settings import SettingsStore
 from websift_tray.system.processes import process_tree
@@ -116,3 +116,13 @@ async def test_a_policy_against_debugging_is_named_and_no_port_is_tried(stand_in
     with pytest.raises(BrowserError, match="RemoteDebuggingAllowed"):
         await stand_in.launcher.launch(stand_in.setup, relay_port=1)
     assert stand_in.starts() == ["pipe"]
+
+
+def test_edge_and_macos_get_their_flags_beside_the_persons_own(tmp_path, monkeypatch):
+    setup = LaunchOptions("", tmp_path, 0, ("--disable-features=Mine",), visible=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        flags = launch_flags(setup, 1, "agent", as_root=False)
+    (features,) = (f.partition("=")[2] for f in flags if f.startswith("--disable-features="))
+    wanted = {"msImplicitSignin", "msForceBrowserSignIn", "MacAppCodeSignClone", "Mine"}
+    assert wanted <= set(features.split(",")) and "--edge-skip-compat-layer-relaunch" in flags

@@ -219,7 +219,10 @@ class BrowserSettings(Section):
         ge=0,
         le=65_535,
         title=N_("Debugging port"),
-        description=N_("The browser's debugging port, 1024 or more. 0 lets it pick."),
+        description=N_(
+            "Opens a debugging port, 1024 or more, by which other programs can reach your logins. "
+            "0 opens none."
+        ),
     )
     chrome_args: tuple[str, ...] = Field(
         default=(),

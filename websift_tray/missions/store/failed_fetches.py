@@ -18,15 +18,22 @@ _WORTH_KEEPING = ("fetch_failed", "spawn_failed", "allowlist_denied")
 def record(store: Store, mission_id: str, url: str, error: MissionError) -> None:
     if error.code in _WORTH_KEEPING:
         folder = store.folder(mission_id)
-        with suppress(MissionError), store.editing(mission_id):
-            others = [row for row in read(folder) if row["url"] != url]
+        with suppress(MissionError, OSError), store.editing(mission_id):
+            others = [row for row in _stored(folder) if row["url"] != url]
             rows = [*others, {"url": url, "problem": error.message}]
             save_json(inside(folder, NAME), rows[-MAX_KEPT:])
 
 
 def read(folder: Path) -> list[Json]:
     """Oldest first. Nothing depends on the file, so a damaged one counts as empty."""
-    with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+    with suppress(OSError):
+        return _stored(folder)
+    return []
+
+
+def _stored(folder: Path) -> list[Json]:
+    """Raises OSError for a file that is only busy, and must not be written over."""
+    with suppress(FileNotFoundError, ValueError, TypeError, KeyError, RecursionError):
         rows = read_json(folder / NAME)
         return [{name: str(row[name]) for name in ("url", "problem")} for row in rows]
     return []
