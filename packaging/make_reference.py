@@ -19,6 +19,7 @@ Change these in the settings window, with `settings/set`, or in `settings.json` 
 The home is `WEBSIFT_HOME`, else `storages/websift-tray` in DSH's home (`DSH_HOME`, else `~/.dsh`).
 
 - The file is one flat JSON object. Missing keys take their defaults, and unknown keys are kept.
+- A key that ends in `Ms` is in milliseconds, `S` in seconds and `Min` in minutes.
 - An edit on disk applies at the next call.
 - One bad value costs only that value, and tool results name it until it is mended.
 - A file that cannot be read is never overwritten; the last good settings stay in force."""
@@ -43,6 +44,10 @@ def _table(heads: list[str], rows: list[list[str]]) -> str:
 
 def _code(value: object) -> str:
     return f"`{json.dumps(value, ensure_ascii=False)}`"
+
+
+def _meaning(schema: dict[str, Any]) -> str:
+    return schema["description"].format_map({word: f"`{word}`" for word in schema.get("enum", ())})
 
 
 def tools_page() -> str:
@@ -75,7 +80,7 @@ def settings_page() -> str:
     defaults = Settings().model_dump(mode="json", by_alias=True)
     for title, section in SECTIONS.items():
         rows = [
-            [f"`{key}`", _values(part), _code(defaults[key]), part["description"]]
+            [f"`{key}`", _values(part), _code(defaults[key]), _meaning(part)]
             for key, part in section.model_json_schema()["properties"].items()
         ]
         parts += [f"## {title}", _table(["Key", "Values", "Default", "Meaning"], rows)]

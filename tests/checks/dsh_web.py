@@ -46,6 +46,7 @@ FLAWS = """(() => {
   for (const e of document.querySelectorAll(".websift.dock")) if (channels(getComputedStyle(e).backgroundColor)[3] < 1) flaws.push("see-through");
   return flaws;
 })()"""
+pytestmark = pytest.mark.timeout(600)
 in_both_languages = pytest.mark.parametrize("web", ["en-US", "zh-CN"], indirect=True)
 
 
@@ -80,15 +81,14 @@ class Web:
         self.page.see(selector, self._pattern(words, values))
 
     def gone(self, selector):
-        wait_until(lambda: not self.page.has(selector))
+        self.page.until(lambda: not self.page.has(selector))
 
     def card(self, words, **values):
-        wait_until(
+        self.page.until(
             lambda: (
                 self.page.run(UNFOLD)
                 or self.page.has(".websift.card", self._pattern(words, values))
-            ),
-            40,
+            )
         )
 
     def say(self, text, *replies, wait=True):
@@ -133,6 +133,7 @@ def web(request, program, tmp_path, dead_end):
         with web.dsh:
             web.start_dsh()
             page.click("button", "^(Continue|继续)$")
+            web.gone("[role=dialog]")
             yield web
             web.take(f"end-{request.node.originalname}")
 
@@ -182,13 +183,10 @@ def test_the_switches_and_the_app_being_down(web, program):
 
 
 def test_a_branch_keeps_its_own_copy_of_the_switch(web, program, site):
-    def branch():
-        before = web.page.run("document.querySelectorAll('[role=treeitem]').length")
+    def branch(number):
         web.page.click("button", "^Branch into a new conversation$")
-        wait_until(
-            lambda: web.page.run("document.querySelectorAll('[role=treeitem]').length") > before
-        )
-        web.page.see("[role=treeitem][aria-selected=true]", r"\(\d\)")
+        web.page.see("[role=treeitem][aria-selected=true]", rf"\({number}\)")
+        time.sleep(1)  # DSH then draws its input box anew.
 
     web.click(".dock", "Off")
     web.see(".dock [aria-pressed=true]", "Off")
@@ -196,9 +194,9 @@ def test_a_branch_keeps_its_own_copy_of_the_switch(web, program, site):
     (first,) = program.request("settings/get")["sessionUsage"]
     program.run("quit")
     program.process.wait()
-    branch()
+    branch(1)
     web.say("In the branch")
-    branch()
+    branch(2)
     web.say("In its branch")
     write_settings(program.home, sessionUsage={first: "force"})
     web.start_dsh()

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QPalette
 
+from tests.support.apps import eventually
 from tests.support.engines import Engines, tea_links
 from tests.support.sites import FILLER, article, scripted
-from tests.support.windows import show
+from tests.support.windows import dark_palette, show, type_in
 from tests.ui.conftest import events_only_on_the_loop, qapp, tray  # noqa: F401
 from websift_tray.browser.login.service import LoginQuestion
 from websift_tray.tools.base import Call
@@ -24,14 +24,6 @@ from websift_tray.ui.login_dialog import LoginDialog
 from websift_tray.ui.names import PAGES
 
 ASKED = "when does the night ferry leave"
-
-
-def dark_palette():
-    palette = QPalette(QColor("#3a3a3c"), QColor("#2b2b2d"))
-    palette.setColor(QPalette.ColorRole.Base, QColor("#1e1e20"))
-    palette.setColor(QPalette.ColorRole.AlternateBase, QColor("#28282a"))
-    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor("#909090"))
-    return palette
 
 
 async def work(core, site, project):
@@ -90,6 +82,18 @@ async def test_take_pictures(qapp, tray, core, site, tmp_path, language, dark): 
         for index in range(1, page.tabs.count()) if name == "settings" else ():
             page.tabs.setCurrentIndex(index)
             await take(f"settings-{index}", tray.window)
+        if name == "settings":
+            page.tabs.setCurrentIndex(2)
+            page.tabs.currentWidget().advanced.click()
+            await take("settings-advanced", tray.window)
+            page.search.setText("proxy")
+            await take("settings-search", tray.window)
+        if name == "setup":
+            page.trial.url.setText("http://harbour.site.test/ferry")
+            page.trial.question.setFocus()
+            type_in(page.trial.question, ASKED)
+            await eventually(page.trial.result.isVisible)
+            await take("try-it", tray.window)
     tray.menu.popup(QPoint(0, 0))
     await take("menu", tray.menu)
     await take(

@@ -48,6 +48,8 @@ def test_it_serves_dsh_from_the_tray(installed, desktop, home, site, tmp_path, m
     with Program(home, [installed / "websift-tray"]) as program:
         assert "40 tonnes" in program.run("digest", "page.html", "-q", "crane", check=True).stdout
         program.run("connect", "dsh", check=True)
+        joined = (home / "dsh-plugin/lib/client.js").read_text(encoding="utf-8")
+        assert all(part in joined for part in ("function Switches", ".websift.dock", "核对论述"))
         with running_dsh(tmp_path / "dsh", tmp_path) as dsh:
             url = site.add("/", scripted("The night ferry leaves at 23:40."))
             assert "23:40" in dsh.call("web_digest", urls=url, query="night ferry").text, dsh.log

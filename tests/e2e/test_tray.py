@@ -79,3 +79,13 @@ def test_a_reply_that_is_left_half_read_is_closed_cleanly(desktop, program, site
     assert "Packed." in program.start().call("web_read", url=url)["content"][0]["text"]
     assert program.run("quit").returncode == 0 and program.process.wait(30) == 0
     assert "Exception ignored" not in capfd.readouterr().err
+
+
+def test_a_request_for_the_settings_opens_the_window_or_says_that_none_can(desktop, program):
+    program.start("serve")
+    assert program.request("app/show", {"page": "settings"}) == {"shown": False}
+    assert program.run("quit").returncode == 0 and program.process.wait(30) == 0
+    program.start()
+    assert not main_window(desktop)
+    assert program.request("app/show", {"page": "settings"}) == {"shown": True}
+    wait_until(lambda: main_window(desktop))

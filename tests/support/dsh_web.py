@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -40,6 +41,15 @@ export function apply() {
 """
 FIND = """[...document.querySelectorAll(%s)].filter((e) => e.checkVisibility()
   && [e.innerText, e.ariaLabel].some((said) => new RegExp(%s).test(said ?? "\\0"))).at(-1)"""
+# The middle of an element, once it has stopped moving and nothing covers it.
+MIDDLE = """(async (e) => {
+  const middle = () => { const r = e.getBoundingClientRect(); return [r.x + r.width / 2, r.y + r.height / 2] };
+  e.scrollIntoView({block: "nearest"});
+  const before = middle();
+  await new Promise((r) => setTimeout(r, 300));
+  return String(before) === String(middle()) && e.contains(document.elementFromPoint(...before)) && before;
+})(%s)"""
+PATIENCE_S = 90
 
 
 @contextmanager
@@ -95,7 +105,7 @@ class WebPage:
     def send(self, method, **params):
         number = next(self._ids)
         self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
-        while (reply := json.loads(self._socket.recv(30))).get("id") != number:
+        while (reply := json.loads(self._socket.recv(PATIENCE_S))).get("id") != number:
             pass
         return reply.get("result", {})
 
@@ -108,17 +118,17 @@ class WebPage:
     def has(self, selector, text=""):
         return self.run(f"Boolean({FIND % (json.dumps(selector), json.dumps(text))})")
 
+    def until(self, condition):
+        """Asking more often would take the processor from DSH."""
+        return wait_until(lambda: condition() or time.sleep(0.15), PATIENCE_S)
+
     def see(self, selector, text=""):
-        wait_until(lambda: self.has(selector, text), 30)
+        self.until(lambda: self.has(selector, text))
 
     def click(self, selector, text=""):
         """With the mouse, so that a control that something covers is not reached."""
-        self.see(selector, text)
         found = FIND % (json.dumps(selector), json.dumps(text))
-        x, y = self.run(
-            f"(async (e) => {{ e.scrollIntoView({{block: 'nearest'}}); await new Promise((r) => setTimeout(r, 400));"
-            f"const r = e.getBoundingClientRect(); return [r.x + r.width / 2, r.y + r.height / 2] }})({found})"
-        )
+        x, y = self.until(lambda: self.has(selector, text) and self.run(MIDDLE % found))
         for kind in ("mouseMoved", "mousePressed", "mouseReleased"):
             self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 

@@ -5,6 +5,7 @@ import subprocess
 from unittest import mock
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
@@ -22,6 +23,14 @@ def application_on_own_display():
     application.setQuitOnLastWindowClosed(False)
     application.display_server = server
     return application
+
+
+def dark_palette():
+    palette = QPalette(QColor("#3a3a3c"), QColor("#2b2b2d"))
+    palette.setColor(QPalette.ColorRole.Base, QColor("#1e1e20"))
+    palette.setColor(QPalette.ColorRole.AlternateBase, QColor("#28282a"))
+    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor("#909090"))
+    return palette
 
 
 def show(tray, page):

@@ -78,6 +78,17 @@ async def test_set_up_connects_replaces_serves_and_undoes(tray, tmp_path):
     await eventually(lambda: patch.read_text(encoding="utf-8") == before)
 
 
+async def test_a_missions_folder_opens(file_manager, tray, core, tmp_path):
+    project = tmp_path / "渡轮 & fares"
+    project.mkdir()
+    page = show(tray, "missions")
+    started = await core.ok("mission_start", Call("one", cwd=str(project)), note="Fares")
+    await eventually(page.folder.isVisible)
+    click(page.folder)
+    folder = project / ".dsh/web-missions" / json.loads(started.text)["mission_id"]
+    assert await eventually(file_manager.opened) == [folder]
+
+
 async def test_a_mission_is_shown_and_steered(tray, core, site, tmp_path):
     page, caller = show(tray, "missions"), Call("one", cwd=str(tmp_path))
     started = json.loads((await core.ok("mission_start", caller, note=MARKUP, budget=2)).text)

@@ -1,13 +1,20 @@
-from PySide6.QtCore import QEvent, Qt
+import itertools
+import re
+
+import pytest
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QLineEdit
 
 from tests.support.apps import eventually, write_settings
 from tests.support.engines import Engines, result_page, tea_links
-from tests.support.windows import button_named, cells, click, show, type_in
+from tests.support.windows import button_named, cells, click, dark_palette, show, type_in
 from websift_tray.settings import Settings
-from websift_tray.ui.settings_page import IN_ENGINES_TAB
+from websift_tray.settings.table import EVERYDAY
+from websift_tray.ui import names
+from websift_tray.ui.engines_tab import IN_ENGINES_TAB
+from websift_tray.ui.widgets import Row, Table
 
 
 def leave(widget):
@@ -83,3 +90,87 @@ async def test_engines_are_ordered_switched_tried_and_given_keys(tray, core, sit
     type_in(tab.key, "not-a-real-key")
     await eventually(tab.remove_key.isEnabled)
     assert tab.key.text() == "" and b"not-a-real-key" not in store.path.read_bytes()
+
+
+async def test_times_are_shown_in_seconds_or_minutes(tray, core):
+    core.set(idleMs=100_000)
+    rows, store = show(tray, "settings").rows, core.services.settings
+    idle, wait = rows["idleMs"].editor.widget, rows["waitMs"].editor.widget
+    shown = {key: rows[key].editor.widget.text() for key in rows if re.search("(Ms|S|Min)$", key)}
+    assert all(text.endswith((" seconds", " minutes")) for text in shown.values())
+    assert (shown["idleMs"], shown["waitMs"]) == ("1.667 minutes", "0.6 seconds")
+    assert (shown["loginTimeoutS"], shown["cacheTtlMin"]) == ("180 seconds", "15 minutes")
+    QTest.keyClick(idle, Qt.Key.Key_Return)
+    assert store.current.idle_ms == 100_000
+    type_in(idle, "2.5")
+    type_in(wait, "1.25")
+    assert (store.current.idle_ms, store.current.wait_ms) == (150_000, 1250)
+    type_in(idle, "0.1")
+    assert "at least 30 seconds" in rows["idleMs"].error.text()
+    type_in(idle, "2.5")
+    assert rows["idleMs"].error.isHidden() and store.current.idle_ms == 150_000
+    click(rows["idleMs"].reset)
+    assert idle.text() == "5 minutes"
+
+
+async def test_rare_settings_are_folded_and_a_search_finds_any(tray, core):
+    def in_view():
+        return [key for key, row in page.rows.items() if row.editor.widget.isVisible()]
+
+    core.set(language="zh-CN")
+    page = show(tray, "settings")
+    assert set(page.rows) > EVERYDAY
+    page.tabs.setCurrentIndex(2)
+    assert "idleMs" in in_view() and set(in_view()) < EVERYDAY
+    click(page.tabs.currentWidget().advanced)
+    assert "cdpTimeoutMs" in in_view()
+    await eventually(lambda: page.rows["idleMs"].about.width() > page.width() / 3)
+    for search in ("slowvisitms", "慢速访问", " visit SLOW "):
+        page.search.setText(search)
+        assert in_view() == ["slowVisitMs"]
+    page.search.setText("bocha")
+    assert page.engines.isVisible()
+    page.search.setText("zebra")
+    assert page.nothing.isVisible() and not in_view()
+    page.search.clear()
+    page.tabs.setCurrentIndex(1)
+    assert "proxyUrl" in in_view() and "slowVisitMs" not in in_view() and page.nothing.isHidden()
+
+
+@pytest.mark.parametrize("language", ["en", "zh-CN"])
+async def test_help_names_choices_as_the_list_shows_them(tray, core, language):
+    core.set(language=language)
+    rows, named = show(tray, "settings").rows, 0
+    for key, titles in names.CHOICES.items():
+        choice, about = rows[key].editor.widget, rows[key].about.text()
+        listed = [choice.itemText(n) for n in range(choice.count())]
+        for quoted in re.findall("“(.*?)”", about):
+            assert any(title.startswith(quoted) for title in listed), key
+            named += 1
+        assert not set(titles) & set(re.findall("[a-z]+", re.sub("“.*?”", "", about))), key
+    assert named > 10
+
+
+async def test_an_engines_proxy_mode_is_named_in_the_persons_words(tray, core):
+    core.set(language="zh-CN")
+    tab = show(tray, "settings").engines
+    await eventually(lambda: tab.table.chosen == "bing")
+    QTest.keyClick(tab.options["proxy"].widget, Qt.Key.Key_Down)
+    assert core.services.settings.current.engine_options["bing"].proxy == "auto"
+    await eventually(lambda: cells(tab.table)[0][1] == "自动：按网站选择")
+
+
+async def test_unticked_boxes_show_in_a_dark_theme(qapp, tray):
+    def brightest(picture):
+        points = itertools.product(range(picture.width()), range(picture.height()))
+        return max(picture.pixelColor(x, y).lightness() for x, y in points)
+
+    usual = qapp.palette()
+    qapp.setPalette(dark_palette())
+    try:
+        box, table = QCheckBox(), Table("", [""], wide=[0])
+        table.show_rows([Row("one", [""], checked=False)])
+        for widget in (box, table.viewport()):
+            assert brightest(widget.grab(QRect(0, 0, 24, 24)).toImage()) > 140
+    finally:
+        qapp.setPalette(usual)

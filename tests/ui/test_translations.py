@@ -5,7 +5,7 @@ from pathlib import Path
 from babel.messages.pofile import read_po
 
 from websift_tray.dsh import page_script
-from websift_tray.system.language import translator
+from websift_tray.system.language import chinese_catalogue, translator
 
 ROOT = Path(__file__).resolve().parents[2]
 REMEDY = "Run packaging/update_locale.py, and translate what is new."
@@ -38,3 +38,9 @@ def test_the_controls_in_dsh_have_the_windows_words():
         assert text.partition("\n")[0] in script and not re.search(r"[\u4e00-\u9fff]", text)
     names = re.findall(r"(?m)^(?:const|(?:async )?function) (\w+)", script)
     assert len(names) == len(set(names)) and not re.search(r"(?m)^(import|export) ", script)
+
+
+def test_each_thing_has_one_chinese_name():
+    chinese = chinese_catalogue()
+    assert not [text for text in chinese.values() if re.search("陈述|站点|忘记|学到|学习", text)]
+    assert "已记住的线路" in chinese["How long a learnt route is kept."]

@@ -81,7 +81,7 @@ class SearchSettings(Section):
         default="merge",
         title=N_("Search mode"),
         description=N_(
-            "merge asks several engines, or takes turns in a run of queries; fallback stops at "
+            "{merge} asks several engines, or takes turns in a run of queries; {fallback} stops at "
             "the first with results."
         ),
     )
@@ -89,7 +89,7 @@ class SearchSettings(Section):
         default=12_000,
         ge=1000,
         le=120_000,
-        title=N_("Search time limit (ms)"),
+        title=N_("Search time limit"),
         description=N_("After this long a search uses what has arrived."),
     )
     search_results_per_engine: int = Field(
@@ -130,7 +130,7 @@ class SearchSettings(Section):
     search_proxy: Literal["follow", "on", "off"] = Field(
         default="follow",
         title=N_("Proxy for search engines"),
-        description=N_("follow obeys the proxy mode. on leaves Bing direct, where it does better."),
+        description=N_("{follow} is as for pages. {on} leaves Bing direct, where it does better."),
     )
     search_proxy_url: Annotated[str, AfterValidator(check_proxy_url)] = Field(
         default="",
@@ -167,7 +167,7 @@ class SearchSettings(Section):
         default=8000,
         ge=2000,
         le=60_000,
-        title=N_("Wait for results in the browser (ms)"),
+        title=N_("Wait for results in the browser"),
         description=N_("The longest wait for an engine's page to show its results."),
     )
     google_window: bool = Field(
@@ -178,12 +178,12 @@ class SearchSettings(Section):
     stack: Literal["plugin", "official"] = Field(
         default="plugin",
         title=N_("Who serves DSH's search and fetch"),
-        description=N_("official tries DSH's own search and fetch first, and this app second."),
+        description=N_("{official} tries DSH's own search and fetch, and then this app."),
     )
     prefer_official: bool = Field(
         default=False,
         title=N_("Try DSH's own search first"),
-        description=N_("Like official above, but for search alone."),
+        description=N_("For search alone: tries DSH's own, and then this app."),
     )
     official_provider_id: str = Field(
         default="deepseek-official",

@@ -41,7 +41,7 @@ class GeneralSettings(Section):
     usage: Usage = Field(
         default="auto",
         title=N_("Web use"),
-        description=N_("off refuses the web tools; force tells the model to check the web."),
+        description=N_("{off} refuses the web tools; {force} tells the model to check the web."),
     )
     session_usage: dict[str, Usage] = Field(
         default={},
@@ -69,7 +69,7 @@ class NetworkSettings(Section):
     proxy_mode: ProxyMode = Field(
         default="auto",
         title=N_("Proxy mode"),
-        description=N_("auto chooses for each host; always and never apply to all."),
+        description=N_("{auto} chooses for each site; {always} and {never} apply to all."),
     )
     proxy_url: ProxyUrl = Field(
         default="auto",
@@ -82,12 +82,12 @@ class NetworkSettings(Section):
     proxy_sites: Sites = Field(
         default="github.com, githubusercontent.com, google.com, youtube.com, x.com, twitter.com",
         title=N_("Sites through the proxy"),
-        description=N_("In auto mode these sites, with their subdomains, use the proxy."),
+        description=N_("In Auto mode these sites, with their subdomains, use the proxy."),
     )
     direct_sites: Sites = Field(
         default="",
         title=N_("Direct sites"),
-        description=N_("In auto mode these sites, with their subdomains, never use the proxy."),
+        description=N_("In Auto mode these sites, with their subdomains, never use the proxy."),
     )
     auto_start_clash: bool = Field(
         default=True,
@@ -108,21 +108,21 @@ class NetworkSettings(Section):
         default=2500,
         ge=300,
         le=10_000,
-        title=N_("Direct attempt (ms)"),
+        title=N_("Direct attempt"),
         description=N_("How long a direct attempt may stay silent before it is in doubt."),
     )
     slow_visit_ms: int = Field(
         default=8000,
         ge=2000,
         le=60_000,
-        title=N_("Slow visit (ms)"),
+        title=N_("Slow visit"),
         description=N_("A direct visit slower than this sends the host through the proxy."),
     )
     route_ttl_min: int = Field(
         default=10,
         ge=1,
         le=1440,
-        title=N_("Remember routes (min)"),
+        title=N_("Remember routes for"),
         description=N_("How long a learnt route is kept."),
     )
     hosts: HostMap = Field(
@@ -136,7 +136,7 @@ class NetworkSettings(Section):
         default="named",
         title=N_("Private addresses"),
         description=N_(
-            "named opens a private host while a call that named it lasts; never refuses."
+            "{named} opens a private host only while that call lasts; {never} refuses all."
         ),
     )
     trusted_hosts: HostList = Field(
@@ -171,8 +171,8 @@ class BrowserSettings(Section):
         default=300_000,
         ge=0,
         le=21_600_000,
-        title=N_("Close when idle (ms)"),
-        description=N_("Close the browser after this long unused, 30000 or more. 0 keeps it open."),
+        title=N_("Close when idle"),
+        description=N_("Close the browser after this long unused, 30 s or more. 0 keeps it open."),
     )
     memory_limit_mb: Annotated[int, _zero_or_at_least(50)] = Field(
         default=1500,
@@ -185,28 +185,28 @@ class BrowserSettings(Section):
         default="ask",
         title=N_("Uploads"),
         description=N_(
-            "ask wants your yes before a file goes to a site that is not on this computer."
+            "{ask} wants your yes before a file goes to a site that is not on this computer."
         ),
     )
     page_wait_ms: int = Field(
         default=45_000,
         ge=3000,
         le=120_000,
-        title=N_("Page time limit (ms)"),
+        title=N_("Page time limit"),
         description=N_("The longest wait for one page."),
     )
     wait_ms: int = Field(
         default=600,
         ge=0,
         le=20_000,
-        title=N_("Settling time (ms)"),
+        title=N_("Settling time"),
         description=N_("The longest wait for a page that has content to go quiet."),
     )
     cdp_timeout_ms: int = Field(
         default=30_000,
         ge=3000,
         le=120_000,
-        title=N_("Command time limit (ms)"),
+        title=N_("Command time limit"),
         description=N_("The longest wait for the browser to answer one command."),
     )
     profile_dir: PathText = Field(
@@ -233,14 +233,14 @@ class BrowserSettings(Section):
         default=180,
         ge=20,
         le=600,
-        title=N_("Sign-in time limit (s)"),
+        title=N_("Sign-in time limit"),
         description=N_("How long a sign-in waits for you."),
     )
     login_poll_ms: int = Field(
         default=1500,
         ge=500,
         le=10_000,
-        title=N_("Sign-in check interval (ms)"),
+        title=N_("Sign-in check interval"),
         description=N_("How often a sign-in is checked for having finished."),
     )
     login_streak: int = Field(
@@ -318,7 +318,7 @@ class DigestSettings(Section):
         default=15,
         ge=1,
         le=1440,
-        title=N_("Keep pages (min)"),
+        title=N_("Keep pages for"),
         description=N_("How long a fetched page is served from the cache."),
     )
     cache_max: int = Field(
@@ -341,3 +341,9 @@ SECTIONS: dict[str, type[Section]] = {
     N_("Digests"): DigestSettings,
     N_("Search"): SearchSettings,
 }
+# The window folds every other setting under Advanced.
+EVERYDAY = frozenset(
+    """language usage showDock toolGroups outputDir proxyMode proxyUrl proxySites directSites
+    autoStartClash trustedHosts chromePath visible idleMs memoryLimitMb uploads budgetChars
+    cacheTtlMin searchMode blockedSites searchLanguage safeSearch searchProxy stack""".split()
+)

@@ -18,6 +18,8 @@ class Section(BaseModel):
     """A group of settings: snake_case in code, camelCase in the file.
 
     A field's `title` and `description` are what the settings window and the reference show.
+    A description names one of its own choices as a slot, such as `{never}`. The end of a time's
+    name gives its unit: `_ms`, `_s` or `_min`.
     """
 
     model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from websift_tray.errors import WebsiftError
 from websift_tray.system.files import write_atomic
-from websift_tray.system.paths import app_home, own_command
+from websift_tray.system.paths import command_with_home
 
 if sys.platform == "win32":
     import winreg
@@ -32,7 +32,7 @@ def is_on() -> bool:
 
 def switch(on: bool) -> None:
     try:
-        _register(_command()) if on else _unregister()
+        _register(command_with_home(windowless=True)) if on else _unregister()
     except OSError as error:
         raise WebsiftError(
             f"Starting at login could not be changed: {error}. Check your account's rights."
@@ -53,12 +53,6 @@ def launch_agent(command: Sequence[str]) -> bytes:
     agent = {"Label": LABEL, "ProgramArguments": list(command), "RunAtLoad": True}
     # Else launchd would end a Clash Verge that the app started, when the app quits.
     return plistlib.dumps(agent | {"AbandonProcessGroup": True})
-
-
-def _command() -> list[str]:
-    """A login session lacks the variables that this shell may have set."""
-    moved = os.environ.get("WEBSIFT_HOME") or os.environ.get("DSH_HOME")
-    return [*own_command(windowless=True), *(["--home", str(app_home())] if moved else [])]
 
 
 def _entry_file() -> Path:

@@ -56,3 +56,9 @@ def own_command(*, windowless: bool) -> list[str]:
         program = program.with_name("pythonw.exe" if windowless else "python.exe")
     # -P keeps the current folder, which may be anybody's project, off the import path.
     return [str(program), "-P", "-m", "websift_tray"]
+
+
+def command_with_home(*, windowless: bool) -> list[str]:
+    """For a login session or another program, which lacks the variables that moved the home."""
+    moved = os.environ.get("WEBSIFT_HOME") or os.environ.get("DSH_HOME")
+    return [*own_command(windowless=windowless), *(["--home", str(app_home())] if moved else [])]

@@ -18,6 +18,7 @@ from websift_tray.ui.event_loop import EventLoop
 from websift_tray.ui.icons import icon_for
 from websift_tray.ui.login_dialog import LoginPrompter
 from websift_tray.ui.offers import Offers
+from websift_tray.ui.style import outline_boxes
 from websift_tray.ui.tray import Tray
 from websift_tray.ui.upload_dialog import UploadPrompter
 from websift_tray.ui.words import Words
@@ -57,6 +58,7 @@ def has_tray() -> bool:
 @asynccontextmanager
 async def face(services: Services, toolbox: Toolbox, dsh: DshLink) -> AsyncIterator[Tray]:
     tasks, words = Tasks(), Words(services.settings)
+    outline_boxes()
     QApplication.setWindowIcon(icon_for("auto"))
     services.logins.prompter = LoginPrompter(words)
     services.uploads.prompter = UploadPrompter(words)

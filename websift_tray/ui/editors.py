@@ -5,15 +5,30 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic.fields import FieldInfo
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
 
+from websift_tray.system.language import N_
 from websift_tray.ui import names
 from websift_tray.ui.words import Words
 
 Store = Callable[[Any], object]
 _LINES_SHOWN = 3
+# By how a setting's key ends: the unit that it is shown in, and how many of its own make one.
+_UNITS = {
+    "idleMs": (N_("minutes"), 60_000),
+    "Ms": (N_("seconds"), 1000),
+    "S": (N_("seconds"), 1),
+    "Min": (N_("minutes"), 1),
+}
 
 
 class Editor(NamedTuple):
@@ -32,7 +47,10 @@ class Choice(QComboBox):
         event.ignore()
 
 
-class _Number(QSpinBox):
+class _Number(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.10g}"  # With no zeros after the point.
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -57,7 +75,7 @@ def editor_for(_: Words, field: FieldInfo, store: Store) -> Editor:
             {word: _(titles.get(word, word)) for word in get_args(field.annotation)}, store
         )
     if kind is int:
-        return _number(field, store)
+        return _number(_, field, store)
     if kind is dict:
         return _mapping(_("One on each line: name = value"), store)
     if kind is tuple:
@@ -97,17 +115,33 @@ def _choice(titles: dict[str, str], store: Store) -> Editor:
     return Editor(choice, lambda word: choice.setCurrentIndex(choice.findData(word)))
 
 
-def _number(field: FieldInfo, store: Store) -> Editor:
+def _number(_: Words, field: FieldInfo, store: Store) -> Editor:
     def bound(name: str, otherwise: int) -> int:
         return next((getattr(m, name) for m in field.metadata if hasattr(m, name)), otherwise)
 
+    key = field.alias or ""
+    unit, scale = next((unit for end, unit in _UNITS.items() if key.endswith(end)), ("", 1))
     number = _Number()
+    number.setLocale(QLocale.c())
     number.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    number.setRange(bound("ge", 0), bound("le", 2**31 - 1))
-    number.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
+    number.setDecimals(3 if scale > 1 else 0)
+    number.setSuffix(unit and f" {_(unit)}")
+    number.setRange(bound("ge", 0) / scale, bound("le", 2**31 - 1) / scale)
+    number.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
     number.setKeyboardTracking(False)
-    number.valueChanged.connect(store)
-    return Editor(number, number.setValue)
+
+    def store_if_edited(value: float) -> None:
+        """Enter reports the value even unchanged, and rounding may have moved it."""
+        if value != number.property("shown"):
+            number.setProperty("shown", value)
+            store(round(value * scale))
+
+    def show(stored: int) -> None:
+        number.setValue(stored / scale)
+        number.setProperty("shown", number.value())
+
+    number.valueChanged.connect(store_if_edited)
+    return Editor(number, show)
 
 
 def _lines(placeholder: str, store: Store) -> Editor:

@@ -6,13 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QTreeWidgetItem, QWidget
 
 from websift_tray.search.findings import EngineInfo
+from websift_tray.ui import names
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.editors import open_choice, text_editor
 from websift_tray.ui.page import Page
-from websift_tray.ui.setting_row import stored, try_to_store
+from websift_tray.ui.setting_row import has_words, stored, try_to_store
 from websift_tray.ui.widgets import Row, Table, Tone, button, column, hint, holder, row, tinted
 from websift_tray.ui.words import clock
 
+IN_ENGINES_TAB = ("searchEngines", "engineOptions")
 _TEST_QUERY = "python tutorial"
 _TONES: dict[str | None, Tone] = {
     None: "grey",
@@ -43,8 +45,9 @@ class EnginesTab(QWidget):
         self.reset = button(_("Reset"), self._reset)
         self.said = plain_label()
 
-        routes, proxy = open_choice(partial(self._set_option, "proxy"))
-        routes.addItems(["", "auto", "always", "never"])
+        self._modes = {word: _(title) for word, title in names.MODES.items()}
+        routes, proxy = open_choice(self._set_proxy)
+        routes.addItems(["", *self._modes.values()])
         self.options = {"proxy": proxy} | {
             name: text_editor(partial(self._set_option, name))
             for name in ("baseUrl", "weight", "region")
@@ -58,6 +61,7 @@ class EnginesTab(QWidget):
         titles = [_("Proxy mode or address"), _("Base URL"), _("Weight"), _("Search region")]
         for title, editor in zip(titles, self.options.values(), strict=True):
             form.addRow(title, editor.widget)
+        self._terms = [*IN_ENGINES_TAB, _("Search engines"), *headers, *titles]
         form.addRow(_("API key"), row(self.key, self.save_key, self.remove_key))
         self._form = holder(form)
         about = hint(_("Ticked engines are asked, in this order of preference."))
@@ -66,6 +70,11 @@ class EnginesTab(QWidget):
         page.watch(self._store.changed, lambda: page.start(self._refresh))
         page.watch(page.context.toolbox.finished, lambda: page.start(self._refresh))
         page.start(self._refresh)
+
+    def narrow_to(self, search: str) -> bool:
+        """Whether a search of the settings finds this tab, which stays whole."""
+        engines = (f"{engine.id} {engine.name}" for engine in self._search.engines())
+        return has_words(search, *self._terms, *engines)
 
     async def _refresh(self) -> None:
         """A task, so that the table is never rebuilt inside one of its own signals."""
@@ -81,7 +90,7 @@ class EnginesTab(QWidget):
         tone = "amber" if engine.lack else _TONES.get(engine.last_outcome, "amber")
         key = (_("set") if engine.has_key else _("not set")) if engine.takes_key else ""
         proxy = str(self._options_of(engine.id).get("proxy", "")).rpartition("@")[2]
-        cells = [engine.name, proxy, f"{engine.weight:g}", key, health]
+        cells = [engine.name, self._modes.get(proxy, proxy), f"{engine.weight:g}", key, health]
         return Row(engine.id, cells, tone, engine.enabled)
 
     def _options_of(self, engine_id: str) -> dict[str, object]:
@@ -96,7 +105,8 @@ class EnginesTab(QWidget):
         self._editing = self.table.chosen or ""
         options = self._options_of(self._editing)
         for name, editor in self.options.items():
-            editor.show(str(options.get(name, "")))
+            text = str(options.get(name, ""))
+            editor.show(self._modes.get(text, text) if name == "proxy" else text)
         self.key.clear()
         engine = self._engines.get(self._editing)
         if engine:
@@ -141,6 +151,10 @@ class EnginesTab(QWidget):
         for name in self.options:
             self._set_option(name, "")
         self._show_chosen()
+
+    def _set_proxy(self, text: str) -> None:
+        words = {title: word for word, title in self._modes.items()}
+        self._set_option("proxy", words.get(text, text))
 
     def _set_option(self, name: str, text: str) -> None:
         options = self._options_of(self._editing)

@@ -28,9 +28,11 @@ class Page(QWidget):
         event.connect(listener)
         self._undo.callback(event.disconnect, listener)
 
-    def start(self, command: Callable[..., Awaitable[object]], *args: object) -> None:
+    def start(self, command: Callable[..., Awaitable[object]], *args: object) -> asyncio.Task[None]:
         """For work that ends in this page's widgets, and so must not outlive them."""
-        self._undo.callback(self.context.commands.start(command, *args).cancel)
+        task = self.context.commands.start(command, *args)
+        self._undo.callback(task.cancel)
+        return task
 
     def repeat(self, step: Callable[[], Awaitable[object]], seconds: float) -> None:
         async def keep_on() -> None:

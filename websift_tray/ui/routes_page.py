@@ -42,7 +42,7 @@ class RoutesPage(Page):
         self.table.show_rows(rows)
         remark = _("The hosts of recent calls, and the pinned ones. A pin covers subdomains.")
         if settings.proxy_mode != "auto":
-            remark = _("Pins apply only in auto mode, which is not the mode now.")
+            remark = _("Pins apply only in Auto mode, which is not the mode now.")
         self._remark.setText(remark)
         self._enable_buttons()
 

@@ -1,18 +1,20 @@
 """One setting: its editor, what it is for, any error beside it, and the way back to its default."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from websift_tray.errors import WebsiftError
 from websift_tray.settings import Settings, SettingsStore
 from websift_tray.settings.store import check
+from websift_tray.ui import names
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.editors import Editor, Store
-from websift_tray.ui.widgets import button, column, heading, hint, tinted
+from websift_tray.ui.widgets import button, column, heading, hint, holder, tinted
 from websift_tray.ui.words import Words
 
 
@@ -31,6 +33,18 @@ def try_to_store(_: Words, store: SettingsStore, key: str, value: object) -> str
     return fault and _("Not saved: {reason}").format(reason=_.error(fault))
 
 
+def has_words(search: str, *texts: object) -> bool:
+    known = " ".join(map(str, texts)).casefold()
+    return all(word in known for word in search.casefold().split())
+
+
+def _help_for(_: Words, field: FieldInfo) -> str:
+    """A description has a slot for each choice that it names. A title may go on after a colon."""
+    titles = names.CHOICES.get(field.alias or "", {})
+    shown = {word: f"“{re.split('[:：]', _(title))[0]}”" for word, title in titles.items()}
+    return _(str(field.description)).format_map(shown)
+
+
 class SettingRow:
     """Keeps one setting's editor and the store in step."""
 
@@ -42,6 +56,8 @@ class SettingRow:
         self._field = field
         self._default = stored(Settings(), self.key)
         self._shown: object = None
+        self._cells: list[QWidget] = []
+        self.about = hint(_help_for(_, field))
         self.editor = build(self._edited)
         self.editor.widget.setAccessibleName(_(str(field.title)))
         self.error = tinted(plain_label(), "red")
@@ -57,11 +73,20 @@ class SettingRow:
         _, line = self._words, grid.rowCount()
         title = heading(_(str(self._field.title)))
         title.setToolTip(self.key)
-        about = column(None, title, hint(_(str(self._field.description))), None)
+        about = column(None, title, self.about, None)
         about.setSpacing(1)
-        grid.addLayout(about, line, 0)
-        grid.addLayout(column(self.editor.widget, self.error), line, 1)
-        grid.addWidget(self.reset, line, 2)
+        self._cells = [holder(about), holder(column(self.editor.widget, self.error)), self.reset]
+        for place, cell in enumerate(self._cells):
+            grid.addWidget(cell, line, place)
+
+    def set_visible(self, visible: bool) -> None:
+        for cell in self._cells:
+            cell.setVisible(visible)
+
+    def matches(self, search: str) -> bool:
+        """Errors and the manual name a setting by its key or in English, so those count too."""
+        title = str(self._field.title)
+        return has_words(search, self.key, title, self._words(title), self.about.text())
 
     def follow(self, values: dict[str, Any], *, anew: bool = False) -> None:
         """A change to another setting leaves what is being typed here alone."""

@@ -7,7 +7,9 @@ from functools import partial
 from typing import get_args
 
 from pydantic.fields import FieldInfo
-from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QScrollArea, QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
 from websift_tray.settings.table import SECTIONS, ToolGroup
 from websift_tray.settings.values import Section
@@ -19,12 +21,12 @@ from websift_tray.ui import names
 from websift_tray.ui.context import Context
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.editors import Editor, Store, editor_for, open_choice, text_editor
-from websift_tray.ui.engines_tab import EnginesTab
+from websift_tray.ui.engines_tab import IN_ENGINES_TAB, EnginesTab
 from websift_tray.ui.page import Page
 from websift_tray.ui.setting_row import SettingRow
-from websift_tray.ui.widgets import button, column, holder, row, tinted
+from websift_tray.ui.settings_tab import SettingsTab
+from websift_tray.ui.widgets import button, column, hint, holder, row, tinted
 
-IN_ENGINES_TAB = ("searchEngines", "engineOptions")
 _GROUPS = {"core": N_("Pages and browser"), "search": N_("Search"), "missions": N_("Missions")}
 
 
@@ -36,11 +38,26 @@ class SettingsPage(Page):
         _ = self.words
         self.rows: dict[str, SettingRow] = {}
         self.tabs = QTabWidget()
-        for title, section in SECTIONS.items():
-            self.tabs.addTab(self._section(section), _(title))
         self.engines = EnginesTab(self)
-        self.tabs.addTab(self.engines, _("Engines"))
-        self.setLayout(column(self.tabs))
+        self._sheets: dict[str, SettingsTab | EnginesTab] = {
+            **{_(title): self._section(section) for title, section in SECTIONS.items()},
+            _("Engines"): self.engines,
+        }
+        for title, sheet in self._sheets.items():
+            self.tabs.addTab(sheet, title)
+        self.search = QLineEdit()
+        self.search.setPlaceholderText(_("Search the settings"))
+        self.search.setAccessibleName(_("Search the settings"))
+        self.search.setClearButtonEnabled(True)
+        self.search.textChanged.connect(self._narrow)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
+        self.nothing = hint(_("No setting has these words."))
+        self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.nothing.hide()
+        layout = column(self.search)
+        layout.addWidget(self.tabs, 1)
+        layout.addWidget(self.nothing, 1)
+        self.setLayout(layout)
         self.watch(self.services.settings.changed, self._follow)
 
     def _follow(self) -> None:
@@ -48,24 +65,23 @@ class SettingsPage(Page):
         for each in self.rows.values():
             each.follow(values)
 
-    def _section(self, section: type[Section]) -> QWidget:
-        grid = QGridLayout()
-        grid.setVerticalSpacing(14)
-        grid.setHorizontalSpacing(14)
-        grid.setColumnStretch(0, 5)
-        grid.setColumnStretch(1, 4)
-        for field in section.model_fields.values():
-            if field.alias not in IN_ENGINES_TAB:
-                made = SettingRow(self.words, self.services.settings, field, self._builder(field))
-                made.add_to(grid)
-                self.rows[made.key] = made
-        sheet, area = QWidget(), QScrollArea()
-        grid.setRowStretch(grid.rowCount(), 1)
-        sheet.setLayout(grid)
-        area.setWidget(sheet)
-        area.setWidgetResizable(True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        return area
+    def _narrow(self, search: str) -> None:
+        found = [sheet.narrow_to(search.strip()) for sheet in self._sheets.values()]
+        shown = self.tabs.currentIndex()
+        for index, has_rows in enumerate(found):
+            self.tabs.setTabEnabled(index, has_rows)
+        self.tabs.setCurrentIndex(shown if found[shown] or not any(found) else found.index(True))
+        self.tabs.setVisible(any(found))
+        self.nothing.setVisible(not any(found))
+
+    def _section(self, section: type[Section]) -> SettingsTab:
+        rows = [
+            SettingRow(self.words, self.services.settings, field, self._builder(field))
+            for field in section.model_fields.values()
+            if field.alias not in IN_ENGINES_TAB
+        ]
+        self.rows |= {each.key: each for each in rows}
+        return SettingsTab(self.words, rows)
 
     def _builder(self, field: FieldInfo) -> Callable[[Store], Editor]:
         special = {

@@ -1,19 +1,33 @@
-"""Set-up, which the first run shows: what was found, and connecting DSH."""
+"""Set-up, which the first run shows: what was found, connecting clients, and a first digest."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QLineEdit
 
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.errors import BrowserError, SettingsFileError
 from websift_tray.system import autostart
+from websift_tray.system.paths import command_with_home
 from websift_tray.ui import names
 from websift_tray.ui.context import Context
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.page import Page
-from websift_tray.ui.widgets import Tone, button, card, column, heading, hint, row, tinted
+from websift_tray.ui.try_it import TryIt
+from websift_tray.ui.widgets import (
+    Scroller,
+    Tone,
+    button,
+    card,
+    column,
+    heading,
+    hint,
+    holder,
+    row,
+    tinted,
+)
 
 KEYED_ENGINE = "bocha"
 _TEST_QUERY = "python tutorial"
@@ -49,6 +63,9 @@ class SetupPage(Page):
         self.test_key = button(_("Save and test"), lambda: self.start(self._try_key))
         self.key_state = plain_label()
         self.key_state.hide()
+        self.copy = button(_("Copy the configuration"), self._copy_configuration)
+        self.copied = hint(_("For Cursor, Cherry Studio and other programs that use MCP."))
+        self.trial = TryIt(self)
         keyed = _(
             "Search needs no key, but free engines refuse long runs of queries. Bocha "
             "(open.bochaai.com) is a paid service that works from mainland China with no proxy."
@@ -66,16 +83,33 @@ class SetupPage(Page):
             card(heading(_("Proxy")), self.proxy),
             card(heading("DeepSeek Harness"), self.dsh, hint(effect), buttons),
             card(heading(_("Search")), hint(keyed), row(self.key, self.test_key), self.key_state),
+            card(heading(_("Other clients")), self.copied, row(self.copy, None)),
             self.at_login,
+            card(self.trial),
             None,
         )
         layout.setSpacing(12)
-        self.setLayout(layout)
+        self.sheet = Scroller(holder(layout))
+        self.setLayout(column(self.sheet))
+        self.sheet.verticalScrollBar().rangeChanged.connect(self._keep_trial_in_view)
         self._show_dsh()
         self.start(self._find_browser)
         self.repeat(self._show_proxy, 3)
 
-    def _linking(self, deed: Callable[[], None]) -> Callable[[], None]:
+    def _keep_trial_in_view(self, top: int, bottom: int) -> None:
+        """Its answer appears at the very end of the page."""
+        if self.trial.isAncestorOf(self.focusWidget()):
+            self.sheet.verticalScrollBar().setValue(bottom)
+
+    def _copy_configuration(self) -> None:
+        _ = self.words
+        program, *arguments = command_with_home(windowless=False)  # MCP needs stdin and stdout.
+        server = {"command": program, "args": [*arguments, "mcp", "--brief"]}
+        text = json.dumps({"mcpServers": {"websift": server}}, indent=2, ensure_ascii=False)
+        QApplication.clipboard().setText(text)
+        _say(self.copied, "green", _("Copied. Paste it into the client's MCP settings."))
+
+    def _linking(self, deed: Callable[[], None]) -> Callable[[], object]:
         async def link() -> None:
             deed()
             self._show_dsh()

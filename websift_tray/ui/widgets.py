@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPlainTextEdit,
     QPushButton,
+    QScrollArea,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTreeWidget,
@@ -40,9 +41,12 @@ _KEY = Qt.ItemDataRole.UserRole
 Part = QWidget | QLayout | None  # None is a stretch.
 
 
+def is_dark() -> bool:
+    return QApplication.palette().window().color().lightness() < 128
+
+
 def colour(tone: Tone) -> QColor:
-    is_dark = QApplication.palette().window().color().lightness() < 128
-    return QColor(_ON_LIGHT_AND_DARK[tone][is_dark])
+    return QColor(_ON_LIGHT_AND_DARK[tone][is_dark()])
 
 
 def tinted(label: QLabel, tone: Tone) -> QLabel:
@@ -120,6 +124,16 @@ def card(*parts: Part) -> QFrame:
     frame.setAutoFillBackground(True)
     frame.setLayout(column(*parts))
     return frame
+
+
+class Scroller(QScrollArea):
+    """For a sheet that may be taller than the window."""
+
+    def __init__(self, sheet: QWidget) -> None:
+        super().__init__()
+        self.setWidget(sheet)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
 
 
 class Row(NamedTuple):
