@@ -4,6 +4,8 @@ import re
 import runpy
 from pathlib import Path
 
+from websift_tray.system.language import chinese_catalogue
+
 ROOT = Path(__file__).resolve().parents[1]
 
 
@@ -24,3 +26,11 @@ def test_every_local_link_has_its_file_and_heading():
                     re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings
                 ]
                 assert anchor in slugs, f"{page.name}: {name}#{anchor}"
+
+
+def test_the_chinese_pages_name_real_controls_and_what_the_english_ones_name():
+    for name in ("install", "migration", "logins", "routing", "troubleshooting"):
+        english = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
+        chinese = (ROOT / f"docs/{name}.zh-CN.md").read_text(encoding="utf-8")
+        assert set(re.findall(r"\*\*(.+?)\*\*", chinese)) <= set(chinese_catalogue().values())
+        assert not [code for code in re.findall(r"`[^`\n]+`", chinese) if code not in english]
