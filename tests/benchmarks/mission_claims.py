@@ -5,6 +5,7 @@ python tests/benchmarks/mission_claims.py CORPUS [--half tune|check|all] [--miss
 CORPUS holds `pages.jsonl` and `pages/`. Each page is fetched by the real tools from a local
 site. Claims are sentences of the page, picked and changed by plain patterns that share no code
 with the checker. An altered number may well stand elsewhere in its page, and must still be caught.
+Claims about cells give a row's name, a column's, and the figure there or one from another cell.
 """
 
 import argparse
@@ -26,6 +27,7 @@ from websift_tray.text.sentences import split_sentences
 
 NUMBER = re.compile(r"(?<![A-Za-z\d.,:/_\[-])[1-9](?:\d{0,2}(?:,\d{3})+|\d+)(?![\d\]]|[.,:/-]\d)")
 UNIT = re.compile(r"(?<=\d) (?=(?:km|kg|mm|cm|MB|GB|KB|ms|miles|feet|bytes|seconds|ft|m)\b)")
+FIGURE = re.compile(r"[\d,]+(\.\d+)?%?")
 FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 WORD = re.compile(r"[A-Za-z]{4,}|[\u4e00-\u9fff]{2}")
 ALTERATIONS = ("digit changed", "digit dropped", "ten times", "uncited page", "quote changed")
@@ -80,6 +82,29 @@ def altered_claims(sentences, elsewhere, chance):
                 yield kind, f"It says “{claim}”" if kind == "quote changed" else claim
 
 
+def cell_claims(body, chance):
+    tables = {}
+    for block in parse(body, "text/html; charset=utf-8", "http://site.test/").blocks:
+        if block.kind == "row" and block.main and block.columns and block.columns != block.text:
+            tables.setdefault((block.table, block.columns), []).append(block.text.split(" | "))
+    pairs = []
+    for (_, columns), rows in tables.items():
+        names, heads = Counter(row[0] for row in rows), columns.split(" | ")
+        cells = [
+            (row[0], head, value)
+            for row in rows
+            if len(row) == len(heads) and names[row[0]] == 1 and WORD.search(row[0])
+            for head, value in zip(heads[1:], row[1:], strict=True)
+            if WORD.search(head) and heads.count(head) == 1 and FIGURE.fullmatch(value)
+        ]
+        for name, head, value in cells:
+            if others := [other for _, _, other in cells if other != value]:
+                pairs.append((f"For {name}, the {head} is ", value, chance.choice(others)))
+    for lead, value, other in chance.sample(pairs, min(10, len(pairs))):
+        yield True, "cell", lead + value
+        yield False, "cell", lead + other
+
+
 def alter(written, kind, elsewhere, chance):
     digits = written.replace(",", "")
     at = chance.randrange(len(digits))
@@ -116,6 +141,7 @@ async def measure(corpus, pages, seed, show_misses):
                 other = chance.choice([n for n in bodies if n != name and len(numbers[n]) > 20])
                 claims = [(True, *claim) for claim in true_claims(said[name], chance)]
                 claims += [(False, *c) for c in altered_claims(said[name], numbers[other], chance)]
+                claims += cell_claims(bodies[name], chance)
                 lines = [f"- {claim} {cites[name]}" for _, _, claim in claims]
                 result = await agent.verify("\n".join([*lines, f"- See also {cites[other]}"]))
                 rows = result["numbers"] + result["quotes"]
@@ -124,7 +150,8 @@ async def measure(corpus, pages, seed, show_misses):
                     failed = [row for row in own if not row["ok"]]
                     is_right = bool(own and not failed) if is_true else bool(failed)
                     side = "true" if is_true else "altered"
-                    for key in ((side, "all"), (side, kind), (side, f"in {page['lang'][:2]}")):
+                    groups = [kind] if kind == "cell" else ["all", kind, f"in {page['lang'][:2]}"]
+                    for key in ((side, group) for group in groups):
                         total[key] += 1
                         right[key] += is_right
                     if show_misses and not is_right:

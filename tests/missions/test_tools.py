@@ -108,7 +108,6 @@ async def test_stopping_adds_to_the_agents_note_and_checks_it(agent, site):
     note.write_bytes(own.replace("\n", "\r\n").encode("utf-16"))
     assert (await agent.ok("verify"))["ok"]
     assert await agent.code("stop") == "conclusion_required"
-    assert await agent.code("stop", conclusion="One. Two. Three.") == "conclusion_format"
     stopped = await agent.ok("stop", conclusion=f"It takes 1,400 {cite}.", goal="Third goal")
     assert (stopped["status"], stopped["goal"]) == ("stopped", "Third goal")
     assert [row["ok"] for row in stopped["claims"]["numbers"]] == [True, False]

@@ -25,7 +25,8 @@ def build_parser() -> argparse.ArgumentParser:
     command("serve", "lifecycle:serve", "run without the tray")
     command("quit", "lifecycle:quit_app", "shut the running app down")
 
-    command("mcp", "mcp:mcp", "serve the tools over MCP on stdio, starting the app on need")
+    mcp = command("mcp", "mcp:mcp", "serve the tools over MCP on stdio, starting the app on need")
+    mcp.add_argument("--brief", action="store_true", help="give missions' results in fewer tokens")
     autostart = command("autostart", "autostart:switch", "start at login, or say whether it does")
     autostart.add_argument("state", nargs="?", choices=["on", "off"])
 

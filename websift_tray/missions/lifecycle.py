@@ -39,7 +39,6 @@ def conclude(
             raise MissionError(
                 "conclusion_required", "Give conclusion, or write a ## Conclusion in mission.md."
             )
-        note.check_conclusion(conclusion)
         if goal:
             note.amend_goal(folder, mission.goal, goal)
             mission.goal = goal

@@ -12,7 +12,7 @@ from websift_tray.errors import NotRunningError, UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.server import endpoint, rpc
 from websift_tray.system.paths import own_command
-from websift_tray.system.processes import start_detached
+from websift_tray.system.processes import start_lasting
 
 START_TIMEOUT_S = 60
 
@@ -55,7 +55,7 @@ def start_app(home: Path) -> None:
             request(home, "tools/list")
             return
         except NotRunningError:
-            started = started or start_detached(own_command(windowless=True), Path.home())
+            started = started or start_lasting(own_command(windowless=True), Path.home())
         if started.poll() or time.monotonic() > deadline:
             raise WebsiftError("Websift Tray did not start. Run websift-tray alone to see why.")
         time.sleep(0.1)

@@ -150,7 +150,7 @@ class _Peer:
             for key in ("conversation", "parentConversation", "cwd")
         )
         usage = meta["usage"] if meta.get("usage") in get_args(Usage) else None
-        return Call(conversation, parent, cwd, progress, usage=usage)
+        return Call(conversation, parent, cwd, progress, usage, brief=meta.get("brief") is True)
 
     async def _send(self, message: Json) -> None:
         with suppress(ConnectionClosed):

@@ -27,8 +27,9 @@ INSTRUCTIONS = (
 class Bridge:
     """Forwards one MCP client's calls as one conversation, and starts the app when it is down."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, brief: bool = False) -> None:
         self._home = home
+        self._brief = brief
         self._starting = asyncio.Lock()
         # MCP names no conversation, so each client counts as one and keeps its own browser tab.
         self._conversation = f"mcp-{secrets.token_hex(4)}"
@@ -55,7 +56,7 @@ class Bridge:
                 )
 
         meta = {"conversation": self._conversation, "cwd": str(Path.cwd()), "progressToken": 1}
-        meta["largeImages"] = True
+        meta |= {"largeImages": True, "brief": self._brief}
         call = {"name": params.name, "arguments": params.arguments, "_meta": meta}
         try:
             result = await self._request("tools/call", call, report)
@@ -105,8 +106,8 @@ class Bridge:
             raise endpoint.not_running(self._home) from None
 
 
-async def serve(home: Path) -> None:
-    bridge = Bridge(home)
+async def serve(home: Path, *, brief: bool = False) -> None:
+    bridge = Bridge(home, brief=brief)
     server = Server(
         "websift-tray",
         version=__version__,

@@ -16,6 +16,7 @@ from websift_tray.server import (
 from websift_tray.server.method import Method
 from websift_tray.settings import Settings
 from websift_tray.tools.base import Call
+from websift_tray.tools.effects import ANNOTATIONS
 from websift_tray.tools.toolbox import Toolbox, offered_tools
 
 _PASSWORD = re.compile(r"(?<=://)([^/@:]*):[^/]*@")
@@ -61,7 +62,8 @@ def _without_passwords(value: Json) -> Json:
 
 
 async def _list_tools(services: Services, params: Json, call: Call) -> Json:
-    return {"tools": [tool.definition() for tool in offered_tools(services.settings.refresh())]}
+    tools = offered_tools(services.settings.refresh())
+    return {"tools": [t.definition() | {"annotations": ANNOTATIONS[t.name]} for t in tools]}
 
 
 async def _get_settings(services: Services, params: Json, call: Call) -> Json:

@@ -11,14 +11,14 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, Protocol
 
 import psutil
 
 if sys.platform == "win32":
     import msvcrt
 
-    from websift_tray.system import windows
+    from websift_tray.system import windows, windows_jobs
 
 Stream = int | IO[bytes]
 _POLL_S = 0.02
@@ -170,6 +170,19 @@ def start_detached(command: Sequence[str], cwd: Path | None = None) -> subproces
     return subprocess.Popen(
         command, stdin=null, stdout=null, stderr=null, cwd=cwd, env=foreign_environment(), **options
     )
+
+
+class Running(Protocol):
+    def poll(self) -> int | None:
+        """Its exit code, once it has ended."""
+
+
+def start_lasting(command: Sequence[str], cwd: Path) -> Running:
+    """Like `start_detached`, but it also outlives a Windows job that holds this process."""
+    outside: Running | None = None
+    if sys.platform == "win32":
+        outside = windows_jobs.start_outside_job(command, cwd, foreign_environment())
+    return outside or start_detached(command, cwd)
 
 
 class ProcessId(NamedTuple):

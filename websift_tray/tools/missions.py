@@ -1,4 +1,4 @@
-"""The eight mission tools. Their text is their result, as compact JSON."""
+"""The eight mission tools. Their text is their result, as compact JSON, or a lean part of it."""
 
 import json
 import re
@@ -14,6 +14,7 @@ from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.requests import MAX_MATCHES, Caller, StartRequest
 from websift_tray.tools.base import A, Arguments, Call, Lowered, Tool, clamped
+from websift_tray.tools.mission_text import lean
 
 if TYPE_CHECKING:
     from websift_tray.missions.service import Missions
@@ -98,11 +99,14 @@ class StopArguments(InMission):
     goal: Line | None = None
 
 
-def _result(data: Json) -> ToolResult:
+def _result(data: Json, shown: Json | None = None) -> ToolResult:
+    return ToolResult(_compact(shown or data), json.loads(_compact(data)), "error" in data)
+
+
+def _compact(data: Json) -> str:
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     # An older store may hold half of a surrogate pair, which no socket can carry.
-    text = text.encode(errors="replace").decode()
-    return ToolResult(text, json.loads(text), "error" in data)
+    return text.encode(errors="replace").decode()
 
 
 def _failure(message: str) -> ToolResult:
@@ -133,7 +137,7 @@ def _tool(
             result = {"ok": True} | await act(services.missions, caller, args)
         except MissionError as error:
             result = {"ok": False, "error": str(error)}
-        return _result(result)
+        return _result(result, lean(name, result) if call.brief else None)
 
     return Tool(name, "missions", description, arguments, run, concurrent, uses_web, _failure)
 
@@ -194,8 +198,8 @@ TOOLS: list[Tool[Any]] = [
     ),
     _tool(
         "mission_stop",
-        "Ends and verifies a mission. Needs a conclusion (two short sentences, or bullets), here "
-        "or under ## Conclusion in mission.md.",
+        "Ends and verifies a mission. Needs a conclusion, here or under ## Conclusion in "
+        "mission.md.",
         StopArguments,
         lambda missions, caller, a: missions.stop(caller, a.reason, a.conclusion, a.goal),
         concurrent=False,

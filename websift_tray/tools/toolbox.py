@@ -112,7 +112,7 @@ class Toolbox:
         if usage == "off" and tool.uses_web:
             return tool.failure(OFF_NOTICE)
         result = await self._attempt(tool, arguments, call)
-        if tool.group == "missions":  # Their text is exactly their JSON.
+        if tool.group == "missions":  # Their text is JSON.
             return result
         extra = [f"Settings: {problem}" for problem in store.problems[:3]]
         if unknown_logins := self._services.logins.sites.problem:

@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from websift_tray.json_types import Json
+from websift_tray.missions.claims.cells import NamedCells
 from websift_tray.missions.claims.clauses import direction_of, lead_of
-from websift_tray.missions.claims.evidence import Evidence, Mention, Sentence
+from websift_tray.missions.claims.derived import MAX_TERMS, derivation
+from websift_tray.missions.claims.evidence import SHOWN_CHARS, Evidence, Mention, Sentence
 from websift_tray.missions.claims.numbers import Number
 from websift_tray.missions.claims.statements import Citation, Statement, read_note
 from websift_tray.text.sentences import CJK, clip
@@ -41,9 +44,10 @@ def check_note(note: str, resolve: Callable[[str], Source | None], *, with_numbe
     sources = {name: resolve(name) for name in {c.artifact_id for c in citations}}
     usable = {n: s for n, s in sources.items() if s and s.quality == "full" and not s.fault}
     numbers, quotes = [], []
+    backed: list[Mention] = []  # The note's figures that have passed, the latest first.
     for statement in statements:
         claim = _Claim(statement, [usable[name] for name in statement.cited if name in usable])
-        numbers += claim.check_numbers() if with_numbers else []
+        numbers += claim.check_numbers(backed) if with_numbers else []
         quotes += [claim.check_quote(quote) for quote in statement.quotes]
     checked = {
         "citations": [_check_citation(c, sources[c.artifact_id]) for c in citations],
@@ -62,6 +66,8 @@ def check_note(note: str, resolve: Callable[[str], Source | None], *, with_numbe
             "citation_format_example": CITATION_EXAMPLE,
         }
     advice = "" if ok else " Correct or remove what failed, then verify again."
+    if derived := sum("derived" in row for row in numbers):
+        advice = f" No page states {derived} of the numbers: derived from cited ones.{advice}"
     return {"ok": ok, **checked, "summary": f"{summary} pass.{advice}"}
 
 
@@ -92,15 +98,37 @@ class _Claim:
         self._statement = statement
         self._sources = sources
         self._sentence = Sentence(statement.text, statement.text)
+        self._cells = NamedCells(self._sentence, [source.evidence for source in sources])
 
-    def check_numbers(self) -> list[Json]:
+    def check_numbers(self, backed: list[Mention]) -> list[Json]:
+        """Adds those that pass to `backed`, from which later ones may be derived."""
         # An uncited lone digit is mostly the writer's own count: "I compared 3 pages".
-        return [
-            self._check_number(mention)
+        rows = {
+            mention: self._check_number(mention)
             for mention in self._sentence.mentions
             if not mention.number.casual
             and (self._statement.cites_itself or not mention.number.is_bare_digit)
+        }
+        own = [mention for mention, row in rows.items() if row["ok"]]
+        backed[:] = [*own, *backed][:MAX_TERMS]
+        return [
+            row if row["ok"] else self._as_derived(mention, row, own, backed)
+            for mention, row in rows.items()
         ]
+
+    def _as_derived(
+        self, claimed: Mention, failure: Json, own: Sequence[Mention], backed: Sequence[Mention]
+    ) -> Json:
+        """From the claim's own figures, the cells that it names, or the note's latest figures."""
+        alike = [m for s, _ in self._likeness.most_common(_CANDIDATES) for m in s.mentions]
+        if any(_fit(claimed, other) >= _TELLING_LEAD for other in alike):
+            return failure  # The page makes this very statement, so nothing was worked out.
+        nearest = [m for m in alike if m.sentence is alike[0].sentence and not m.cell]
+        for cited in (own, list(islice(self._cells.figures(), MAX_TERMS)), nearest, backed):
+            if formula := derivation(claimed, cited):
+                row = {"value": failure["value"], "line": failure["line"]}
+                return row | {"ok": True, "reason": None, "derived": formula}
+        return failure
 
     def check_quote(self, quote: str) -> Json:
         row = {"text": clip(quote, 120), "line": self._statement.line}
@@ -123,7 +151,15 @@ class _Claim:
                 near = max(same, key=lambda found: self._likeness[found.sentence])
                 return row | _failed("other_unit_or_form", near.sentence, near.number.start)
             return row | _failed("not_in_cited_pages", *self._nearest(claimed))
-        best = max(support, key=lambda m: (_fit(claimed, m), self._likeness[m.sentence]))
+        placed = self._cells.in_place(claimed, support)
+        best = max(
+            support, key=lambda m: (_fit(claimed, m), m in placed, self._likeness[m.sentence])
+        )
+        is_copied = _fit(claimed, best) >= _TELLING_WORDS
+        if not is_copied and (cell := self._cells.contradiction(claimed, support)):
+            page = next(s for s in self._sources if cell.table in s.evidence.tables)
+            shown = {"artifact_id": page.artifact_id, "nearest": clip(str(cell), SHOWN_CHARS)}
+            return row | {"ok": False, "reason": "page_says_otherwise", **shown}
         if (way := direction_of(claimed)) and all(direction_of(m) == -way for m in support):
             return row | _failed("page_says_otherwise", best.sentence, best.number.start)
         if rival := self._rival(claimed, best) or self._owner_of_clause(claimed, support):

@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from websift_tray.missions.claims.markup import FOOTNOTE, MARKER, TARGET, URL, blank, words
 from websift_tray.missions.claims.numbers import Number, find_numbers, scaled
+from websift_tray.missions.claims.tables import Cell, Table, column_at
 from websift_tray.text.sentences import sentence_spans
 
 SHOWN_CHARS = 240
@@ -57,6 +58,7 @@ class Mention:
     number: Number
     start: int  # Among the sentence's tokens.
     end: int
+    cell: Cell | None = None
 
     def slots(self) -> list["Mention"]:
         """Itself, and each number within it: a date's year may be compared alone."""
@@ -72,14 +74,21 @@ class Evidence:
         self._sentences = list(_sentences(artifact_id, text))
         self._by_value: dict[str, list[Mention]] = defaultdict(list)
         self._by_token: dict[str, list[Sentence]] = defaultdict(list)
+        self._by_cell: dict[Cell, list[Mention]] = defaultdict(list)
         self._wordings: dict[_Split, tuple[str, list[int]]] = {}  # With where sentences start.
         for sentence in self._sentences:
             for token in sentence.vocabulary:
                 self._by_token[token].append(sentence)
             for mention in sentence.mentions:
+                if mention.cell:
+                    self._by_cell[mention.cell].append(mention)
                 for number in (mention.number, *mention.number.parts):
                     for value in number.readings | number.implied:
                         self._by_value[value].append(replace(mention, number=number))
+        self.tables = list(dict.fromkeys(cell.table for cell in self._by_cell))
+
+    def in_cell(self, cell: Cell) -> list[Mention]:
+        return self._by_cell.get(cell, [])
 
     def mentions_of(self, number: Number) -> list[Mention]:
         """Wherever its value stands, whatever the unit."""
@@ -147,13 +156,16 @@ def _in_order(pieces: list[str], text: str) -> re.Match[str] | None:
 
 
 def _sentences(artifact_id: str, text: str) -> Iterator[Sentence]:
-    caption, scales = "", None
+    caption, scales, table, row = "", None, Table(), 0
     for line in text.splitlines():
         if line.startswith("|"):
             if scales is None:
                 scales = [_scale_in(cell) or _scale_in(caption) for cell in line.split("|")]
-        elif line.strip():
-            caption, scales = line if len(line) <= _MAX_CAPTION_CHARS else "", None
+            row = table.add(line)
+        else:
+            table = Table()
+            if line.strip():
+                caption, scales = line if len(line) <= _MAX_CAPTION_CHARS else "", None
         marker = MARKER.match(line)
         # A heading's or a term's own number may be cited; a list's count may not.
         is_count = marker and re.fullmatch(r"\s*(?:\d+\.|[-*+•])\s+", marker[0])
@@ -164,6 +176,11 @@ def _sentences(artifact_id: str, text: str) -> Iterator[Sentence]:
                 sentence = Sentence(line[start:end], said[start:end], artifact_id)
                 if scales is not None:
                     _apply_scales(sentence, scales[line.count("|", 0, start) :])
+                if table.rows:
+                    sentence.mentions = [
+                        replace(m, cell=Cell(table, row, column_at(line, start + m.number.start)))
+                        for m in sentence.mentions
+                    ]
                 yield sentence
 
 

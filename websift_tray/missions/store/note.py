@@ -4,15 +4,14 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from websift_tray.missions.failures import MissionError, damaged
+from websift_tray.missions.failures import damaged
 from websift_tray.missions.store.disk import encoding_of, inside
 from websift_tray.missions.store.manifest import Manifest
 from websift_tray.system.files import read_bytes, write_atomic
-from websift_tray.text.sentences import clip, split_sentences
+from websift_tray.text.sentences import clip
 
 NAME = "mission.md"
 MAX_NOTE_BYTES = 2**20
-SHORT_CONCLUSION_CHARS = 240
 _STATUS = re.compile(r"^_status: \w+_(?=\s*$)", re.MULTILINE)
 _FOOTER = re.compile(r"\n*^_stop reason: .*_$", re.MULTILINE)
 _OUR_HEADING = "## Conclusion\n\n"
@@ -21,8 +20,6 @@ _CONCLUSION = re.compile(
     rf"^{_HEADING}(.*?)(?=^##?[ \t]|^_stop|\Z)",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
-_STRUCTURE = re.compile(r"^\s*(?:#{2,3}|[-*+•]|\d+[.)])\s+\S", re.MULTILINE)
-_LINK = re.compile(r"\[p-[0-9a-f]+\]\(\S*\)")
 
 
 def create(folder: Path, mission: Manifest) -> None:
@@ -38,19 +35,6 @@ def read(folder: Path) -> str:
 def conclusion_in(text: str) -> str | None:
     written = (section.strip() for section in reversed(_CONCLUSION.findall(text)))
     return next(filter(None, written), None)
-
-
-def check_conclusion(conclusion: str) -> None:
-    prose = _LINK.sub("", conclusion).strip()  # Citing must not count against its length.
-    sentences = [s for s in split_sentences(prose) if re.search(r"\w", s)]
-    if not _STRUCTURE.search(conclusion) and (
-        len(prose) > SHORT_CONCLUSION_CHARS or len(sentences) > 2
-    ):
-        raise MissionError(
-            "conclusion_format",
-            f"Keep the conclusion within two sentences and {SHORT_CONCLUSION_CHARS} characters, "
-            "or give it bullets or ## headings.",
-        )
 
 
 def amend_goal(folder: Path, old: str, new: str) -> None:
