@@ -57,7 +57,7 @@ async def test_the_person_stops_reopens_raises_clears_and_deletes(agent, site):
     with pytest.raises(WebsiftError, match="confirm"):
         await ask(agent, "delete", mission_id=name)
     await ask(agent, "delete", mission_id=name, confirm=True)
-    assert [path.name for path in agent.root.iterdir()] == ["index.json"]
+    assert {path.name for path in agent.root.iterdir()} == {"index.json", ".lock"}
 
 
 async def test_cleared_missions_come_back(agent):
