@@ -157,3 +157,13 @@ async def test_a_list_that_is_missing_or_unreadable_does_not_count_as_searched(c
         "nothing in its contents pages (only the words of links were searched); sitemap: " in said
     )
     assert "llms.txt" not in said
+
+
+async def test_a_site_that_wants_exact_words_is_asked_for_the_longest_alone(core, site):
+    def search(handler):
+        found = [{"title": "Weather", "snippet": PAGES["second"][1]}, {"title": "Kiosk"}]
+        return json.dumps({"query": {"search": [] if "sound" in handler.path else found}})
+
+    site.pages |= {"/": "<link rel=EditURI href=/api.php><p>Wiki", "/api.php": search}
+    result = await core.ok("web_find", query=f"{FOGHORN} site:site.test")
+    assert urls(result) == ["http://site.test/index.php?title=Weather"]

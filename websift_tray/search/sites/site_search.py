@@ -36,6 +36,7 @@ MAX_KEPT_FILES = 100
 CONTENTS_PAGES = 3
 COUNT = 10
 LEAST_LINK_SCORE = 0.25
+LEAST_LOOSE_RELEVANCE = 0.4
 GRACE_S = 1.0  # How long the lists of pages are waited for once there are results.
 
 
@@ -140,8 +141,16 @@ class SiteSearch:
         return replace(errand, front_failure=failure), None
 
     async def _by_software(self, errand: _Errand, software: Software) -> list[Hit]:
+        """Most sites want every word just as it is spelt, so the longest is also tried alone."""
+        words = await self._worker.run(jobs.key_words, errand.query.text)
+        hits = await self._ask_software(errand, software, words)
+        if hits or " " not in words or FAMILIES[software.family].is_index:
+            return hits
+        hits = await self._ask_software(errand, software, max(words.split(), key=len))
+        return [hit for hit in hits if hit.relevance >= LEAST_LOOSE_RELEVANCE]
+
+    async def _ask_software(self, errand: _Errand, software: Software, words: str) -> list[Hit]:
         family, query = FAMILIES[software.family], errand.query
-        words = await self._worker.run(jobs.key_words, query.text)
         urls = family.urls(software, words, query.sites[0].partition("/")[2])
         if software.family == "opensearch":
             description = await self._file(errand, urls[0])
