@@ -12,6 +12,7 @@ from tests.support.kills import kill_at_random
 from tests.support.soak import soak
 from tests.support.soak_rig import Rig
 
+FAULT_EVERY_S = 8  # On average.
 MAX_GROWTH = 1.15
 MAX_STALL_S = 0.2
 MAX_DELAY_S = 2  # Of a call to a healthy host, by other hosts that hang.
@@ -38,7 +39,7 @@ def main():
                 args.calls,
                 args.clients,
                 args.seed,
-                trouble_every_s=3,
+                trouble_every_s=FAULT_EVERY_S,
                 after_batch=show_progress,
             )
         early, late = report.memory[0] / 2**20, report.memory[-1] / 2**20

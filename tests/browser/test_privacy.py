@@ -10,6 +10,7 @@ import trustme
 from tests.support.apps import eventually, is_alive, wait_until, write_settings
 from tests.support.sites import Site, article
 from tests.support.world import key_hash
+from websift_tray.browser.process.cdp import Session
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.server import client
 from websift_tray.system.processes import process_tree
@@ -78,6 +79,24 @@ async def test_a_browser_that_leaves_the_relay_claims_no_route(core, site):
         assert "another proxy" in (await core.ok("browser_proxy")).text
         assert "private address" in await core.error("browser", url="http://site.test/away")
         assert not site.seen
+
+
+@pytest.mark.parametrize("failures", [1, 3])
+async def test_a_check_that_merely_fails_does_not_condemn_the_browser(
+    core, site, monkeypatch, failures
+):
+    real, failed = Session.send, []
+
+    async def send(session, method, *args, **options):
+        if method == "Network.loadNetworkResource" and len(failed) < failures:
+            failed.append(method)
+            return {"resource": {"success": False, "netErrorName": "net::ERR_NETWORK_CHANGED"}}
+        return await real(session, method, *args, **options)
+
+    monkeypatch.setattr(Session, "send", send)
+    url = site.add("/", article("Text."))
+    routes = [(await core.ok("browser", url=url)).data["route"] for _ in range(2)]
+    assert routes == ["direct" if failures == 1 else "unknown", "direct"]
 
 
 async def test_it_contacts_only_what_the_page_needs(core, site):

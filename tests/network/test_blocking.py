@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.apps import eventually, wait_until, write_settings
 from tests.support.proxies import is_open, proxy_command
-from tests.support.sites import article, free_port
+from tests.support.sites import article, free_port, scripted
 from tests.support.world import NAMES
 from websift_tray.network import auto_proxy
 from websift_tray.network.addresses import AddressKind, classify
@@ -137,3 +137,31 @@ async def test_a_host_that_needs_the_browser_is_refused_only_once(core, site):
         assert "For browsers." in (await core.ok("web_read", url=f"{url}?{number}")).text
     assert refused == ["/?0"]
     assert "403" in await core.error("web_read", url=url, allow_browser=False)
+
+
+async def test_one_broken_connection_does_not_send_a_host_to_the_browser(core, site):
+    def drop(handler):
+        handler.close_connection = "image/" not in handler.headers["Accept"]
+        if handler.close_connection:
+            return handler.reply(headers={"Content-Length": 99})
+        return article("For browsers.")
+
+    site.pages |= {"/drop": drop, "/": article("For all.")}
+    tiers = [
+        (await core.ok("web_read", url=f"http://site.test/{path}", fresh=True)).data["tier"]
+        for path in ("drop", "", "drop", "", "drop", "drop", "")
+    ]
+    assert tiers == ["browser", "http", "browser", "http", "browser", "browser", "browser"]
+
+
+async def test_a_reply_that_breaks_off_in_the_browser_says_so(core, site):
+    def broken(handler):
+        handler.close_connection = True
+        handler.reply(scripted("Half."), headers={"Content-Length": 99_999})
+
+    url = site.add("/", broken)
+    for tool in ("browser", "web_read", "web_read"):
+        result = await core.ok(tool, url=url)
+        assert "Half." in result.text and "broke off" in result.text
+    assert result.data["tier"] == "browser", "it was not cached"
+    assert "broke off" not in (await core.ok("browser", url=site.add("/b", article("All.")))).text

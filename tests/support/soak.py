@@ -18,6 +18,7 @@ from tests.support.members import SECRET
 from tests.support.proxies import real_proxy
 from tests.support.soak_rig import HANGING_HOSTS, MEMBERS_HOST, send_call
 from tests.support.world import NAMES
+from websift_tray.browser.page.workspace import OFF_RELAY
 from websift_tray.system.clock import SLEEP_GAP_S
 from websift_tray.system.memory import tree_memory
 
@@ -61,13 +62,15 @@ def _some_call(rig, rng, kind, number):
     if kind == "form":
         typing = {"type": {"selector": "#to", "text": str(number)}}
         return "browser", {"url": url, "actions": [typing]}
-    tools = ["web_read", "web_digest"] + ["browser"] * (kind in ("hang", "sliding"))
+    tools = ["web_read", "web_digest"] + ["browser"] * (kind in ("hang", "sliding", "broken"))
     return rng.choice(tools), {"url": url}
 
 
 def _is_right(kind, number, text):
     """Of a result that is not an error."""
     if kind in ("hang", "oversized"):
+        return False
+    if OFF_RELAY in text:
         return False
     if kind == "send":
         return f"Paid to={number} in full." in text or "Nothing was run" in text
@@ -110,7 +113,7 @@ def _client(rig, numbers, seed, report):
             else:
                 is_right = _is_right(kind, subject, text)
             if not is_right:
-                report.problems.append(f"{tool} {arguments}: {text[:300]}")
+                report.problems.append(f"{tool} {arguments}: {text[:1000]}")
 
 
 class _Faults:

@@ -50,6 +50,17 @@ async def test_no_crowd_takes_the_last_slots(holders, hosts, conversations):
     assert all(slot.granted.is_set() for slot in newcomers) and slots.inside <= 64
 
 
+async def test_nobody_waits_for_slots_that_are_stuck(holders):
+    slots = FairSlots(usual=1, most=4, share=1, patience_s=100)
+    hog, early, late = Slot("slow", "A"), Slot("good", "B"), Slot("good", "C")
+    await holders(slots, hog)
+    await holders(slots, early)
+    assert not early.granted.is_set()
+    hog.entered_at -= 100
+    await holders(slots, late)
+    assert early.granted.is_set() and late.granted.is_set()
+
+
 async def test_places_with_equal_needs_enter_together_and_in_order(holders, monkeypatch):
     monkeypatch.setattr(admission, "SLOW_S", 1000)
     queue = AdmissionQueue()

@@ -9,6 +9,7 @@ from websift_tray.browser.login.sites import SignedInSite
 from websift_tray.browser.page.files import MAX_BODY_BYTES, FileReply
 from websift_tray.browser.page.navigation import status_error
 from websift_tray.browser.page.reading import render
+from websift_tray.browser.page.tab import BROKE_OFF_NOTE
 from websift_tray.errors import (
     BrowserError,
     NetworkError,
@@ -33,7 +34,6 @@ from websift_tray.worker.pool import Worker
 USUAL_FETCHES = 16
 MAX_FETCHES = 64
 RENDERED_TYPE = "text/html; charset=utf-8"
-BROKE_OFF_NOTE = "The reply broke off, so the end of this page is missing. Call again for it."
 _MAX_REFRESHES = 3
 # What sites answer to a client that they take for a robot.
 _REFUSALS = (401, 403, 405, 406, 412, 418, 429, 444, 468, 503, 520, 521, 999)
@@ -139,14 +139,18 @@ class Pages:
                 from_http = await self._over_http(request)
             except ClientRefusedError as error:
                 refusal = NetworkError(str(error))
+            if from_http and not _is_refusal(from_http):
+                self._fussy.forget(host)
             if from_http and not self._needs_browser(from_http):
                 return from_http
         why_not = "allow_browser is false."
         if request.allow_browser:
             try:
                 rendered = await self._in_browser(request)
-                if (refusal or (from_http and _is_refusal(from_http))) and _is_content(rendered):
+                if from_http and _is_refusal(from_http) and _is_content(rendered):
                     self._fussy.add(host)
+                elif refusal and _is_content(rendered):
+                    self._fussy.suspect(host)
                 if rendered.parsed.all_chars or not from_http:
                     return rendered
                 return from_http
@@ -236,6 +240,7 @@ class Pages:
             content_type=kind,
             byte_length=len(body),
             private=seen.private,
+            broke_off=seen.broke_off,
             consent_dismissed=seen.consent_dismissed,
             notes=tuple(seen.notes),
         )

@@ -31,9 +31,10 @@ class FairSlots(Generic[S]):
     """Gives out `usual` slots, first to the hosts and conversations that hold the fewest.
 
     Hosts that hang would still come to hold them all. So a caller that has waited `patience_s`
-    may take a spare one, up to `most` in all. One conversation gets spares only until it has
-    `share` slots for that host, and a host or conversation only while it holds fewer than are
-    free. The last ones are thus always left for newcomers.
+    may take a spare one, up to `most` in all. It need not wait if the usual ones have all been
+    held for that long. One conversation gets spares only until it has `share` slots for that host,
+    and a host or conversation only while it holds fewer than are free. The last ones are thus
+    always left for newcomers.
 
     It owns one timer, which runs only while somebody waits.
     """
@@ -91,10 +92,11 @@ class FairSlots(Generic[S]):
         callers = Counter(slot.conversation for slot in self._held)
         pairs = Counter((slot.host, slot.conversation) for slot in self._held)
         free, now = self._most - len(self._held), clock.now()
+        are_stuck = sum(now - s.entered_at >= self._patience_s for s in self._held) >= self._usual
 
         def has_room(slot: S) -> bool:
             return len(self._held) < self._usual or (
-                now - slot.arrived_at >= self._patience_s
+                (are_stuck or now - slot.arrived_at >= self._patience_s)
                 and pairs[slot.host, slot.conversation] < self._share
                 and max(hosts[slot.host], callers[slot.conversation]) < free
             )

@@ -41,6 +41,7 @@ class RenderedPage:
     status: int
     route: str
     private: bool
+    broke_off: bool
     notes: list[str]
     consent_dismissed: bool
 
@@ -82,6 +83,7 @@ async def render(
                 status=status,
                 route=navigation.route(),
                 private=private,
+                broke_off=tab.broke_off,
                 notes=navigation.take_notes(),
                 consent_dismissed=consent,
             )

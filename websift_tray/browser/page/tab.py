@@ -17,6 +17,7 @@ from websift_tray.json_types import Json
 from websift_tray.system.paths import resource_text
 
 MAX_NOTES = 12
+BROKE_OFF_NOTE = "The reply broke off, so the end of this page is missing. Call again for it."
 _ASKS_FOR_FILE = 'The page asked for a file; the step "upload" gives it one.'
 _CRASHED = "The page crashed its tab, perhaps by using too much memory. Try web_read, or later."
 
@@ -50,7 +51,9 @@ class Tab:
         self.only_html_is_a_page = False
         self.saves_files = False  # A step is waiting for a download.
         self.viewport: Json | None = None  # The size that a step has set.
-        # These four are about the page that it shows, and start anew with the next.
+        self._document = ""  # The request for the page that it shows.
+        # These five are about the page that it shows, and start anew with the next.
+        self.broke_off = False  # Its reply ended early.
         self.was_touched = False  # A step has acted on it.
         self.has_input = False  # It may hold input that has not been sent.
         self.passed_rows: list[PassedRows] = []
@@ -201,6 +204,13 @@ class Tab:
         self.requests.ended(event)
         if event["requestId"] == self.navigation:
             self.navigation, self.net_error = None, event.get("errorText")
+        elif (
+            event["requestId"] == self._document
+            and "errorText" in event
+            and not event.get("canceled")
+        ):
+            self.broke_off = True
+            self.note(BROKE_OFF_NOTE)
         if not self.requests.awaited and not self.parsing:
             self.progressed.set()
 
@@ -214,7 +224,8 @@ class Tab:
             self.navigation, self.parsing = None, True
             self.url = frame["url"] + frame.get("urlFragment", "")
             self.shows_error = "unreachableUrl" in frame
-            self.was_touched = self.has_input = False
+            self._document = "" if self.shows_error else frame["loaderId"]
+            self.broke_off = self.was_touched = self.has_input = False
             self.passed_rows, self.last_snapshot = [], None
             self.requests.page_replaced()
             self._frames.clear()

@@ -22,6 +22,7 @@ CLOSE_TIMEOUT_S = 5
 _PING_TIMEOUT_S = 8
 _RELAY_TIMEOUT_S = 3
 _RELAY_CHECK_EVERY_S = 60
+_RELAY_TRIES = 3
 _PREFERENCES_MARK = "websift-preferences-set"
 log = logging.getLogger(__name__)
 
@@ -68,19 +69,26 @@ class BrowserInstance:
     async def check_relay(self, tab: Tab, relay: Relay) -> None:
         """Find out whether its traffic passes the relay: a proxy policy outranks our flag.
 
-        A policy can arrive at any time, so an old finding is renewed.
+        A policy can arrive at any time, so an old finding is renewed. A request that arrives
+        nowhere may have gone to a dead proxy, or may just have failed. So it is repeated, and what
+        that suggests holds only until the next call.
         """
         if clock.now() < self._relay_check_due:
             return
         options = {"disableCache": True, "includeCredentials": False}
-        with relay.expecting() as check:
+        with relay.expecting() as check, suppress(CommandError, SilenceError):
             asked = {"frameId": tab.id, "url": check.url, "options": options}
-            with suppress(CommandError, SilenceError):
-                await tab.session.send("Network.loadNetworkResource", asked, _RELAY_TIMEOUT_S)
-                check.came_by_proxy = bool(check.came_by_proxy)
-        if check.came_by_proxy is not None:
-            self.passes_relay = check.came_by_proxy
-            self._relay_check_due = clock.now() + _RELAY_CHECK_EVERY_S
+            for _ in range(_RELAY_TRIES):
+                sent = await tab.session.send(
+                    "Network.loadNetworkResource", asked, _RELAY_TIMEOUT_S
+                )
+                if check.came_by_proxy is not None or sent["resource"].get("httpStatusCode"):
+                    self.passes_relay = bool(check.came_by_proxy)
+                    self._relay_check_due = clock.now() + _RELAY_CHECK_EVERY_S
+                    return
+                log.info("the check of the relay arrived nowhere: %s", sent["resource"])
+                await asyncio.sleep(0.1)
+            self.passes_relay = False
 
     def has_seen(self, url: str) -> bool:
         """Whether it was asked this before."""
