@@ -19,15 +19,14 @@ import pytest
 
 from tests.support.apps import wait_until, write_settings
 from tests.support.dsh_web import chromium_page, running_dsh_web
-from tests.support.engines import Engines, result_page, tea_links
+from tests.support.engines import CAPTCHA, Engines, result_page, tea_links
 from tests.support.sites import FILLER, article
 from websift_tray.system.language import translator
 from websift_tray.system.wording import for_person
 
 MARKUP = "<img src=x onerror=alert(1)>"
-UNFOLD = (
-    "document.querySelectorAll('[data-chat-flow] [aria-expanded=false]').forEach((e) => e.click())"
-)
+UNFOLD = """document.querySelectorAll("[data-chat-flow] [aria-expanded=false]:not([aria-haspopup])")
+  .forEach((e) => e.click())"""
 # What is wrong with how our controls are drawn: pale text, a split switch, or an overflow.
 FLAWS = """(() => {
   const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
@@ -200,7 +199,9 @@ def test_a_branch_keeps_its_own_copy_of_the_switch(web, program, site):
     web.say("In its branch")
     write_settings(program.home, sessionUsage={first: "force"})
     web.start_dsh()
-    web.page.click("[role=treeitem]", r"\(2\)")
+    web.page.see("[role=treeitem]", r"\(1\)")  # Until it is opened, DSH may list the second so too.
+    rows = "[...document.querySelectorAll('[role=treeitem]')]"
+    web.page.run(f"{rows}.find((e) => /^done/.test(e.innerText)).click()")
     web.page.see("[data-chat-flow]", "In its branch")
     web.see(".dock [aria-pressed=true]", "Off")
     web.say("Fetch", use("web_digest", urls=site.add("/", article("Ferries."))))
@@ -211,7 +212,7 @@ def test_a_branch_keeps_its_own_copy_of_the_switch(web, program, site):
 
 
 @in_both_languages
-def test_the_settings(web, program, dead_end):
+def test_the_settings(web, program, site, dead_end):
     def stored(name):
         return program.request("settings/get")[name]
 
@@ -238,6 +239,10 @@ def test_the_settings(web, program, dead_end):
         ".panel [role=alert]",
         "Clash Verge was not found. Install it, or choose its program in Settings.",
     )
+    write_settings(program.home, proxyUrl=site.address)  # As if the person had started a proxy.
+    web.page.until(lambda: not web.page.has(".panel [role=alert]", "Clash"))
+    write_settings(program.home, proxyUrl=dead_end.address)
+    web.see(".panel .amber", "No proxy runs at {host}.", host=f"http://{dead_end.address}")
     web.click(".panel", "Open the tray's settings")
     web.page.see(".panel [role=alert]", "No window can open|无法打开窗口")
     web.look("settings", narrow=700)  # DSH's own dialog needs this much.
@@ -262,8 +267,9 @@ def test_the_settings(web, program, dead_end):
 @in_both_languages
 def test_the_cards(web, site, home):
     engines, release = Engines(site, home), threading.Event()
-    engines.serve("bing", tea_links("a", 1))
-    engines.serve("baidu", lambda _: release.wait(20) and result_page("baidu", *tea_links("b")))
+    write_settings(home, searchTimeoutMs=120_000)
+    engines.serve("mojeek", CAPTCHA)  # After results, the search would not wait for the other.
+    engines.serve("baidu", lambda _: release.wait(90) and result_page("baidu", *tea_links("b", 1)))
     ferry = site.add(
         "/", article("The ferry leaves at 23:40." + FILLER * 30, MARKUP.replace("<", "&lt;"))
     )
@@ -276,7 +282,7 @@ def test_the_cards(web, site, home):
     web.take("progress")
     release.set()
     web.card("The page does not exist.")
-    assert web.page.has(".websift.card", "bing 1") and web.page.has(".websift.card a", "<img src")
+    assert web.page.has(".websift.card", "baidu 1") and web.page.has(".websift.card a", "<img src")
     whole = web.page.run("[...document.querySelectorAll('.websift.card')].at(-1).textContent")
     first, second = re.findall(r"(\d+)%", whole)
     assert first == second and not web.page.has(".websift img")
@@ -292,7 +298,7 @@ def test_the_cards(web, site, home):
         {"click": "Pay"},
         {"press": "Enter"},
     ]
-    failing = use("web_search_meta", query="black tea", engines=["mojeek", "sogou"])
+    failing = use("web_search_meta", query="black tea", engines=["yahoo", "sogou"])
     web.say("Buy", failing, use("browser", url=form, actions=steps, action="screenshot"))
     web.card("It was not found on the page.")
     web.see(".websift.card li", "not run")
@@ -302,7 +308,7 @@ def test_the_cards(web, site, home):
     web.look("steps")
 
     release.clear()
-    slow = site.add("/slow", lambda _: release.wait(30))
+    slow = site.add("/slow", lambda _: release.wait(90))
     web.say("Wait", use("web_read", url=slow), wait=False)
     web.card(slow)
     web.page.click("button", "^(Stop|停止)")

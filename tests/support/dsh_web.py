@@ -140,6 +140,7 @@ class WebPage:
                 type=kind,
                 key="Enter",
                 code="Enter",
+                text="\r",  # Without it no form is submitted.
                 windowsVirtualKeyCode=13,
             )
 
