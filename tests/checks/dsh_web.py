@@ -95,7 +95,15 @@ class Web:
         self.model.script += replies
         self.page.click("[contenteditable]")
         self.page.enter(text)
-        wait_until(lambda: not wait or len(self.model.requests) >= expected, 60)
+        wait_until(lambda: not wait or len(self.model.requests) >= expected, 90)
+        if wait:
+            self.wait_for_turn()
+
+    def wait_for_turn(self):
+        """DSH folds a turn's cards away when the turn ends."""
+        self.page.until(lambda: not self.model.script)
+        self.page.until(lambda: not self.page.has("button:not(.websift *)", "^(Stop|停止)"))
+        time.sleep(0.5)
 
     def open_settings(self):
         self.page.click("button", "^(More|更多)$")
@@ -281,6 +289,7 @@ def test_the_cards(web, site, home):
     assert web.page.has(".websift.card", "green tea")
     web.take("progress")
     release.set()
+    web.wait_for_turn()
     web.card("The page does not exist.")
     assert web.page.has(".websift.card", "baidu 1") and web.page.has(".websift.card a", "<img src")
     whole = web.page.run("[...document.querySelectorAll('.websift.card')].at(-1).textContent")

@@ -68,6 +68,7 @@ def check(setup, folder, site, dead_end):
     install("/AUTOSTART /CONNECT")
     assert shortcut.exists() and autostart.is_on() and "websift-tray" in patch.read_text("utf-8")
     assert str(target) in user_path() and (target / "THIRD-PARTY-LICENSES.txt").exists()
+    assert "function Switches" in (home / "dsh-plugin/lib/client.js").read_text("utf-8")
     print("installed", flush=True)
 
     program = Program(home, [str(target / "websift-tray.exe")])

@@ -13,7 +13,7 @@ export async function ask(action, given = {}) {
 }
 
 // Changes when the app, the proxy or Clash Verge comes or goes, which outdates what went wrong before.
-const eraOf = ({ value, fault }) => fault ?? String([value?.pid, value?.status?.proxy, value?.status?.clash.running]);
+const eraOf = ({ value, fault }) => fault ?? String([value?.pid, value?.status?.proxy, value?.status?.clash?.running]);
 
 // Follows one action's answer as `value`, or else its `fault`. `act` runs another action and then
 // asks anew; meanwhile `busy` names that action, and afterwards `failure` says why it failed.
@@ -21,7 +21,7 @@ export function useAnswer(action, given, everyMs = POLL_MS) {
   const question = JSON.stringify([action, given]);
   const [answer, setAnswer] = useState({});
   const [outcome, setOutcome] = useState({});
-  const turns = useRef({ asked: 0, shown: 0 });
+  const turns = useRef({ asked: 0, shown: 0, acted: 0 });
 
   async function look() {
     const turn = ++turns.current.asked;
@@ -50,9 +50,12 @@ export function useAnswer(action, given, everyMs = POLL_MS) {
   }, [question]);
 
   async function act(other, details) {
+    const turn = ++turns.current.acted;
     setOutcome({ busy: other });
     const failure = await ask(other, details).then(() => "", (error) => error.message);
-    setOutcome({ failure, era: eraOf(await look()) });
+    const era = eraOf(await look());
+    // An earlier action that went well must not hide a later one's outcome.
+    if (failure || turn === turns.current.acted) setOutcome({ failure, era });
   }
 
   return { ...(answer.question === question ? answer : {}), ...outcome, act, look };
