@@ -38,7 +38,7 @@ def build(folder):
 def serve(sites):
     class Handler(SimpleHTTPRequestHandler):
         def translate_path(self, path):
-            self.directory = sites / Path(self.headers["Host"]).name
+            self.directory = str(sites / Path(self.headers["Host"]).name)
             return super().translate_path(path)
 
         def guess_type(self, path):

@@ -20,7 +20,19 @@ SCORES = """Beta came out in 2024. Alpha scores 63.6 on AIME.
 | 年份 | 营业收入 | 净利润 |
 | --- | --- | --- |
 | 2022年 | 310 | 41 |
-| 2023年 | 365 | 52 |"""
+| 2023年 | 365 | 52 |
+
+| 省份 | 产量（万吨） | 增速 |
+| --- | --- | --- |
+| 甲东省 | 1380 | 10.4% |
+| 乙西省 | 720 | -5.3% |
+
+There are 32 kinds.
+
+| Item | Limit |
+| --- | --- |
+| table size [ (p) ] | 32 TB |
+| field size [ (p) ] | 1 GB |"""
 
 
 @pytest.mark.parametrize(
@@ -54,6 +66,12 @@ def test_a_figure_in_its_own_cell_passes(claim):
         ("Beta Pro scores 87.1 on MMLU", "MMLU, Beta Pro: -"),
         ("The best on AIME is 88.5", "AIME, Alpha: 63.6"),
         ("On MMLU, Alpha has 87.1 and Beta 88.5", "MMLU, Alpha: 88.5"),
+        ("Alpha and Beta score 87.1 and 88.5 on MMLU respectively", "MMLU, Alpha: 88.5"),
+        ("### Beta\n- MMLU: 88.5", "MMLU, Beta: 87.1"),
+        ("| Model | AIME |\n| - | - |\n| Beta | 87.1 |", "AIME, Beta: 79.8"),
+        ("甲东产量为720万吨", "甲东省, 产量（万吨）: 1380"),
+        ("乙西增长了5.3%", "| 乙西省 | 720 | -5.3% |"),
+        ("Field size: 32 TB", "field size [ (p) ], Limit: 1 GB"),
         ("The Team plan has 40 seats", "Team, Seats: 15"),
         ("2023年净利润为41", "2023年, 净利润: 52"),
     ],
@@ -72,6 +90,11 @@ SALES = (
     ("note", "page", "formula"),
     [
         ("Alpha leads Beta by 4.2 on GPQA Diamond", SCORES, "75.7 - 71.5"),
+        ("甲东比乙西多660万吨", SCORES, "13800000 - 7200000"),
+        ("Firm costs $60, more than Team", SCORES, None),
+        ("On AIME, Alpha, Beta and Beta Pro total 143.4", SCORES, None),
+        ("Alpha leads Beta by 15.6", SCORES, None),
+        ("甲东产量为1380吨", SCORES, None),
         ("2023年净利润比2022年多11", SCORES, "52 - 41"),
         ("With 120 and 45 tons, they sold 165 tons in all", SALES, "120 + 45"),
         (f"North: 120 {A}\n- South: 45 {A}\n- The gap is 75 tons", SALES, "120 - 45"),

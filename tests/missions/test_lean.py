@@ -50,3 +50,11 @@ async def test_verify_and_stop_give_failures_and_a_count(agent, site):
     assert stopped["claims"]["ok"] is False and "busy" not in whole.text
     assert stopped["claims"]["failed_numbers"] == checked["failed_numbers"]
     assert whole.data["conclusion"] == conclusion.strip()
+
+
+async def test_stopping_again_replaces_a_conclusion_that_failed(agent, site):
+    await agent.ok("start", note="Ferry")
+    cite = await agent.store(site.add("/a", article("The ferry takes 14,000 people a day.")))
+    assert not (await agent.ok("stop", conclusion=f"It takes 1,400 {cite}."))["claims"]["ok"]
+    again = await agent.ok("stop", conclusion=f"It takes 14,000 {cite}.")
+    assert again["already_stopped"] and again["claims"]["ok"] and "14,000" in again["conclusion"]

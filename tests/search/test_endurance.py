@@ -135,7 +135,9 @@ async def test_further_pages_are_read_only_as_far_as_needed_and_affordable(core,
     engines.serve("mojeek", page)
     result = await core.ok("web_search_meta", query=TEA, numResults=15)
     assert urls(result) == tea_links("p0x", 10) + tea_links("p10x", 5)
-    await core.ok("web_search_meta", query="tea", numResults=200)
+    assert "Further pages" not in result.text
+    result = await core.ok("web_search_meta", query="tea", numResults=200)
+    assert "Further pages of mojeek were not read" in result.text
     assert [fields.get("s") for fields in engines.asked("mojeek")] == [None, "10", None]
 
 

@@ -167,3 +167,29 @@ async def test_a_site_that_wants_exact_words_is_asked_for_the_longest_alone(core
     site.pages |= {"/": "<link rel=EditURI href=/api.php><p>Wiki", "/api.php": search}
     result = await core.ok("web_find", query=f"{FOGHORN} site:site.test")
     assert urls(result) == ["http://site.test/index.php?title=Weather"]
+
+
+async def test_what_a_site_did_not_show_is_told_beside_an_empty_engine(core, site, engines):
+    engines.serve("bing", "<li class=b_no><h1>There are no results for zebra</h1></li>")
+    parts = [f"http://site.test/part{n}.xml" for n in range(8)]
+    site.pages |= {
+        "/": "<p>Hello",
+        "/sitemap.xml": sitemap(*parts).replace("urlset", "sitemapindex"),
+    }
+    site.pages |= {f"/part{n}.xml": sitemap(f"http://site.test/page{n}") for n in range(8)}
+    sites = ["site.test", "a.test", "b.test", "c.test"]
+    said = (await core.ok("web_find", query="zebra", sites=sites)).text
+    assert "search c.test separately" in said and ". a.test: a.test could not be reached" in said
+    said = (await core.ok("web_find", query="zebra", sites=sites[0])).text
+    assert "sitemap: it is too long, and only a part was read" in said
+
+
+async def test_contents_pages_stand_in_for_an_index_that_is_missing(core, site):
+    site.pages["/v1/"] = (
+        '<script src="_static/doctools.js"></script><a href=contents.html>Contents</a>'
+    )
+    site.pages["/v1/contents.html"] = (
+        "<a href=fog.html>Foghorn</a> <a href=/v10/fog.html>Foghorn</a>"
+    )
+    result = await core.ok("web_find", query="foghorn site:site.test/v1")
+    assert urls(result) == ["http://site.test/v1/fog.html"] and "index: HTTP 404" in result.text

@@ -29,11 +29,13 @@ def record_discovery(store: Store, mission_id: str, found: Json) -> None:
 def conclude(
     store: Store, mission_id: str, reason: str | None, conclusion: str | None, goal: str | None
 ) -> Manifest:
-    """The agent's stop, which needs a conclusion."""
+    """The agent's stop, which needs a conclusion. A stopped mission takes a corrected one."""
     folder = store.folder(mission_id)
     with store.editing(mission_id) as mission:
         if not mission.is_active:
-            return mission
+            if not (conclusion or "").strip():
+                return mission
+            reason = reason or mission.stop_reason
         conclusion = (conclusion or "").strip() or note.conclusion_in(note.read(folder))
         if not conclusion:
             raise MissionError(

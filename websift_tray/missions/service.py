@@ -138,7 +138,7 @@ class Missions:
     ) -> Json:
         store, _, mission = await self._choose(caller)
         was_active, name = mission.is_active, mission.mission_id
-        if was_active:
+        if was_active or conclusion:
             given = reason, conclusion, goal
             mission = await asyncio.to_thread(lifecycle.conclude, store, name, *given)
             self.changed.emit(store.project)

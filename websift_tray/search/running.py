@@ -126,11 +126,19 @@ class RunningSearch:
     def reports(self, *, roles: tuple[str, ...]) -> list[EngineReport]:
         """One for each engine, though it may have been asked in several wordings."""
         by_engine: dict[str, list[EngineAnswer]] = {}
-        for task, engine_query in self._queries.items():
-            if engine_query.role in roles:
-                answers = by_engine.setdefault(engine_query.engine.id, [])
-                answers.append(self._answers.get(task, NOT_WAITED_FOR))
-        return [_report(engine_id, answers) for engine_id, answers in by_engine.items()]
+        by_site: dict[str, list[str]] = {}
+        for task, ask in self._queries.items():
+            if ask.role in roles:
+                answer = self._answers.get(task, NOT_WAITED_FOR)
+                by_engine.setdefault(ask.engine.id, []).append(answer)
+                if ask.role == "site":  # One site's results must not hide another's failure.
+                    said = f"{ask.query.sites[0]}: {answer.detail or answer.outcome}"
+                    by_site.setdefault(ask.engine.id, []).append(said)
+        reports = [_report(engine_id, answers) for engine_id, answers in by_engine.items()]
+        return [
+            replace(r, detail=". ".join(by_site[r.id])) if len(by_site.get(r.id, ())) > 1 else r
+            for r in reports
+        ]
 
     def _start(self, engine_queries: Iterable[EngineQuery]) -> set[asyncio.Task[EngineAnswer]]:
         started = {self._spawn(engine_query): engine_query for engine_query in engine_queries}

@@ -38,6 +38,7 @@ from websift_tray.settings import Settings
 from websift_tray.settings.store import SettingsStore
 from websift_tray.settings.values import split_sites
 from websift_tray.system.tasks import Tasks
+from websift_tray.text.sentences import clip
 from websift_tray.worker.pool import Worker
 
 MAX_PAGES = 5
@@ -113,6 +114,7 @@ class Search:
             notes += await self._loosen(running)
             if request.further_pages:
                 await self._read_on(running, context, request.limit)
+                notes += _unread_pages(running, request.limit)
             context.over.set()
             await running.unwrap()
         except BaseException:
@@ -210,9 +212,23 @@ class Search:
                 f"No web engine answered, so these come from {', '.join(r.id for r in helpers)} "
                 f"alone and much may be missing. For more, {OWN_SEARCH_ADVICE}."
             )
-        elif refused and added:
-            tried = (f"{r.id} ({r.detail})" if r.id == OWN_MEANS.id else r.id for r in added)
+        # That a site's own search has nothing matters only when the engines have nothing either.
+        lacking = [
+            report
+            for report in added
+            if report.outcome != "results"
+            and (refused or not running.merged.kept or report.outcome != "empty")
+        ]
+        if lacking:
+            tried = (
+                f"{r.id} ({clip(r.detail, 600) if r.id == OWN_MEANS.id else r.outcome})"
+                for r in lacking
+            )
             notes.append(f"Also asked, with no result: {', '.join(tried)}.")
+        if apart := running.query.sites[plan.MAX_SITES_ASKED_APART :]:
+            notes.append(
+                f"Not every source takes so many sites: search {', '.join(apart)} separately too."
+            )
         waits = []
         for ask, *_ in turns:
             health = self._scheduler.health(ask.engine, ask.access)
@@ -262,3 +278,17 @@ class Search:
             latest.outcome if latest else None,
             latest.detail if latest else "",
         )
+
+
+def _unread_pages(running: RunningSearch, limit: int) -> list[str]:
+    """A short list must not pass for all that the engines have."""
+    full = running.asks_that("results", roles=("main",), at_least=FULL_PAGE)
+    read = [
+        *running.asks_that("results", roles=("main",)),
+        *running.asks_that("empty", roles=("main",)),
+    ]
+    pages = {(ask.engine.id, ask.query.page) for ask in read}
+    more = dict.fromkeys(a.engine.id for a in full if (a.engine.id, a.query.page + 1) not in pages)
+    if running.merged.kept >= limit or not more:
+        return []
+    return [f"Fewer than asked for. Further pages of {', '.join(more)} were not read."]

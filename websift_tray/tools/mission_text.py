@@ -95,8 +95,7 @@ def _checked(result: Json) -> Json:
 def _stopped(result: Json) -> Json:
     kept = _only(result, "mission_id status stop_reason already_stopped goal goal_check")
     claims = {"ok": result["claims"]["ok"]} | _said(_checked(result["claims"]))
-    conclusion = result["conclusion"] if result["already_stopped"] else None  # Else it is its own.
-    return kept | {"conclusion": conclusion, "claims": claims}
+    return kept | {"claims": claims}
 
 
 _FORMS: dict[str, Callable[[Json], Json]] = {

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 from websift_tray.json_types import Json
 from websift_tray.missions.claims.cells import NamedCells
 from websift_tray.missions.claims.clauses import direction_of, lead_of
 from websift_tray.missions.claims.derived import MAX_TERMS, derivation
-from websift_tray.missions.claims.evidence import SHOWN_CHARS, Evidence, Mention, Sentence
+from websift_tray.missions.claims.evidence import SHOWN_CHARS, Evidence, Mention, Sentence, scale_in
 from websift_tray.missions.claims.numbers import Number
 from websift_tray.missions.claims.statements import Citation, Statement, read_note
 from websift_tray.text.sentences import CJK, clip
@@ -98,7 +97,7 @@ class _Claim:
         self._statement = statement
         self._sources = sources
         self._sentence = Sentence(statement.text, statement.text)
-        self._cells = NamedCells(self._sentence, [source.evidence for source in sources])
+        self._cells = NamedCells(statement, self._sentence, [s.evidence for s in sources])
 
     def check_numbers(self, backed: list[Mention]) -> list[Json]:
         """Adds those that pass to `backed`, from which later ones may be derived."""
@@ -123,9 +122,13 @@ class _Claim:
         alike = [m for s, _ in self._likeness.most_common(_CANDIDATES) for m in s.mentions]
         if any(_fit(claimed, other) >= _TELLING_LEAD for other in alike):
             return failure  # The page makes this very statement, so nothing was worked out.
-        nearest = [m for m in alike if m.sentence is alike[0].sentence and not m.cell]
-        for cited in (own, list(islice(self._cells.figures(), MAX_TERMS)), nearest, backed):
-            if formula := derivation(claimed, cited):
+        groups = [(series, True) for series in self._cells.series(compared=True)]
+        if not groups:
+            groups += [(series, True) for series in self._cells.series(compared=False)]
+            groups.append(([m for m in alike if m.sentence is alike[0].sentence], False))
+            groups.append((list(backed), False))
+        for cited, of_all in [(own, False), *groups]:
+            if formula := derivation(claimed, cited, of_all=of_all):
                 row = {"value": failure["value"], "line": failure["line"]}
                 return row | {"ok": True, "reason": None, "derived": formula}
         return failure
@@ -235,6 +238,10 @@ class _Claim:
 def _bears_out(found: Mention, number: Number) -> bool:
     if number.unit == "%" and not found.number.unit:  # A table may have the sign in its heading.
         return re.search(r"[%％|]|per ?cent|百分", found.sentence.text) is not None
+    if found.cell and number.unit not in ("", "%") and number.readings & found.number.readings:
+        is_scaled = found.number.implied and not found.number.is_date
+        if is_scaled and scale_in(found.cell.table.cell(0, found.cell.column)):
+            return False  # 1380 under 万吨 is not 1380吨.
     return not number.conflicts(found.number)
 
 

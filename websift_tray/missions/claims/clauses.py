@@ -30,7 +30,7 @@ def direction_of(mention: Mention) -> int:
         return -1
     if _UP.search(before):
         return -1 if mention.number.negative else 1
-    return 0
+    return -1 if mention.cell and mention.number.negative else 0
 
 
 def _before(mention: Mention) -> str:

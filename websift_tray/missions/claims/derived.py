@@ -9,6 +9,7 @@ from websift_tray.missions.claims.evidence import Mention
 from websift_tray.missions.claims.numbers import Number
 
 MAX_TERMS = 8
+_CLAUSE_END = re.compile(r",\s|[;，；]")
 # Among a few numbers some sum fits by chance, so the claim must speak of one.
 _SUM = re.compile(
     r"\b(?:total\w*|sums?|(?:al)?together|combined|in all|plus|adds? up)\b|[+=]"
@@ -24,34 +25,38 @@ _DIFFERENCE = re.compile(
 )
 
 
-def derivation(claimed: Mention, cited: Sequence[Mention]) -> str | None:
-    """Such as "75.7 - 71.5"."""
-    said = claimed.sentence.text
-    terms = list(dict.fromkeys(_terms(cited, claimed.number)))[:MAX_TERMS]
-    wanted = _value(claimed.number)
-    if not wanted:
+def derivation(claimed: Mention, cited: Sequence[Mention], *, of_all: bool = False) -> str | None:
+    """Such as "75.7 - 71.5". With `of_all`, a sum must leave none out."""
+    text, number = claimed.sentence.text, claimed.number
+    clause = (
+        _CLAUSE_END.split(text[: number.start])[-1] + _CLAUSE_END.split(text[number.start :])[0]
+    )
+    if not (wanted := _value(number, scaled=False)):
         return None
-    if _DIFFERENCE.search(said):
-        for low, high in combinations(sorted(terms), 2):
-            if high - low == wanted:
-                return f"{high:f} - {low:f}" if low >= 0 else f"{high:f} - ({low:f})"
-    if _SUM.search(said):
-        for count in range(2, len(terms) + 1):
-            for some in combinations(terms, count):
-                if sum(some) == wanted:
-                    return " + ".join(f"{term:f}" for term in some)
+    for scaled in (False, True):  # A table may give its scale in a heading.
+        terms = list(_terms(cited, number, scaled))[: None if of_all else MAX_TERMS]
+        if _DIFFERENCE.search(clause):
+            for low, high in combinations(sorted(terms[:MAX_TERMS]), 2):
+                if high - low == wanted:
+                    return f"{high:f} - {low:f}" if low >= 0 else f"{high:f} - ({low:f})"
+        if _SUM.search(text):
+            for count in range(max(2, len(terms) * of_all), len(terms) + 1):
+                for some in combinations(terms, count):
+                    if sum(some) == wanted:
+                        return " + ".join(f"{term:f}" for term in some)
     return None
 
 
-def _terms(cited: Sequence[Mention], result: Number) -> Iterator[Decimal]:
+def _terms(cited: Sequence[Mention], result: Number, scaled: bool) -> Iterator[Decimal]:
     """Those in the result's unit. The gap between two percentages is given in points."""
     unit = "%" if result.unit == "百分点" else result.unit
     unit = unit or next((m.number.unit for m in cited if m.number.unit), "")
     for mention in cited:
-        if mention.number.unit in ("", unit) and (value := _value(mention.number)):
+        if mention.number.unit in ("", unit) and (value := _value(mention.number, scaled=scaled)):
             yield -value if mention.number.negative else value
 
 
-def _value(number: Number) -> Decimal | None:
-    plain = [value for value in number.readings if re.fullmatch(r"\d{1,25}(\.\d+)?", value)]
+def _value(number: Number, *, scaled: bool) -> Decimal | None:
+    values = number.readings | number.implied if scaled and not number.is_date else number.readings
+    plain = [value for value in values if re.fullmatch(r"\d{1,25}(\.\d+)?", value)]
     return None if number.casual or not plain else max(map(Decimal, plain))

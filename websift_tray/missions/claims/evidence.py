@@ -160,12 +160,12 @@ def _sentences(artifact_id: str, text: str) -> Iterator[Sentence]:
     for line in text.splitlines():
         if line.startswith("|"):
             if scales is None:
-                scales = [_scale_in(cell) or _scale_in(caption) for cell in line.split("|")]
+                scales = [scale_in(cell) or scale_in(caption) for cell in line.split("|")]
             row = table.add(line)
         else:
-            table = Table()
+            table, scales = Table(), None
             if line.strip():
-                caption, scales = line if len(line) <= _MAX_CAPTION_CHARS else "", None
+                caption = line if len(line) <= _MAX_CAPTION_CHARS else ""
         marker = MARKER.match(line)
         # A heading's or a term's own number may be cited; a list's count may not.
         is_count = marker and re.fullmatch(r"\s*(?:\d+\.|[-*+•])\s+", marker[0])
@@ -184,14 +184,14 @@ def _sentences(artifact_id: str, text: str) -> Iterator[Sentence]:
                 yield sentence
 
 
-def _scale_in(heading: str) -> str:
+def scale_in(heading: str) -> str:
     found = _TABLE_SCALE.search(heading)
     return (found[1] or found[2]).lower() if found else ""
 
 
 def _apply_scales(row: Sentence, scales: list[str]) -> None:
     """A table names its scale once: in the row's name, the column's heading or its caption."""
-    own = _scale_in("".join(row.text.split("|")[:2]))
+    own = scale_in("".join(row.text.split("|")[:2]))
     for place, mention in enumerate(row.mentions):
         column, number = row.text.count("|", 0, mention.number.start), mention.number
         scale = own or "".join(scales[column : column + 1])

@@ -49,6 +49,8 @@ class Statement:
     quotes: tuple[str, ...]
     cited: tuple[str, ...]  # The ids of its own citations, or else of the nearest that it has.
     cites_itself: bool  # They stand in its own bullet or run of prose.
+    heading: str = ""  # The one that it stands under.
+    columns: str = ""  # For a table's row, that table's first line.
 
 
 def read_note(note: str) -> tuple[list[Citation], list[Statement]]:
@@ -60,10 +62,16 @@ def read_note(note: str) -> tuple[list[Citation], list[Statement]]:
     for ours in (_TITLE, _GOAL):  # They hold the question, not an answer.
         note = ours.sub(lambda m: m[0] if _CITATION.search(m[0]) else blank(m), note, count=1)
     everywhere = _unique(citation.artifact_id for citation in citations)
-    statements = []
+    statements, heading = [], ""
     for paragraph in _paragraphs(note):
         nearby = _ids("\n".join(item.text for item in paragraph)) or everywhere
-        statements += [s for item in paragraph for s in _statements(item, nearby)]
+        columns = next((item.text for item in paragraph if item.kind == "row"), "")
+        for item in paragraph:
+            heading = item.text if item.kind == "heading" else heading
+            above = columns if item.kind == "row" else ""
+            statements += [
+                replace(s, heading=heading, columns=above) for s in _statements(item, nearby)
+            ]
     return list(dict.fromkeys(citations)), statements
 
 

@@ -10,10 +10,12 @@ from operator import ne
 from websift_tray.missions.claims.markup import TARGET, blank, words
 
 _RULE = re.compile(r"[\s|:-]*")
-_ASIDE = re.compile(rf"(?<=\]){TARGET}|[(（][^()（）]*[)）]|\[\^?\d{{1,3}}\]")
+_ASIDE = re.compile(rf"(?<=\]){TARGET}|[(（][^()（）]*[)）]|\[[^\[\]]*\](?!\()")
 _FIGURE = re.compile(r"[\W_]*\d[\d\W_]*[^\W\d]{0,3}\W*")
 _YEAR = re.compile(r"\W*(?:19|20)\d\d\W*年?\W*")
 _ACRONYM = re.compile(r"[A-Z]{3,}\b")
+# A claim may leave it out, and say 广东 for 广东省.
+_KIND = re.compile(r"(?<=\w\w)(?:省|市|县|区|自治区|(?:股份)?有限公司|公司|集团)$")
 _NOTHING = re.compile(r"\W*(?:n/?a|无)?\W*", re.IGNORECASE)
 
 
@@ -109,7 +111,7 @@ def _as_label(cell: str) -> list[str]:
     """Its words; none where a claim could hold them by chance, as with a figure or a letter."""
     if _FIGURE.fullmatch(cell) and not _YEAR.fullmatch(cell):
         return []
-    said = words(_ASIDE.sub(blank, cell))
+    said = words(_KIND.sub("", _ASIDE.sub(blank, cell).strip()))
     return [] if len(said) == 1 and len(said[0]) == 1 and said[0].isascii() else said
 
 
@@ -148,6 +150,7 @@ def meant(
     # "Alpha has 75 and Beta 71": each figure goes with the name beside it.
     turns = sorted([*((name.start, True) for name in names), *((f, False) for f in figures)])
     kinds = [is_name for _, is_name in turns]
-    if len(names) == len(figures) and all(map(ne, kinds[::2], kinds[1::2])):
+    in_order = re.search("respectively|分 [别別]", " ".join(claim))
+    if len(names) == len(figures) and (in_order or all(map(ne, kinds[::2], kinds[1::2]))):
         return [names[list(figures).index(at)].index]
     return list(dict.fromkeys(name.index for name in names))

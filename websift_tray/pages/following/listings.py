@@ -28,19 +28,22 @@ def sitemaps_in(robots: bytes) -> list[str]:
     return list(Protego.parse(robots.decode("utf-8-sig", "replace")).sitemaps)
 
 
-def read_sitemap(body: bytes, url: str) -> tuple[bytes | None, list[str]]:
-    """Its pages as a sealed document of links; or, for an index, the sitemaps that it lists."""
+def read_sitemap(body: bytes, url: str) -> tuple[bytes | None, list[str], bool]:
+    """Its pages as a sealed document of links; or, for an index, the sitemaps that it lists. And
+    whether it holds more than that."""
     if body.startswith(b"\x1f\x8b"):
         try:
             body = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, MAX_SITEMAP_BYTES)
         except zlib.error:
-            return None, []
+            return None, [], False
     text = body.decode("utf-8", "replace")
-    found = _LOCATION.findall(text)[:MAX_SITEMAP_LINKS]
+    listed = _LOCATION.findall(text)
+    found = listed[:MAX_SITEMAP_LINKS]
+    is_cut = len(found) < len(listed) or len(body) >= MAX_SITEMAP_BYTES
     links = collect_links(url, (Link(html.unescape(address), "") for address in found))
     if "<sitemapindex" in text[:2000]:
-        return None, [link.url for link in links]
-    return (seal(Document(url, "", "text", links=links)) if links else None), []
+        return None, [link.url for link in links], is_cut
+    return (seal(Document(url, "", "text", links=links)) if links else None), [], is_cut
 
 
 def read_llms_txt(body: bytes, url: str) -> bytes | None:

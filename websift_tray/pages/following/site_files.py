@@ -23,6 +23,7 @@ MAX_SITEMAPS = 4
 KEPT_S = 3600
 MAX_KEPT_BYTES = 4 * 2**20
 MAX_KEPT_FILES = 200
+_TOO_LONG = "it is too long, and only a part was read"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Listing:
 
     url: str
     blob: bytes  # A sealed document. Empty if the file could not be read...
-    failure: str = ""  # ...and then, why.
+    failure: str = ""  # ...and why it, or a part of it, was not.
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,7 @@ class SiteFiles:
     async def _sitemaps(self, like: PageRequest, places: Sequence[str]) -> list[Listing]:
         robots = await self._robots(like, urljoin(like.url, "/robots.txt"))
         urls = await self._worker.run(listings.sitemaps_in, robots) if robots else []
+        has_more = len(set(urls)) > MAX_SITEMAPS
         urls = _nearest(urls or [urljoin(place, "sitemap.xml") for place in places], like.url)
         found = dict(
             zip(urls, await asyncio.gather(*(self._sitemap(like, u) for u in urls)), strict=True)
@@ -123,7 +125,10 @@ class SiteFiles:
         found |= zip(
             inner, await asyncio.gather(*(self._sitemap(like, u) for u in inner)), strict=True
         )
-        return _listings(found)
+        has_more = has_more or any(
+            url not in found for kept in found.values() for url in kept.inner
+        )
+        return _listings(found) + [Listing(like.url, b"", _TOO_LONG)] * has_more
 
     async def _sitemap(self, like: PageRequest, url: str) -> _Kept:
         if kept := self._recall(url):
@@ -132,10 +137,14 @@ class SiteFiles:
             reply = await self.get(like, url, listings.MAX_SITEMAP_BYTES)
             if reply.status != 200:
                 return self._keep(url, reply, None, failure=_failure(reply))
-            blob, inner = await self._worker.run(listings.read_sitemap, reply.body, reply.url)
+            blob, inner, is_cut = await self._worker.run(
+                listings.read_sitemap, reply.body, reply.url
+            )
         except WebsiftError as error:  # Dead, slow or enormous. Asking again would cost as much.
             return self._keep(url, None, None, failure=str(error))
-        return self._keep(url, reply, blob, tuple(_nearest(inner, like.url)))
+        nearest = tuple(_nearest(inner, like.url))
+        is_cut = is_cut or len(inner) > MAX_SITEMAPS
+        return self._keep(url, reply, blob, nearest, _TOO_LONG * is_cut)
 
     def _recall(self, url: str) -> _Kept | None:
         kept = self._kept.get(url)

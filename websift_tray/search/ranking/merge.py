@@ -88,8 +88,14 @@ def merge(rankings: Sequence[Ranking], query: Query, rules: MergeRules, today: d
 def is_within(url: str, sites: Iterable[str]) -> bool:
     """Whether the address is on one of the sites, and below its path if it has one."""
     host, path = host_of(url), unquote(urlsplit(url).path).lower()
+
+    def is_below(start: str) -> bool:
+        """/v10 is not below /v1."""
+        seam = path[len(start) - 1 : len(start) + 1] if start and path != start else ""
+        return path.startswith(start) and not (seam.isascii() and seam.isalnum())
+
     return any(
-        within(host, (domain_of(site),)) and path.startswith(site[len(domain_of(site)) :].lower())
+        within(host, (domain_of(site),)) and is_below(site[len(domain_of(site)) :].lower())
         for site in sites
     )
 

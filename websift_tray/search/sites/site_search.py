@@ -4,11 +4,11 @@ import asyncio
 import time
 import zlib
 from collections import OrderedDict
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Any, NoReturn
+from typing import NoReturn
 from urllib.parse import unquote, urljoin, urlsplit
 
 from websift_tray.errors import NetworkError, PageError, WebsiftError
@@ -37,6 +37,7 @@ CONTENTS_PAGES = 3
 COUNT = 10
 LEAST_LINK_SCORE = 0.25
 LEAST_LOOSE_RELEVANCE = 0.4
+WEAK_RELEVANCE = 0.5
 GRACE_S = 1.0  # How long the lists of pages are waited for once there are results.
 
 
@@ -59,7 +60,7 @@ class _Errand:
     like: PageRequest  # For the site's front page. Only its host and port may be private.
     query: Query
     kept_s: float  # How old a kept file may be.
-    front_failure: str = ""
+    gaps: dict[str, str] = field(default_factory=dict)  # What was not read, and why.
 
 
 class SiteSearch:
@@ -84,24 +85,21 @@ class SiteSearch:
         except (TimeoutError, WebsiftError) as error:
             return EngineAnswer("failed", detail=str(error).rstrip(".") or "no answer in time")
         software, own = front and front.software, ""
-        means: dict[str, Coroutine[Any, Any, list[Hit]]] = {}
+        spawn, tasks = self._tasks.spawn, {}
         if software:
             own = FAMILIES[software.family].name
-            means[own] = self._by_software(errand, software)
-        means["llms.txt"] = self._by_listings(errand, sitemaps=False)
-        means["sitemap"] = self._by_listings(errand, sitemaps=True)
+            tasks[own] = spawn(self._by_software(errand, software))
+        tasks["llms.txt"] = spawn(self._by_listings(errand, sitemaps=False))
+        tasks["sitemap"] = spawn(self._by_listings(errand, sitemaps=True))
         if front:
-            means["contents pages"] = self._by_contents(errand, front)
-        tasks = {name: self._tasks.spawn(work) for name, work in means.items()}
+            tasks["contents pages"] = spawn(self._by_contents(errand, front, tasks.get(own)))
         try:
             await _wait_for(list(tasks.values()), tasks.get(own), context.deadline)
         except asyncio.CancelledError:
             for task in tasks.values():
                 task.cancel()
             raise
-        return replace(
-            _answer(tasks, own, errand.front_failure), seconds=time.monotonic() - started
-        )
+        return replace(_answer(tasks, own, errand.gaps), seconds=time.monotonic() - started)
 
     async def _reach(
         self, engine_query: EngineQuery, context: SearchContext
@@ -138,7 +136,7 @@ class SiteSearch:
             # The site's files lie beside where it leads; but a redirect names no host.
             is_named = errand.like.named and urljoin(page.url, "/") == urljoin(url, "/")
             return replace(errand, like=replace(errand.like, url=page.url, named=is_named)), page
-        return replace(errand, front_failure=failure), None
+        return replace(errand, gaps={"front page": failure}), None
 
     async def _by_software(self, errand: _Errand, software: Software) -> list[Hit]:
         """Most sites want every word just as it is spelt, so the longest is also tried alone."""
@@ -179,13 +177,19 @@ class SiteSearch:
         listings = await (self._files.sitemaps if sitemaps else self._files.llms_texts)(errand.like)
         if not (blobs := [one.blob for one in listings if one.blob]):
             raise PageError(listings[0].failure) if listings else _AbsentError("")
+        failures = (one.failure for one in listings if one.failure)
+        errand.gaps["sitemap" if sitemaps else "llms.txt"] = next(failures, "")
         links = [link for blob in blobs for link in await self._links(errand, blob)]
         return _as_hits(links, errand.query)
 
-    async def _by_contents(self, errand: _Errand, front: SitePage) -> list[Hit]:
+    async def _by_contents(
+        self, errand: _Errand, front: SitePage, search: asyncio.Task[list[Hit]] | None
+    ) -> list[Hit]:
         """The links of the front page, and of the tables of contents that it leads to."""
         links = await self._links(errand, front.blob)
-        if not front.software:  # Its own search knows more than further pages would.
+        if search:
+            await asyncio.wait([search])
+        if not (search and _hits_of(search)):  # Its own search knows more than further pages.
             own = [c for c in links if c.leads_to_contents and is_within(c.url, errand.query.sites)]
             own.sort(key=lambda choice: (-choice.leads_to_contents, -choice.score))
             urls = list(dict.fromkeys(choice.url.partition("#")[0] for choice in own))
@@ -251,7 +255,7 @@ def _hits_of(task: asyncio.Task[list[Hit]]) -> list[Hit]:
 
 
 def _answer(
-    tasks: dict[str, asyncio.Task[list[Hit]]], own: str, front_failure: str
+    tasks: dict[str, asyncio.Task[list[Hit]]], own: str, gaps: dict[str, str]
 ) -> EngineAnswer:
     """What its own search found comes first, since a link shows only a few of a page's words."""
     found = [(name, hit) for name, task in tasks.items() for hit in _hits_of(task)]
@@ -261,7 +265,7 @@ def _answer(
         if len(best) < COUNT:
             best.setdefault(mirror_key(hit.url.partition("#")[0]), (name, hit))
     sources = ", ".join(dict.fromkeys(name for name, _ in best.values()))
-    searched, problems = [], {"front page": front_failure}
+    searched, problems = [], dict(gaps)
     for name, task in tasks.items():
         if not task.done() or task.cancelled():
             problems[name] = "not waited for" if best else "no answer in time"
@@ -274,6 +278,8 @@ def _answer(
     ]
     if best:
         hits = tuple(hit for _, hit in best.values())
+        if max(hit.relevance for hit in hits) < WEAK_RELEVANCE:
+            said.insert(0, "none has most of the query's words")
         return EngineAnswer("results", hits, "; ".join([f"from its {sources}", *said]))
     if not searched:
         return EngineAnswer("failed", detail="; ".join(said[:1] or ["it has no list of pages"]))
