@@ -24,6 +24,7 @@ from websift_tray.system.memory import tree_memory
 
 CALL_DEADLINE_S = 240  # Waiting for a tab, then a page's own limit, on an overloaded machine.
 KINDS = {"plain": 86, "form": 4, "sliding": 4, "broken": 3, "hang": 2, "oversized": 1}
+PLAIN = {"digest": 12, "read": 12, "mission": 3, "rendered": 1, "browser": 1, "eval": 1}
 _LONG_FAULTS_EVERY = 3  # Rounds of the short ones.
 
 
@@ -43,20 +44,22 @@ class Soaked:
 
 def _plain_calls(rig, host, number):
     static, script = (rig.url(host, kind, number) for kind in ("static", "script"))
-    return [
-        *[("web_digest", {"urls": static, "query": "token"})] * 3,
-        *[("web_read", {"url": static})] * 3,
-        ("web_digest", {"urls": script, "query": "token"}),
-        ("browser", {"url": script}),
-        ("browser", {"url": static, "action": "eval", "js": "document.body.innerText"}),
-        ("mission_fetch", {"url": static, "cwd": str(rig.folder), "force": True}),
-    ]
+    evaluating = {"url": static, "action": "eval", "js": "document.body.innerText"}
+    return {
+        "digest": ("web_digest", {"urls": static, "query": "token"}),
+        "read": ("web_read", {"url": static}),
+        "rendered": ("web_digest", {"urls": script, "query": "token"}),
+        "browser": ("browser", {"url": script}),
+        "eval": ("browser", evaluating),
+        "mission": ("mission_fetch", {"url": static, "cwd": str(rig.folder), "force": True}),
+    }
 
 
 def _some_call(rig, rng, kind, number):
     host = rng.choice(["reachable"] * 3 + ["resetting", "silent"])
     if kind == "plain":
-        return rng.choice(_plain_calls(rig, host, number))
+        (name,) = rng.choices(list(PLAIN), PLAIN.values())
+        return _plain_calls(rig, host, number)[name]
     host = {"hang": rng.choice(HANGING_HOSTS), "sliding": MEMBERS_HOST}.get(kind, host)
     url = rig.url(host, kind, number)
     if kind == "form":
@@ -193,9 +196,9 @@ def _probe_beside_hanging(rig, report):
 
     def time_calls(socket):
         seconds = {}
-        for index, name in ((0, "digest"), (6, "rendered"), (7, "browser"), (9, "mission")):
+        for name in ("digest", "rendered", "browser", "mission"):
             number, started = next(numbers), time.monotonic()
-            send_call(socket, number, "probe", *_plain_calls(rig, "reachable", number)[index])
+            send_call(socket, number, "probe", *_plain_calls(rig, "reachable", number)[name])
             text, _ = _reply(socket, number)
             seconds[name] = time.monotonic() - started
             if f"Token {number} ends." not in text:
