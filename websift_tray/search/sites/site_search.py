@@ -282,7 +282,7 @@ def _answer(
             said.insert(0, "none has most of the query's words")
         return EngineAnswer("results", hits, "; ".join([f"from its {sources}", *said]))
     if not searched:
-        return EngineAnswer("failed", detail="; ".join(said[:1] or ["it has no list of pages"]))
+        return EngineAnswer("failed", detail="; ".join(said[:3] or ["it has no list of pages"]))
     reach = "" if own in searched else " (only the words of links were searched)"
     return EngineAnswer(
         "empty", (), "; ".join([f"nothing in its {', '.join(searched)}{reach}", *said])
