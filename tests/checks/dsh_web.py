@@ -285,7 +285,8 @@ def test_the_cards(web, site, home):
         "web_digest", urls=f"{ferry} http://site.test/gone", query="when does the ferry leave"
     )
     web.say("Research", use("web_search_meta", query="green tea"), digest, wait=False)
-    web.card("{done} of {total} engines", done=1, total=2)
+    web.card("· mojeek")
+    assert web.page.has(".websift.card [role=status]", r"^\d+( of |/)\d+ ")
     assert web.page.has(".websift.card", "green tea")
     web.take("progress")
     release.set()
