@@ -104,11 +104,18 @@ async def test_a_browser_that_rejects_the_pipe_gets_a_port_until_it_is_mended(
 
 async def test_a_browser_that_ignores_the_pipe_is_waited_for_only_twice(stand_in, monkeypatch):
     monkeypatch.setenv("STAND_IN", "deaf")
-    monkeypatch.setattr(launcher, "PIPE_TIMEOUT_S", 6 if sys.platform == "win32" else 2)
+    monkeypatch.setattr(launcher, "PIPE_TIMEOUT_S", 1)
+    by_pipe = []  # The stand-in may be ended before it has written its start down.
+
+    def flags(*args, **options):
+        by_pipe.append(options["by_pipe"])
+        return launch_flags(*args, **options)
+
+    monkeypatch.setattr(launcher, "launch_flags", flags)
     for _ in range(3):
         async with stand_in.running() as launched:
             assert launched.port and not launched.by_pipe
-    assert stand_in.starts() == ["pipe", "port", "pipe", "port", "port"]
+    assert by_pipe == [True, False, True, False, False]
 
 
 async def test_a_policy_against_debugging_is_named_and_no_port_is_tried(stand_in, monkeypatch):
