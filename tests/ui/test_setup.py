@@ -22,7 +22,7 @@ async def test_try_it_shows_what_a_model_would_get(tray, core, site, home):
     type_in(trial.url, url)
     await eventually(trial.result.isVisible)
     assert trial.result.toPlainText() == core.services.history.entries[-1].text
-    assert ANSWER in trial.result.toPlainText() and "tokens" in trial.state.text()
+    assert ANSWER in trial.result.toPlainText() and "would get" in trial.state.text()
     await eventually(lambda: trial.result.visibleRegion().boundingRect() == trial.result.rect())
 
     Engines(site, home).serve("bing", [(url, "When the night ferry leaves")])

@@ -5,7 +5,6 @@ import time
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from websift_tray.text.tokens import estimate_tokens
 from websift_tray.tools.base import Call
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.page import Page
@@ -69,8 +68,7 @@ class TryIt(QWidget):
         if got.is_error:
             self._say("red", _.error(got.failure))
         else:
-            said = _("A model would get this: about {tokens} tokens, after {seconds} s.")
-            tokens, seconds = estimate_tokens(got.text), time.monotonic() - began
-            self._say("grey", said.format(tokens=f"{tokens:,}", seconds=f"{seconds:.1f}"))
+            said = _("This took {seconds} s. A model would get:")
+            self._say("grey", said.format(seconds=f"{time.monotonic() - began:.1f}"))
         self.result.setPlainText(got.text)
         self.result.show()
