@@ -41,6 +41,7 @@ async def test_the_icon_shows_work_trouble_and_edits_on_disk(tray, core, site, h
 async def test_calls_are_answered_while_the_menu_and_a_dialog_are_open(tray, core, site):
     choose(tray, "Sign in to a site…")
     dialog = await open_dialog()
+    await eventually(dialog.windowHandle().isExposed)  # Appearing later would close the menu.
     tray.menu.popup(QPoint(0, 0))
     url = site.add("/long", article("Tides turn at noon.", tail="<p>Filler words.</p>" * 300))
     assert "Tides turn" in (await core.ok("web_read", url=url)).text
