@@ -121,3 +121,11 @@ async def test_failures_are_shown_in_their_sentences_and_in_plain_words(agent, s
     for damage in ("{", '{"a": 1}', "[1]", '[{"url": 1}]'):
         (agent.folder / "failed.json").write_text(damage, encoding="utf-8")
         assert not (await ask(agent, "detail", mission_id=name))["failed_fetches"]
+
+
+async def test_a_derived_figure_is_shown_with_its_formula(agent, site):
+    name = (await agent.ok("start", note="Ferries"))["mission_id"]
+    cite = await agent.store(site.add("/a", article("It carries 40 cars. It holds 15 buses.")))
+    await agent.verify(f"- With 40 cars and 15 buses, that is 55 in all {cite}.")
+    (hint,) = (await ask(agent, "detail", mission_id=name))["hints"]
+    assert hint["text"].endswith("55 = 40 + 15")

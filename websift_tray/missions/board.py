@@ -36,6 +36,7 @@ HINTS = {
     "unusable_pages": N_("Thin or blocked pages, which cannot be cited: {count}."),
     "login_may_help": N_("Signing in to {host} may open its blocked pages."),
     "checks_failed": N_("Some claims did not pass the check."),
+    "derived": N_("No page states these. They were worked out from cited figures: {sums}"),
     "nothing_cited": N_("The note cites no page, so it has nothing to be checked against."),
     "checks_stale": N_("The note has changed since it was checked."),
     "problem": N_("A file needs attention: {problem}"),
@@ -215,6 +216,9 @@ def _hints(
         hints.append(("checks_failed", {}))
     elif checks and not checks.get("citations"):
         hints.append(("nothing_cited", {}))
+    if derived := [row for row in checks.get("numbers", ()) if row.get("derived")]:
+        sums = "; ".join(f"{row['value']} = {row['derived']}" for row in derived)
+        hints.append(("derived", {"sums": sums}))
     return [
         {
             "code": code,
