@@ -200,3 +200,15 @@ def test_a_google_news_link_is_unwrapped_or_marked():
 
     assert PLAIN_LINKS.destination(link(b"https://a.test/story")) == "https://a.test/story"
     assert PLAIN_LINKS.is_opaque(PLAIN_LINKS.destination(link(b"AU_yqLOpaque")))
+
+
+async def test_a_slow_engine_has_not_refused(core, engines, site):
+    def slow(handler):
+        site.closing.wait(3)
+        return result_page("bing", *tea_links("a"))
+
+    core.set(searchTimeoutMs=60_000)
+    engines.serve("bing", slow)
+    result = await core.ok("web_find", query=TEA)
+    assert urls(result) == tea_links("a") and "Also asked" not in result.text
+    assert set(core.services.search._scheduler.latest) == {"bing"}

@@ -89,7 +89,9 @@ class Catalogue:
             if content != self._content or self.problems:
                 self._adopt(tomllib.loads(_as_text(content)))
                 self._content = content
-        except (OSError, ValueError, RecursionError) as error:
+        except OSError as error:  # Such as an editor's lock, which passes.
+            self.problems = [f"{self.path} cannot be read: {error}. Try again in a moment."]
+        except (ValueError, RecursionError) as error:
             advice = "Save it as UTF-8" if isinstance(error, UnicodeError) else "Mend or delete it"
             self.problems = [f"{self.path} cannot be read: {error}. {advice}."]
         return shipped_engines() | self._own

@@ -96,6 +96,10 @@ class Rota:
         guessed = [turn for turn in self._waiting if not self._standing(turn[0]).firm]
         if guessed:
             return self._take([max(guessed, key=lambda t: self._standing(t[0]).limit or 0)])[:1]
+        return []
+
+    def stand_ins(self) -> Turn:
+        """The specialists for when no web engine answers. They are handed out once."""
         stand_ins, self._stand_ins = self._stand_ins, []
         return stand_ins
 

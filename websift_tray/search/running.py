@@ -70,6 +70,7 @@ class RunningSearch:
         """Add turns while the results are thin. A slow engine stays in the race meanwhile."""
         self._start(beside)
         started, until = self._start(rota.first()), time.monotonic() + HEDGE_S
+        halfway = (time.monotonic() + self._context.deadline) / 2
         while not (rota.in_order and self._found):
             now = time.monotonic()
             is_due = now >= until or not started & self._pending()
@@ -78,9 +79,14 @@ class RunningSearch:
                 if turn := rota.next(found=self._found, kept=self.merged.kept, answered=answered):
                     started, until, self._good_at = self._start(turn), now + HEDGE_S, now
                     continue
+                # An engine that is only slow has not refused, until half of the time has gone.
+                is_hopeless = now >= halfway or not self._pending()
+                if is_hopeless and not (self.merged.kept or answered):
+                    self._start(rota.stand_ins())
             if not self._pending() or (left := self._patience() - now) <= 0:
                 return
-            await self._take_next(left if is_due else min(left, until - now))
+            moments = [at - now for at in (until, halfway) if at > now]
+            await self._take_next(min([left, *moments]))
 
     def asks_that(
         self, outcome: Outcome, *, roles: tuple[str, ...], at_least: int = 0

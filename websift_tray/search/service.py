@@ -212,13 +212,10 @@ class Search:
                 f"No web engine answered, so these come from {', '.join(r.id for r in helpers)} "
                 f"alone and much may be missing. For more, {OWN_SEARCH_ADVICE}."
             )
-        # That a site's own search has nothing matters only when the engines have nothing either.
-        lacking = [
-            report
-            for report in added
-            if report.outcome != "results"
-            and (refused or not running.merged.kept or report.outcome != "empty")
-        ]
+        # Beside results, only a site that could not be searched is worth a word.
+        lacking = [report for report in added if report.outcome != "results"]
+        if running.merged.kept:
+            lacking = [r for r in lacking if r.id == OWN_MEANS.id and r.outcome != "empty"]
         if lacking:
             tried = (
                 f"{r.id} ({clip(r.detail, 600) if r.id == OWN_MEANS.id else r.outcome})"
