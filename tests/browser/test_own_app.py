@@ -27,7 +27,7 @@ async def test_errors_are_counted_and_shown_first_without_secrets(site, visitor)
     assert said[0].startswith("error: Uncaught TypeError") and "404 GET /missing.js" in said[1]
     assert said[3].endswith("(2 times)") and said[4].startswith('log: cart has 2 {"items":[1]}')
     listed = (await visitor.go_on(action="network")).data["text"].split("\n")
-    assert listed[:3] == [
+    assert [line.partition(") ")[0].rstrip(")") + ")" for line in listed[:3]] == [  # Without times.
         "404 GET /missing.js (script)",
         "500 GET /api?token=***&page=2 (fetch)",
         "200 GET /page0 (document)",

@@ -298,6 +298,12 @@ def test_the_cards(web, site, home):
     assert first == second and not web.page.has(".websift img")
     web.look("cards")
 
+    doubtful = use("web_digest", urls=ferry, query="price of bitcoin")
+    web.say("More", doubtful, use("web_read", url=ferry, max_chars=500))
+    web.card("These passages may not answer the question.")
+    web.card("This is only a part of the page.")
+    web.take("doubts")
+
     form = site.add(
         "/form",
         "<title>Tickets</title><h1>Tickets</h1><input id=to><button onclick='this.remove()'>Buy</button>",

@@ -27,7 +27,7 @@ def test_urls_are_read_alone_when_no_app_runs(program, site, home):
     before = set(home.rglob("*"))
     said = program.run("digest", *urls, "-q", "static scripted words", check=True).stdout
     assert "Static words." in said and "Scripted words." in said
-    assert set(home.rglob("*")) == before
+    assert set(home.rglob("*")) == before | {home / "settings.last-good.json"}
 
 
 def test_exit_codes_and_one_app_per_home(program, site, tmp_path):

@@ -158,6 +158,7 @@ async def test_a_reply_that_breaks_off_in_the_browser_says_so(core, site):
     def broken(handler):
         handler.close_connection = True
         handler.reply(scripted("Half."), headers={"Content-Length": 99_999})
+        site.closing.wait(2)  # Chrome drops what it has not yet parsed when the reply breaks.
 
     url = site.add("/", broken)
     for tool in ("browser", "web_read", "web_read"):

@@ -6,6 +6,7 @@ import json
 import select
 import sys
 import threading
+from urllib.parse import urlsplit
 
 import pytest
 import trustme
@@ -254,7 +255,10 @@ async def test_the_search_proxy_is_found_and_carries_engines_but_not_bing(core, 
         assert sorted(found) == ["http://bing.test/", "http://proxied.test/"]
         await core.ok("web_search_proxy", action="set", enabled="false")
         assert "http://direct.test/" in urls(await core.ok("web_find", query=TEA))
-        assert len(proxy.hits("/baidu/s")) == 1 and len(proxy.seen) == 2  # With its home page.
+        assert [urlsplit(s.path).path for s in proxy.seen if s.method == "GET"] == [
+            "/baidu/",
+            "/baidu/s",
+        ]
     remote = await core.error("web_search_proxy", action="set", proxyUrl="http://proxy.test:8080")
     assert "on this machine" in remote
     assert (await core.ok("web_search_proxy", action="reset")).data["setting"] == "follow"

@@ -62,3 +62,14 @@ def test_the_old_plugins_choices_are_imported_once(store, tmp_path):
     store.update({"usage": "auto"})
     store.import_old(tmp_path / "dsh")
     assert store.current.usage == "auto"
+
+
+def test_a_misspelt_key_is_reported(store):
+    store.path.write_text('{"allowPrivateHost": "never", "later": 1}', encoding="utf-8")
+    store.refresh()
+    (problem,) = store.problems
+    assert "did you mean allowPrivateHosts?" in problem
+
+
+def test_a_proxy_address_from_a_chinese_keyboard_is_taken(store):
+    assert store.update({"proxyUrl": "127。0。0。1：７８９０"}).proxy_url == "http://127.0.0.1:7890"

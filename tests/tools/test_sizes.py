@@ -6,6 +6,7 @@ import weakref
 
 import pytest
 
+from tests.support.apps import eventually
 from tests.support.sites import article
 from websift_tray.errors import WorkerError
 from websift_tray.pages import http
@@ -35,7 +36,7 @@ async def test_a_refused_page_is_freed_without_a_collection(core, site, monkeypa
     gc.disable()
     try:
         await core.error("web_digest", urls=url)
-        assert replies and not any(reply() for reply in replies)
+        await eventually(lambda: replies and not any(reply() for reply in replies), 5)
     finally:
         gc.enable()
 

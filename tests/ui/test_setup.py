@@ -56,3 +56,12 @@ async def test_the_copied_configuration_reaches_this_app(tray, core, site, home)
     async with Client(StdioServerParameters(**server, env=bare)) as client:
         got = await client.call_tool("web_digest", {"urls": site.add("/", PAGE)})
     assert ANSWER in got.content[0].text and core.services.history.entries
+
+
+async def test_try_it_warns_of_a_skipped_page_and_of_a_doubt(tray, core, site):
+    trial, url = show(tray, "setup").trial, site.add("/ferry", PAGE)
+    type_in(trial.url, f"{url} http://site.test/gone")
+    await eventually(lambda: "gone: The page does not exist" in trial.state.text())
+    trial.url.setText(url)
+    type_in(trial.question, "price of bitcoin")
+    await eventually(lambda: "may not answer" in trial.state.text())

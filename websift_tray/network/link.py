@@ -3,7 +3,7 @@
 import asyncio
 import ssl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -64,7 +64,7 @@ class Link:
         return dialled.winner[1]
 
     def close(self) -> None:
-        self.writer.transport.abort()
+        hang_up(self.writer)
 
     @contextmanager
     def closed_on_failure(self) -> Iterator[None]:
@@ -117,3 +117,8 @@ class Link:
                 raise RouteFailure(f"the proxy answered HTTP {status}")
             if status >= 200:
                 return wire.closing_response(head)
+
+
+def hang_up(writer: asyncio.StreamWriter) -> None:
+    with suppress(AttributeError):  # asyncio's own, for a transport that has drained and closed.
+        writer.transport.abort()

@@ -11,7 +11,7 @@ from websift_tray.network import wire
 from websift_tray.network.addresses import NOWHERE, Target
 from websift_tray.network.connector import unreachable
 from websift_tray.network.guard import Guard
-from websift_tray.network.link import CHUNK_BYTES, MAX_HEAD_BYTES, as_fault
+from websift_tray.network.link import CHUNK_BYTES, MAX_HEAD_BYTES, as_fault, hang_up
 from websift_tray.network.race import RouteFailure
 from websift_tray.network.router import Connection, Router
 from websift_tray.network.wire import ClientOpening
@@ -33,7 +33,7 @@ class _Client(asyncio.StreamReaderProtocol):
 
         def connected(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
             self._serving = serve(reader, writer)
-            self._serving.add_done_callback(lambda _: writer.transport.abort())
+            self._serving.add_done_callback(lambda _: hang_up(writer))
 
         self._reader = asyncio.StreamReader(MAX_HEAD_BYTES)  # The base class holds it weakly.
         super().__init__(self._reader, connected)
@@ -157,7 +157,7 @@ class Relay:
             with suppress(OSError):
                 while data := await reader.read(CHUNK_BYTES):
                     if lasting and not self._may_reuse(target, connection):
-                        writer.transport.abort()
+                        hang_up(writer)
                         return
                     link.writer.write(data)
                     await link.writer.drain()

@@ -31,6 +31,10 @@ def check(values: Mapping[str, Any]) -> dict[str, str]:
     return {}
 
 
+def _keys() -> set[str]:
+    return {field.alias or name for name, field in Settings.model_fields.items()}
+
+
 def _read_object(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
@@ -43,7 +47,8 @@ def _read_object(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise SettingsFileError(cannot_read_now(path, error)) from error
     except (ValueError, RecursionError) as error:
-        advice = "Save it as UTF-8" if isinstance(error, UnicodeError) else "Mend or delete it"
+        mend = "Mend it, since deleting it resets every setting"
+        advice = "Save it as UTF-8" if isinstance(error, UnicodeError) else mend
         raise SettingsFileError(f"{path} cannot be read: {error}. {advice}.") from error
     return values
 
@@ -90,10 +95,10 @@ class SettingsStore:
 
     def update(self, patch: Mapping[str, Any]) -> Settings:
         """Store all of `patch` or none of it. None resets a key to its default."""
-        keys = [field.alias or name for name, field in Settings.model_fields.items()]
+        keys = _keys()
         chosen = {key: value for key, value in patch.items() if value is not None}
         faults = check(chosen)
-        for key in patch.keys() - set(keys):
+        for key in patch.keys() - keys:
             near = difflib.get_close_matches(key, keys, n=1)
             faults[key] = "no such setting" + (f" (did you mean {near[0]}?)" if near else "")
         if faults:
@@ -128,6 +133,11 @@ class SettingsStore:
         values = {k: v for k, v in legacy.modernise(stored).items() if v is not None}
         faults = check(values)
         self.problems = [f"{key} in {self.path} is ignored: {why}." for key, why in faults.items()]
+        known = _keys()
+        for key in (key for key in values if key not in known):  # Others may be a later version's.
+            if near := difflib.get_close_matches(key, known - values.keys(), n=1, cutoff=0.9):
+                why = f"no such setting (did you mean {near[0]}?)"
+                self.problems.append(f"{key} in {self.path} is ignored: {why}.")
         # A typing slip in one value leaves that setting as it was.
         last_good = self.current.model_dump(mode="json", by_alias=True)
         self._put_in_force(values | {key: last_good[key] for key in faults})

@@ -4,6 +4,7 @@ import ipaddress
 import re
 from functools import lru_cache
 from typing import Annotated
+from unicodedata import normalize
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -51,7 +52,8 @@ def within(host: str, domains: tuple[str, ...]) -> str | None:
 
 def check_proxy_url(text: str) -> str:
     """A proxy's URL, or empty. A bare `host:port`, as Clash shows it, means http."""
-    text = text.strip()
+    address = text.rpartition("@")[2]  # A Chinese keyboard types ： and 。 here.
+    text = (text.removesuffix(address) + normalize("NFKC", address).replace("。", ".")).strip()
     if not text:
         return text
     url = text if "://" in text else f"http://{text}"

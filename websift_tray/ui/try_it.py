@@ -67,6 +67,10 @@ class TryIt(QWidget):
         got = await self._page.context.toolbox.call("web_digest", arguments, Call("try-it"))
         if got.is_error:
             self._say("red", _.error(got.failure))
+        elif skipped := got.data.get("skipped"):
+            self._say("amber", "\n".join(f"{s['url']}: {_.error(s['reason'])}" for s in skipped))
+        elif all(page["doubtful"] or not page["relevant"] for page in got.data["pages"]):
+            self._say("amber", _("These passages may not answer the question."))
         else:
             said = _("This took {seconds} s. A model would get:")
             self._say("grey", said.format(seconds=f"{time.monotonic() - began:.1f}"))

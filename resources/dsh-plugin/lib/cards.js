@@ -4,6 +4,18 @@ const MAX_ROWS = 30;
 export const progressByCall = new Map();
 const failedCards = new Map();
 
+// What the model was warned of, so that the card looks no better than the result.
+function doubtsOf(data) {
+  const pages = Array.isArray(data.pages) ? data.pages : [];
+  const applies = {
+    wall: data.wall,
+    doubtful: pages.length > 0 && pages.every((page) => page.doubtful || !page.relevant),
+    unanswered: data.unanswered?.length,
+    part: data.next_offset,
+  };
+  return Object.keys(applies).filter((name) => applies[name]);
+}
+
 // DSH stores this with the conversation, so the pages' text is left out.
 export function cardOf({ structuredContent: data, isError }, pictures = []) {
   const pick = (rows, ...names) =>
@@ -17,6 +29,7 @@ export function cardOf({ structuredContent: data, isError }, pictures = []) {
     steps: data.actions?.map(({ ok, why }) => ({ ok, why: why ?? null })) ?? null,
     signIn: data.login?.status ?? null,
     failure: isError ? (data.error ?? data.note ?? null) : null,
+    doubts: doubtsOf(data),
     charsIn: data.chars_in ?? 0,
     charsOut: data.chars_out ?? 0,
     pictures,

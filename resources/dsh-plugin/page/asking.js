@@ -12,8 +12,8 @@ export async function ask(action, given = {}) {
   return reply.result;
 }
 
-// Changes when the app, the proxy or Clash Verge comes or goes, which outdates what went wrong before.
-const eraOf = ({ value, fault }) => fault ?? String([value?.pid, value?.status?.proxy, value?.status?.clash?.running]);
+// Changes when the app, the proxy, Clash Verge or a fault in the settings comes or goes, which outdates what went wrong before.
+const eraOf = ({ value, fault }) => fault ?? String([value?.pid, value?.status?.proxy, value?.status?.clash?.running, value?.status?.settings_problems]);
 
 // Follows one action's answer as `value`, or else its `fault`. `act` runs another action and then
 // asks anew; meanwhile `busy` names that action, and afterwards `failure` says why it failed.

@@ -17,6 +17,12 @@ const STEPS = {
   go: N_("Go"), tab: N_("Switch tab"), viewport: N_("Resize"), wait: N_("Wait"), wait_for: N_("Wait for"), wait_gone: N_("Wait until gone"),
 };
 const SIGN_INS = { "logged-in": N_("Signed in."), cancelled: N_("The sign-in was cancelled."), timeout: N_("Nobody signed in in time.") };
+const DOUBTS = {
+  wall: N_("The site showed a check or a sign-in in place of the page."),
+  doubtful: N_("These passages may not answer the question."),
+  unanswered: N_("A part of the question found nothing."),
+  part: N_("This is only a part of the page."),
+};
 
 const fact = (word) => (FACTS[word] ? t(FACTS[word]) : "");
 const clipped = (text) => (text.length > SUBJECT_CHARS ? `${text.slice(0, SUBJECT_CHARS)}…` : text);
@@ -107,6 +113,7 @@ function ResultCard({ toolName, block }) {
     !block.isError && tally(meta) && box("line", span("faint", tally(meta)), ...engines.map(engineChip)),
     failureLine(failure),
     block.isError && engines.length > 0 && h("ul", null, ...engines.map(engineLine)),
+    ...(meta.doubts ?? []).map((doubt) => box("amber", t(DOUBTS[doubt]))),
     stepList(given, meta.steps),
     ...(pages.length ? pages : results).map(sourceLine),
     ...skipped.map(({ url, reason }) => box("", span("faint", `${clipped(url)} `), span("amber", forPerson(reason)))),
