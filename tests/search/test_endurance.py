@@ -202,9 +202,11 @@ def test_a_google_news_link_is_unwrapped_or_marked():
     assert PLAIN_LINKS.is_opaque(PLAIN_LINKS.destination(link(b"AU_yqLOpaque")))
 
 
-async def test_a_slow_engine_has_not_refused(core, engines, site):
+async def test_a_slow_engine_has_not_refused(core, engines, site, monkeypatch):
+    monkeypatch.setattr("websift_tray.search.running.HEDGE_S", 0.1)
+
     def slow(handler):
-        site.closing.wait(3)
+        site.closing.wait(1)
         return result_page("bing", *tea_links("a"))
 
     core.set(searchTimeoutMs=60_000)
@@ -212,3 +214,11 @@ async def test_a_slow_engine_has_not_refused(core, engines, site):
     result = await core.ok("web_find", query=TEA)
     assert urls(result) == tea_links("a") and "Also asked" not in result.text
     assert set(core.services.search._scheduler.latest) == {"bing"}
+
+
+async def test_a_silent_engine_gives_way_to_the_next(core, engines, monkeypatch):
+    monkeypatch.setattr("websift_tray.search.running.HEDGE_S", 0.1)
+    core.set(searchMode="fallback")
+    engines.serve("mojeek", engines.hang)
+    engines.serve("bing", tea_links("a"))
+    assert urls(await core.ok("web_find", query=TEA)) == tea_links("a")

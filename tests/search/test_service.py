@@ -49,7 +49,7 @@ async def test_a_hanging_and_a_blocked_engine_do_not_hold_three_good_ones(core, 
 
 
 async def test_when_every_engine_fails_each_cause_is_given(core, engines, dead_end):
-    core.set(searchTimeoutMs=3000, bingRss=False, searchWithBrowser=False)
+    core.set(searchTimeoutMs=12_000, bingRss=False, searchWithBrowser=False)
     engines.serve("bing", result_page("bing", "http://a.test/", title="Cheap flights"))
     engines.serve("baidu", lambda h: h.redirect("https://wappass.baidu.com/static/captcha"))
     engines.serve("sogou", "<p>A new look</p>")

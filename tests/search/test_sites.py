@@ -145,7 +145,7 @@ async def test_no_private_address_is_opened_but_the_one_that_was_named(core, sit
 
 
 async def test_a_bad_certificate_is_no_reason_for_http(core):
-    with Site(trustme.CA().issue_cert("site.test")) as secure:
+    with Site(trustme.CA().issue_cert("another.test")) as secure:
         core.map_hosts({"site.test": secure.address})
         assert "certificate" in await core.error("web_find", query="fog site:site.test")
 

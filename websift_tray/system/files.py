@@ -1,5 +1,6 @@
 """Atomic, user-only files, and the lock that keeps one app per home."""
 
+import errno
 import json
 import logging
 import os
@@ -21,6 +22,8 @@ else:
 _REPLACE_TRIES = 8
 _READ_TRIES = 4
 T = TypeVar("T")
+# Some network drives have no locks, and must stay usable.
+_NO_LOCKS = (errno.ENOLCK, errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
 log = logging.getLogger(__name__)
 
 
@@ -111,9 +114,9 @@ def try_lock(path: Path) -> IO[bytes] | None:
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         else:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        file.close()
-        return None
-    except OSError as error:  # Some network drives have no locks, and must stay usable.
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            file.close()
+            return None
         log.info("%s cannot be locked: %s", path, error)
     return file

@@ -223,13 +223,13 @@ def kill_tree(pid: int) -> None:
 
 def processes_named(*names: str) -> list[psutil.Process]:
     """Live processes with one of these names, `.exe` aside. For looking, never for ending."""
-    return [
-        process
-        for process in psutil.process_iter(["name"])
-        if (process.info["name"] or "").lower().removesuffix(".exe") in names
-        and (identity := ProcessId.of(process.pid))
-        and identity.find()
-    ]
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):  # Windows may give an OSError for one that is ending.
+            is_named = process.name().lower().removesuffix(".exe") in names
+            if is_named and (identity := ProcessId.of(process.pid)) and identity.find():
+                found.append(process)
+    return found
 
 
 def is_listening(port: int) -> bool | None:
