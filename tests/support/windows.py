@@ -4,7 +4,7 @@ import os
 import subprocess
 from unittest import mock
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
@@ -39,7 +39,9 @@ def show(tray, page):
 
 
 def click(widget):
-    assert widget.isEnabled()
+    # A widget that has just been shown has no size yet, and a click would miss it.
+    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    assert widget.isEnabled() and not widget.rect().isEmpty()
     QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
 
 

@@ -271,6 +271,5 @@ def _core_ports() -> list[int]:
 
 
 def _running_parts() -> tuple[list[int], list[int]]:
-    found = processes.processes_named(*_GUI_NAMES, *_CORE_NAMES)
-    cores = [process.pid for process in found if "mihomo" in process.info["name"].lower()]
-    return [process.pid for process in found if process.pid not in cores], cores
+    windows, cores = (processes.processes_named(*names) for names in (_GUI_NAMES, _CORE_NAMES))
+    return [process.pid for process in windows], [process.pid for process in cores]
