@@ -271,5 +271,6 @@ def _core_ports() -> list[int]:
 
 
 def _running_parts() -> tuple[list[int], list[int]]:
-    windows, cores = (processes.processes_named(*names) for names in (_GUI_NAMES, _CORE_NAMES))
-    return [process.pid for process in windows], [process.pid for process in cores]
+    found = processes.processes_named(*_GUI_NAMES, *_CORE_NAMES)
+    guis = [pid for pid, name in found.items() if name in _GUI_NAMES]
+    return guis, [pid for pid in found if pid not in guis]

@@ -221,14 +221,14 @@ def kill_tree(pid: int) -> None:
             process.kill()
 
 
-def processes_named(*names: str) -> list[psutil.Process]:
-    """Live processes with one of these names, `.exe` aside. For looking, never for ending."""
-    found = []
+def processes_named(*names: str) -> dict[int, str]:
+    """Which of these names, `.exe` aside, each live process has. For looking, never for ending."""
+    found = {}
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):  # Windows may give an OSError for one that is ending.
-            is_named = process.name().lower().removesuffix(".exe") in names
-            if is_named and (identity := ProcessId.of(process.pid)) and identity.find():
-                found.append(process)
+            name = process.name().lower().removesuffix(".exe")
+            if name in names and (identity := ProcessId.of(process.pid)) and identity.find():
+                found[process.pid] = name
     return found
 
 
