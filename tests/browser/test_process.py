@@ -98,6 +98,19 @@ async def test_a_profile_in_use_is_named_and_a_stale_lock_is_cleared(core, url):
     await core.ok("browser", url=url)
 
 
+def test_a_process_that_ends_while_listed_does_not_hide_the_profiles_holder(tmp_path, monkeypatch):
+    def name(process):
+        if process.pid != other.pid:
+            raise OSError("as Windows says of one that is ending")
+        return "chrome"
+
+    (tmp_path / "lockfile").touch()
+    command = [sys.executable, "-c", "input()", f"--user-data-dir={tmp_path}"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as other:
+        monkeypatch.setattr(psutil.Process, "name", name)
+        assert profile.holder(tmp_path) == ("chrome", other.pid)
+
+
 async def test_a_fixed_port_takes_a_new_process(core, url):
     await core.ok("browser", url=url)
     port = free_port()

@@ -5,6 +5,7 @@ import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -17,15 +18,20 @@ _NOT_WORTH_COPYING = ("*Cache", "OptGuide*", "BrowserMetrics*", "Crashpad", PORT
 log = logging.getLogger(__name__)
 
 
-def holder(profile: Path) -> psutil.Process | None:
+class Holder(NamedTuple):
+    name: str
+    pid: int
+
+
+def holder(profile: Path) -> Holder | None:
     """The browser that has this profile open."""
     if not any(os.path.lexists(profile / name) for name in _LOCKS):
         return None
-    for process in psutil.process_iter(["name"]):
+    for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):  # Windows has processes without a command line.
             line = " ".join(process.cmdline()) + " "  # On Linux, Chrome makes it one string anyway.
             if f"--user-data-dir={profile} " in line and " --type=" not in line:
-                return process
+                return Holder(process.name(), process.pid)
     return None
 
 
@@ -38,7 +44,7 @@ def prepare(profile: Path) -> None:
         )
     if other := holder(profile):
         raise BrowserError(
-            f"The profile {profile} is in use by {other.info['name']} (pid {other.pid}), which "
+            f"The profile {profile} is in use by {other.name} (pid {other.pid}), which "
             "this app did not start. Close that browser, or change profileDir."
         )
     try:
