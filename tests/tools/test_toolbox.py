@@ -62,6 +62,11 @@ async def test_off_touches_no_network_and_subagents_inherit_it(core, site):
             assert "switched off" in await core.error(tool, caller, url=url)
     assert not site.seen
     await core.ok("browser_proxy", Call("quiet"))
+    for action in ("set", " Test", "stop", "clash_start"):
+        asked = {"action": action, "mode": "always", "url": url}
+        assert "switched off" in await core.error("browser_proxy", Call("quiet"), **asked)
+    assert "switched off" in await core.error("web_search_proxy", Call("quiet"), action="toggle")
+    assert core.services.settings.current.proxy_mode == "auto" and not site.seen
     assert "forced" in (await core.ok("web_digest", Call("keen"), urls=url)).text
 
 

@@ -78,6 +78,15 @@ class Tool(Generic[A]):
     uses_web: bool = True  # Such tools are refused while web use is off.
     # The result for a WebsiftError, bad arguments included, where the tool has its own shape.
     failure: Callable[[str], ToolResult] = plain_failure
+    # Of a tool that has an `action` and does not use the web: those that only look.
+    looking_actions: tuple[str, ...] = ()
+
+    def works_while_off(self, arguments: object) -> bool:
+        """An action is refused unless it is known only to look, as each tool's default does."""
+        action = arguments.get("action") if isinstance(arguments, dict) else None
+        if self.uses_web or not action or "action" not in self.arguments.model_fields:
+            return not self.uses_web
+        return str(action).strip().lower() in self.looking_actions
 
     def definition(self) -> Json:
         schema = _slim(self.arguments.model_json_schema())

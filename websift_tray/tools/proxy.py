@@ -113,4 +113,5 @@ TOOL = Tool(
     run,
     concurrent=False,
     uses_web=False,
+    looking_actions=("status", "clash"),
 )

@@ -231,5 +231,6 @@ TOOLS: list[Tool[Any]] = [
         _switch,
         concurrent=False,
         uses_web=False,
+        looking_actions=("get",),
     ),
 ]

@@ -109,7 +109,7 @@ class Toolbox:
             why = "is switched off in toolGroups" if is_off else "is not a tool"
             return plain_failure(f"{name[:60]} {why}. The tools are: {', '.join(offered)}.")
         usage = usage_for(settings, call)
-        if usage == "off" and tool.uses_web:
+        if usage == "off" and not tool.works_while_off(arguments):
             return tool.failure(OFF_NOTICE)
         result = await self._attempt(tool, arguments, call)
         if tool.group == "missions":  # Their text is JSON.
