@@ -189,6 +189,36 @@ def test_the_switches_and_the_app_being_down(web, program):
     web.gone(".websift.dock")
 
 
+def test_off_holds_when_the_app_cannot_start_and_the_workspace_changes(web, program, tmp_path):
+    def is_offered():
+        return "web_digest" in [tool["name"] for tool in web.model.requests[-1]["tools"]]
+
+    program.run("quit")
+    program.process.wait()
+    manifest = program.home / "dsh-plugin/app.json"
+    usual = json.loads(manifest.read_bytes())
+    manifest.write_text(json.dumps(usual | {"command": ["/gone"]}), encoding="utf-8")
+    web.click(".dock", "Off")
+    web.see(".dock [aria-pressed=true]", "Off")
+
+    (other := tmp_path / "harbour").mkdir()
+    web.page.click("button", "^Choose workspace$")
+    web.page.click("[role=menuitem]", "^Add workspace")
+    web.page.click("[role=dialog] button", f"^{other.name}$")
+    web.page.click("[role=dialog] button", "^Open$")
+    web.page.see("button[aria-label='Choose workspace']", other.name)
+    time.sleep(1)  # DSH then draws its input box anew.
+    web.say("Hello")
+    assert not is_offered()
+
+    program.start("serve")
+    wait_until(lambda: [*program.request("settings/get")["sessionUsage"].values()] == ["off"] * 2)
+    web.click(".dock", "Force")
+    web.see(".dock [aria-pressed=true]", "Force")
+    web.say("Again")
+    assert is_offered()
+
+
 def test_a_branch_keeps_its_own_copy_of_the_switch(web, program, site):
     def branch(number):
         web.page.click("button", "^Branch into a new conversation$")

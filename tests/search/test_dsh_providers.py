@@ -63,7 +63,7 @@ def test_the_real_dsh_searches_and_fetches_through_the_app(program, engines, sit
         assert "private address" in dsh.call("web_fetch", url=f"http://{site.address}/tea").text
 
         write_settings(program.home, sessionUsage={"quiet": "off"})
-        assert "official.test" in search(session="quiet").text
+        assert "switched off" in search(session="quiet").text
         write_settings(program.home, preferOfficial=True)
         assert "official.test" in search().text
         assert url in search(f"{QUESTION} fail").text

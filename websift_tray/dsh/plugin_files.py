@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from websift_tray.dsh import page_script
+from websift_tray.json_types import Json
 from websift_tray.settings import Settings
 from websift_tray.system.files import write_atomic
 from websift_tray.system.paths import own_command, shipped
@@ -11,6 +12,7 @@ from websift_tray.tools.toolbox import offered_tools
 
 FOLDER = "dsh-plugin"
 MANIFEST = "app.json"
+_TYPABLE = ("type", "properties", "required", "items", "enum", "description", "default")
 
 
 def entry_point(home: Path) -> Path:
@@ -26,7 +28,12 @@ def install(home: Path, settings: Settings) -> None:
     manifest = {
         "command": own_command(windowless=True),
         "tools": [
-            tool.definition() | {"concurrent": tool.concurrent, "usesWeb": tool.uses_web}
+            tool.definition()
+            | {
+                "inputSchema": _typable(tool.definition()["inputSchema"]),
+                "concurrent": tool.concurrent,
+                "usesWeb": tool.uses_web,
+            }
             for tool in offered_tools(settings)
         ],
     }
@@ -40,3 +47,14 @@ def install(home: Path, settings: Settings) -> None:
 def refresh(home: Path, settings: Settings) -> None:
     if (home / FOLDER).is_dir():
         install(home, settings)
+
+
+def _typable(schema: Json) -> Json:
+    """For one keyword that it does not know, DSH's PTC mode types all of a tool's arguments as
+    `unknown`. The app checks the limits that are left out."""
+    kept = {key: value for key, value in schema.items() if key in _TYPABLE}
+    if "properties" in kept:
+        kept["properties"] = {name: _typable(part) for name, part in kept["properties"].items()}
+    if "items" in kept:
+        kept["items"] = _typable(kept["items"])
+    return kept

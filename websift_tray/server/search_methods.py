@@ -49,8 +49,6 @@ class _Key(Arguments):
 async def _order(services: Services, params: Json, call: Call) -> Json:
     """Who is to answer DSH's own tool in this conversation, in the order of trying."""
     kind, settings = _read(_OrderParams, params).kind, services.settings.refresh()
-    if usage_for(settings, call) == "off":
-        return {"order": ["official"]}
     official_first = settings.stack == "official" or (kind == "search" and settings.prefer_official)
     return {"order": ["official", "app"] if official_first else ["app"]}
 

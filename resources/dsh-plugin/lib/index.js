@@ -10,7 +10,8 @@ export const inject = ["tools", "systemPrompt"];
 
 export function apply(ctx, config) {
   const offered = offerTools(ctx);
-  ctx.systemPrompt.section({ name: "websift-tray", order: 120, interpolate: false, text: () => guidance(offered) });
+  const text = ({ scope }) => guidance((tool) => offered.has(tool) && ctx.tools.get(tool, scope));
+  ctx.systemPrompt.section({ name: "websift-tray", order: 120, interpolate: false, text });
   obeySwitch(ctx, offered);
   attachFailedCards(ctx);
   ctx.inject(["connection"], offerRoutes);

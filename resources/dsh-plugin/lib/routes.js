@@ -5,7 +5,7 @@ import { progressByCall } from "./cards.js";
 import { pictureUrl } from "./images.js";
 import { callerOf } from "./tools.js";
 import { isStarting, request, runningPid, startApp } from "./tray.js";
-import { settings, usageOf } from "./usage.js";
+import { carryChoice, choose, handOver, settings, usageOf } from "./usage.js";
 
 const TIMEOUT_MS = 45_000; // Starting the app may be part of it.
 const FIELDS = ["proxyUrl", "chromePath", "idleMs"];
@@ -35,6 +35,12 @@ async function setField({ name, value }) {
   await tell("settings/set", { [name]: value });
 }
 
+async function setUsage({ sessionId, usage }) {
+  choose(usage, sessionId);
+  if (!(await runningPid())) await startApp();
+  await handOver();
+}
+
 async function showWindow({ page }) {
   if (!(await tell("app/show", { page })).shown) throw new Error("Websift Tray runs without a display.");
 }
@@ -52,6 +58,7 @@ function openFolder(folder) {
 
 function actions(ctx) {
   async function switches(sessionId, more) {
+    handOver().catch(() => {}); // The page asks often, so an app that has come back soon hears.
     const { proxyMode: mode = "auto", showDock = true } = settings();
     return { usage: usageOf(ctx, sessionId), mode, showDock, ...(await withApp(() => more(mode))) };
   }
@@ -65,7 +72,8 @@ function actions(ctx) {
     ["progress", ({ callId }) => progressByCall.get(callId)],
     ["picture", ({ attachment }) => pictureUrl(ctx, attachment)],
     ["start", async () => (await runningPid()) ?? startApp()],
-    ["usage", ({ sessionId, usage }) => tell("usage/set", { conversation: sessionId, usage })],
+    ["usage", setUsage],
+    ["carry", ({ from, to }) => carryChoice(from, to)],
     ["mode", async ({ mode }) => void (await tell("settings/set", { proxyMode: String(mode) }))],
     ["set", setField],
     ["clash", () => tell("clash/start", {})],

@@ -1,7 +1,7 @@
 // The two switches above the input box.
-import { useAnswer } from "./asking.js";
+import { ask, useAnswer } from "./asking.js";
 import { alwaysWarning, appDown } from "./notices.js";
-import { bold, box, button, choice, failureLine, span, useState } from "./parts.js";
+import { bold, box, button, choice, failureLine, span, useEffect, useState } from "./parts.js";
 import { N_, t } from "./words.js";
 
 export const USAGES = {
@@ -20,10 +20,19 @@ function explanation(scope, options) {
   return box("", box("faint", scope), ...lines);
 }
 
-export function Switches({ sessionId }) {
+let newChat = null; // The session on show, while nothing has been said in it.
+
+export function Switches({ sessionId, useSessions }) {
   const asking = useAnswer("state", { sessionId });
   const { value: state, failure, act } = asking;
   const [explaining, setExplaining] = useState(false);
+  const isNew = useSessions?.((sessions) => sessions.byId[sessionId]?.blank);
+  // To the person, a new chat whose workspace is changed is the same chat. To DSH it is another.
+  useEffect(() => {
+    if (isNew === undefined) return;
+    if (isNew && newChat && newChat !== sessionId) ask("carry", { from: newChat, to: sessionId }).then(asking.look, asking.look);
+    newChat = isNew ? sessionId : null;
+  }, [sessionId, isNew]);
   if (!state?.showDock) return null;
   const labelled = (name, ...rest) => span("switch", span("faint", name), choice(name, ...rest));
   const help = { "aria-expanded": explaining, "aria-label": t("What the switches do"), title: t("What the switches do") };
