@@ -35,6 +35,7 @@ class PageReply:
     note: str | None
     broke_off: bool
     refresh_url: str | None  # Where its Refresh header leads at once.
+    robots_tag: str
 
 
 async def fetch(
@@ -86,6 +87,7 @@ async def fetch(
         note=visit.note,
         broke_off=reply.broke_off,
         refresh_url=refresh_target(reply.url, reply.headers.get("refresh", "")),
+        robots_tag=reply.headers.get("x-robots-tag", ""),
     )
 
 

@@ -45,6 +45,7 @@ class Page:
     consent_dismissed: bool = False
     broke_off: bool = False  # The reply ended early, so the text is only its start.
     notes: tuple[str, ...] = ()  # About this fetch; `parsed` has those about the content.
+    robots_tag: str = ""  # The reply's X-Robots-Tag header.
     age_s: float = 0  # Of a cache hit.
     fault: str | None = None  # Why it is not the page that was asked for.
 

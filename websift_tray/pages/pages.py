@@ -209,6 +209,7 @@ class Pages:
                         byte_length=len(reply.body),
                         private=reply.private,
                         broke_off=reply.broke_off,
+                        robots_tag=reply.robots_tag,
                         notes=tuple(filter(None, notes)),
                     )
         raise PageError(f"{target_of(reply.url).host} redirects in a loop. Try another source.")
@@ -241,6 +242,7 @@ class Pages:
             byte_length=len(body),
             private=seen.private,
             broke_off=seen.broke_off,
+            robots_tag=seen.robots_tag,
             consent_dismissed=seen.consent_dismissed,
             notes=tuple(seen.notes),
         )

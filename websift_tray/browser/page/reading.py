@@ -44,6 +44,7 @@ class RenderedPage:
     broke_off: bool
     notes: list[str]
     consent_dismissed: bool
+    robots_tag: str
 
 
 async def render(
@@ -86,6 +87,7 @@ async def render(
                 broke_off=tab.broke_off,
                 notes=navigation.take_notes(),
                 consent_dismissed=consent,
+                robots_tag=tab.robots_tag,
             )
 
 

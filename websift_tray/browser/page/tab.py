@@ -40,6 +40,7 @@ class Tab:
         self.url = ""
         self.navigation: str | None = None  # The request for a page that is to replace this one.
         self.status: int | None = None
+        self.robots_tag = ""  # That reply's X-Robots-Tag header.
         self.net_error: str | None = None  # Why the last navigation failed.
         self.shows_error = False  # The browser's own error page has taken the page's place.
         self.file: FileReply | None = None  # What the last navigation led to instead of a page.
@@ -199,6 +200,8 @@ class Tab:
         self.requests.answered(event)
         if event["requestId"] == self.navigation:
             self.status = event["response"]["status"]
+            headers = {name.lower(): v for name, v in event["response"]["headers"].items()}
+            self.robots_tag = headers.get("x-robots-tag", "")
 
     def _request_ended(self, event: Json) -> None:
         self.requests.ended(event)
