@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.sites import article
 from websift_tray.pages.following import follower
-from websift_tray.pages.following.rules import acts
 from websift_tray.tools import passages
 
 QUESTION = "upload size limit"
@@ -161,21 +160,61 @@ async def test_fetches_and_seconds_are_bounded(core, site, start, monkeypatch):
     assert 1 < len(tried) <= follower.MAX_FETCHES and "Links that may answer" in result.text
 
 
+@pytest.mark.parametrize("in_browser", [False, True])
+async def test_robots_txt_holds_for_each_redirect(core, site, start, in_browser):
+    site.add("/robots.txt", "User-agent: *\nDisallow: /private")
+    site.add("/go", lambda handler: handler.redirect("/on"))
+    site.add("/on", lambda handler: handler.redirect("/private/upload"))
+    site.add("/moved", lambda handler: handler.redirect("/upload"))
+    if in_browser:
+        core.services.logins.sites.add("site.test", {"site.test"}, set())
+    url = start("<a href=/go>Upload size limit</a>", "<a href=/moved>Upload size limit</a>")
+    assert "25 MB" in (await core.ok("web_digest", urls=url, query=QUESTION, follow=1)).text
+    assert len(site.hits("/on")) == 1 and not site.hits("/private/upload")
+
+
+async def test_a_crawl_delay_holds_across_calls(core, site, start):
+    site.add("/robots.txt", "User-agent: *\nCrawl-delay: 600")
+    url = start(*(f"<a href=/part{n}>Upload size limit {n}</a>" for n in range(9)))
+    for _ in range(2):
+        assert "asks for pauses" in (await core.ok("web_digest", urls=url, query=QUESTION)).text
+    assert len([seen for seen in site.seen if seen.path not in ("/start", "/robots.txt")]) == 1
+
+
 @pytest.mark.parametrize(
-    ("url", "text", "is_action"),
+    ("tag", "meta", "in_browser", "is_followed"),
     [
-        ("/account/logout", "Leave", True),
-        ("/index.php?mod=logging&action=logout&formhash=1", "退出", True),
-        ("/shop/addToCart/7", "Kettle", True),
-        ("/item/7", "加入购物车", True),
-        ("/post/7/remove.html", "x", True),
-        ("/docs/sql-delete.html", "DELETE", False),
-        ("/blog/how-to-delete-a-branch", "How to delete a branch", False),
-        ("/wiki?page=Uploads", "Uploads", False),
+        ("noindex, nofollow", "", False, False),
+        ("NONE", "", True, False),
+        ("websifttray: nofollow", "", False, False),
+        ("otherbot: nofollow, max-image-preview: none", "", False, True),
+        (
+            "all",
+            "<meta name=robots content=noindex><meta name=ROBOTS content=nofollow>",
+            False,
+            False,
+        ),
     ],
 )
-def test_which_links_act(url, text, is_action):
-    assert acts(f"https://a.test{url}", text) == is_action
+async def test_a_page_may_close_its_links(core, site, start, tag, meta, in_browser, is_followed):
+    page = meta + contents("<a href=/upload>Upload size limit</a>")
+    url = site.add("/start", lambda handler: handler.reply(page, headers={"X-Robots-Tag": tag}))
+    if in_browser:
+        core.services.logins.sites.add("site.test", {"site.test"}, set())
+    result = await core.ok("web_digest", urls=url, query=QUESTION, follow=1)
+    assert bool(site.hits("/upload")) == is_followed
+    assert ("are not followed" in result.text) != is_followed
+
+
+async def test_a_link_in_doubt_is_offered_and_a_control_is_not(core, site, start):
+    url = start(
+        "<a href=/raise>Raise my upload size limit</a>",
+        "<a href=/upload data-method=post>Upload size limit</a>",
+    )
+    result = await core.ok("web_digest", urls=url, query=QUESTION)
+    assert not site.hits("/raise") and not site.hits("/upload")
+    assert [link["url"] for link in result.data["candidates"]] == ["http://site.test/raise"]
+    assert "may do more than show a page" in result.text
 
 
 async def test_a_slow_page_costs_only_itself(core, site, monkeypatch):

@@ -54,8 +54,8 @@ def test_a_link_has_its_most_telling_text_and_its_block():
     )
     place = document.blocks.index(block_with(document, "See"))
     assert document.links == [
-        ("https://a.test/a", "Tides", False, place),
-        ("https://a.test/b", "B", True, place),
+        ("https://a.test/a", "Tides", False, place, "plain"),
+        ("https://a.test/b", "B", True, place, "plain"),
     ]
 
 

@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 Format = Literal["html", "pdf", "json", "feed", "markdown", "text", "office", "book"]
 # A term is a minor heading: a defined name, a caption, or a bold line above its text.
 Kind = Literal["heading", "term", "paragraph", "item", "row", "code"]
+# What a link's markup makes of it. A button may only lead somewhere; a control sends a request.
+Look = Literal["plain", "button", "control"]
 
 ELSEWHERE = "Elsewhere on the page"  # The name of the section that is all but the main text.
 CELL_SEPARATOR = " | "
@@ -49,6 +51,7 @@ class Link(NamedTuple):
     text: str
     nofollow: bool = False  # The link, or its whole page, asks robots not to follow it.
     block: int = -1  # The index of the block that holds it, if one does.
+    look: Look = "plain"
 
     def as_json(self) -> dict[str, str]:
         """As missions store it and results show it."""

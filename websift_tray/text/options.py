@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from websift_tray.text.document import Look
+
 
 @dataclass(frozen=True, slots=True)
 class Tiers:
@@ -64,6 +66,7 @@ class LinkChoice:
     score: float  # From 0 to 1: how much of the question it and its surroundings have.
     leads_to_contents: int  # How many signs there are that it leads to a table of contents.
     goes_on: bool  # It leads to the rest of the page's own text: the next page, or a file.
+    look: Look
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +79,7 @@ class Survey:
     answers: bool
     is_contents: bool  # It is mostly links.
     links: tuple[LinkChoice, ...]
-    nofollow: frozenset[str]  # Page keys.
+    nofollow: frozenset[str]  # The page keys of links that are closed to robots, or are controls.
 
 
 @dataclass(frozen=True, slots=True)

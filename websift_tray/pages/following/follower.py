@@ -4,6 +4,8 @@ import asyncio
 import math
 from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from http.cookiejar import CookieJar
 from operator import mul
 from typing import Any, TypeVar
 from urllib.parse import urljoin
@@ -11,14 +13,15 @@ from urllib.parse import urljoin
 from websift_tray.errors import PageError, WebsiftError
 from websift_tray.network.addresses import is_loopback
 from websift_tray.pages.digest_jobs import survey_page
-from websift_tray.pages.following.rules import acts, may_follow
+from websift_tray.pages.following.rules import Verdict, is_within_reach, judge
 from websift_tray.pages.following.site_files import SiteFiles
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.pages.pages import Pages
 from websift_tray.system import clock
 from websift_tray.system.tasks import cancel_all
+from websift_tray.text.links import closes_links
 from websift_tray.text.options import LinkChoice, Survey
-from websift_tray.urls import anchor_of, host_of, page_key
+from websift_tray.urls import anchor_of, fetch_key, host_of, page_key
 from websift_tray.worker.pool import Worker
 
 T = TypeVar("T")
@@ -28,6 +31,11 @@ MAX_FETCHES = 18
 DEADLINE_S = 15.0
 MAX_SHOWN = 2
 MAX_OFFERED = 3
+_MAX_REDIRECTS = 5
+_FORBIDDEN = "robots.txt forbids following some links, or could not be read."
+_PACED = "robots.txt asks for pauses between requests, so few links were followed."
+_CLOSED = "The site asks that some links are not followed."
+_UNSURE = "Some may do more than show a page, and were not followed."
 _BEST_LINKS = 3
 _FIRST_ROUND = 8
 _LATER_ROUND = 5
@@ -55,6 +63,10 @@ class Lead:
     def promise(self) -> float:
         return max(self.link.score, _FROM_AN_ARTICLE * self.link.goes_on)
 
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self.link.url, self.link.text, self.link.look)
+
 
 @dataclass(frozen=True)
 class Followed:
@@ -73,6 +85,14 @@ class Trail:
     read: int = 0
     failures: list[tuple[str, str]] = field(default_factory=list)  # Each URL with the reason.
     remark: str = ""  # Why links were left unread.
+
+
+class _RedirectError(PageError):
+    """Stops a fetch before a redirect, since asking robots.txt about it takes a wait."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__("It redirects.")
+        self.url = url
 
 
 class Follower:
@@ -129,7 +149,9 @@ class _Following:
         for page, survey in known:
             wants_more = survey.is_contents or self._is_asked
             least = _WEAKEST if wants_more else max(_FROM_AN_ARTICLE, survey.covered)
-            self._note_links(survey, page.url, page, 1, least, with_contents=wants_more)
+            self._note_links(
+                _as_allowed(survey, page), page.url, page, 1, least, with_contents=wants_more
+            )
         starts = [
             page
             for page, survey in known
@@ -166,11 +188,14 @@ class _Following:
                 link.score >= least or link.goes_on or (with_contents and link.leads_to_contents)
             )
             is_better = key not in self._leads or self._leads[key].promise < lead.promise
-            if is_wanted and is_better and not acts(link.url, link.text):
+            if is_wanted and is_better and lead.verdict != "acts":
                 self._leads[key] = lead
 
     async def _note_listings(self, start: Page) -> None:
-        for listing in await self._parts.files.listings(self._request(start, start.url)):
+        like = self._request(start, start.url)
+        if any(await self._parts.files.pauses(like, [urljoin(start.url, "/sitemap.xml")])):
+            return  # The few requests that such a site takes are better spent on pages.
+        for listing in await self._parts.files.listings(like):
             survey = await self._survey(listing.blob)
             self._note_links(survey, listing.url, start, 1, _WEAKEST, with_contents=False)
 
@@ -186,7 +211,7 @@ class _Following:
         url = lead.link.url
         if key in self._done or key in self._nofollow or not self._may_start(lead.start):
             return False
-        is_allowed = may_follow(url, lead.link.text, lead.start.url)
+        is_allowed = lead.verdict == "reads" and is_within_reach(url, lead.start.url)
         return is_allowed and (self._is_asked or not self._parts.pages.is_signed_in(url))
 
     def _first_choice(self) -> list[Lead]:
@@ -233,26 +258,48 @@ class _Following:
     async def _round(self, leads: list[Lead], until: float) -> None:
         self._done |= {page_key(lead.link.url) for lead in leads}
         self._tried += len(leads)
-        by_start = {lead.start.url: lead.start for lead in leads}
-        for start in by_start.values():
-            urls = [lead.link.url for lead in leads if lead.start is start]
-            (allowed,) = await self._until(
-                until, [self._parts.files.allowed(self._request(start, start.url), urls)]
-            )
-            forbidden = {
-                url for url, ok in zip(urls, allowed or [False] * len(urls), strict=True) if not ok
-            }
-            if forbidden:
-                self._trail.remark = (
-                    "robots.txt forbids following some links, or could not be read."
-                )
-            leads = [lead for lead in leads if lead.link.url not in forbidden]
-        await self._until(until, [self._read_page(lead) for lead in leads])
+        files = self._parts.files
+        reads = []
+        for start in {lead.start.url: lead.start for lead in leads}.values():
+            own = [lead for lead in leads if lead.start is start]
+            asking = files.pauses(self._request(start, start.url), [o.link.url for o in own])
+            (pauses,) = await self._until(until, [asking])
+            for lead, pause in zip(own, pauses or [None] * len(own), strict=True):
+                if pause is None:
+                    self._trail.remark = _FORBIDDEN
+                elif (wait_s := files.book_turn(lead.link.url, pause)) is None:
+                    self._trail.remark = _PACED
+                else:
+                    reads.append((lead, wait_s))
+        await self._until(until, [self._read_page(*read) for read in reads])
 
-    async def _read_page(self, lead: Lead) -> None:
+    async def _fetch(self, start: Page, url: str) -> Page:
+        """Each redirect is held to the same rules as the link."""
+        cleared, cookies = {fetch_key(url)}, CookieJar()
+
+        def check_hop(hop: str) -> None:
+            if fetch_key(hop) not in cleared:
+                raise _RedirectError(hop)
+
+        for _ in range(_MAX_REDIRECTS + 1):
+            request = replace(self._request(start, url), check_hop=check_hop, cookies=cookies)
+            try:
+                return await self._parts.pages.get(request)
+            except _RedirectError as redirect:
+                url = redirect.url
+            if not is_within_reach(url, start.url) or judge(url) != "reads":
+                raise PageError("It redirects off the site, or to an address that acts.")
+            (pause,) = await self._parts.files.pauses(self._request(start, start.url), [url])
+            if pause is None:
+                raise PageError("It redirects to an address that robots.txt forbids.")
+            cleared.add(fetch_key(url))
+        raise PageError(f"{host_of(url)} redirects in a loop. Try another source.")
+
+    async def _read_page(self, lead: Lead, wait_s: float) -> None:
         url = lead.link.url if anchor_of(lead.link.url) is None else lead.link.url.partition("#")[0]
+        await asyncio.sleep(wait_s)
         try:
-            page = await self._parts.pages.get(self._request(lead.start, url, is_followed=True))
+            page = await self._fetch(lead.start, url)
             survey = await self._survey(page.parsed.blob)
         except asyncio.CancelledError:
             self._trail.failures.append((url, "Too slow to wait for."))
@@ -268,19 +315,18 @@ class _Following:
         if lead.depth < self._depth:
             least = _WEAKEST if survey.is_contents or lead.link.leads_to_contents else 2 * _WEAKEST
             self._note_links(
-                survey, page.url, lead.start, lead.depth + 1, least, with_contents=False
+                _as_allowed(survey, page),
+                page.url,
+                lead.start,
+                lead.depth + 1,
+                least,
+                with_contents=False,
             )
 
-    def _request(self, start: Page, url: str, *, is_followed: bool = False) -> PageRequest:
-        def check_hop(hop: str) -> None:
-            if hop != url and not may_follow(hop, "", start.url):
-                raise PageError("It redirects off the site, or to an address that acts.")
-
+    def _request(self, start: Page, url: str) -> PageRequest:
         # The caller named the start's host and port, and no other that may be private.
         named = self._is_asked and urljoin(url, "/") == urljoin(start.url, "/")
-        return replace(
-            self._like, url=url, named=named, check_hop=check_hop if is_followed else None
-        )
+        return replace(self._like, url=url, named=named, check_hop=None)
 
     async def _survey(self, blob: bytes) -> Survey:
         return await self._parts.worker.run(survey_page, blob, *self._question)
@@ -325,9 +371,21 @@ class _Following:
                 *(f.lead for _, f in better[:MAX_OFFERED]),
                 *(u for u in unread if u.promise >= _WEAKEST),
             ]
-            links = {page_key(lead.link.url): lead.link for lead in leads}
+            by_key = {page_key(lead.link.url): lead for lead in leads}
             seen = set(map(page_key, shown))
-            trail.offered = [link for key, link in links.items() if key not in seen][:MAX_OFFERED]
+            offered = [key for key in by_key if key not in seen][:MAX_OFFERED]
+            trail.offered = [by_key[key].link for key in offered]
+            if self._nofollow.intersection(offered):
+                trail.remark = _CLOSED
+            if any(by_key[key].verdict == "unsure" for key in offered):
+                trail.remark = f"{trail.remark} {_UNSURE}".strip()
             if trail.offered and self._depth and not all(self._may_start(p) for p, _ in given):
                 trail.remark = "Links on a signed-in or private site are read only with follow."
         return trail
+
+
+def _as_allowed(survey: Survey, page: Page) -> Survey:
+    """A reply's header may close all its links to robots."""
+    if not closes_links(page.robots_tag):
+        return survey
+    return replace(survey, nofollow=survey.nofollow | {page_key(k.url) for k in survey.links})

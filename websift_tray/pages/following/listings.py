@@ -7,19 +7,22 @@ from collections.abc import Sequence
 
 from websift_tray.pages.jobs import seal
 from websift_tray.text.document import Document, Link
-from websift_tray.text.links import collect_links
+from websift_tray.text.links import AGENT, collect_links
 
-AGENT = "WebsiftTray"
 MAX_SITEMAP_BYTES = 10 * 2**20
 MAX_SITEMAP_LINKS = 20_000
 _LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?\s*([^<\]\s]{1,2000})")
 
 
-def allowed_by(robots: bytes, urls: Sequence[str]) -> list[bool]:
+def pauses_before(robots: bytes, urls: Sequence[str]) -> list[float | None]:
+    """The seconds that the site wants between requests. None for each URL that it forbids."""
     from protego import Protego
 
     rules = Protego.parse(robots.decode("utf-8-sig", "replace"))
-    return [bool(rules.can_fetch(url, AGENT)) for url in urls]
+    rate = rules.request_rate(AGENT)
+    by_rate = rate.seconds / rate.requests if rate and rate.requests else 0
+    pause = float(max(rules.crawl_delay(AGENT) or 0, by_rate))
+    return [pause if rules.can_fetch(url, AGENT) else None for url in urls]
 
 
 def sitemaps_in(robots: bytes) -> list[str]:

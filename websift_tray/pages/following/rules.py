@@ -1,30 +1,63 @@
-"""Which links may be followed without being asked for by name. Pure."""
+"""Which links may be followed without being asked for by name. Pure.
+
+A link starts as "unsure", and only "reads" when its markup, address and label all name a thing
+rather than a deed. So a verb that no list here has still fails by its place or its grammar. The
+known verbs only tell "acts", which is never mentioned, from "unsure", which the caller is offered.
+"""
 
 import re
-from urllib.parse import unquote, urlsplit
+from itertools import pairwise
+from typing import Literal
+from urllib.parse import parse_qsl, unquote, urlsplit
 
+from websift_tray.text.document import Look
 from websift_tray.urls import site_of
 
-_VERBS = (
-    r"(?:log|sign) ?(?:out|off|in|up)|logon|register|delete|del|remove|destroy|erase|purge|trash"
-    r"|(?:un)?subscribe|(?:un)?follow|(?:un)?star|(?:un)?watch|(?:un)?like|(?:up|down)?vote|cancel"
-    r"|approve|reject|accept|confirm|activate|deactivate|disable|enable|reset|revoke|ban|block"
-    r"|archive now|toggle|restart|reboot|shutdown|submit|send|pay|buy|order now|checkout"
-    r"|add ?to ?(?:cart|basket|bag|wishlist)|add ?cart|cart|basket|mark (?:as )?read"
+Verdict = Literal["reads", "unsure", "acts"]
+
+_SESSION = re.compile(
+    r"(?:(?:log|sign) ?(?:out|off|in)|unsubscribe|add ?to ?(?:cart|basket|bag|wishlist))\b"
 )
-_ACTION = re.compile(rf"\b(?:{_VERBS})\b")
-_COMMAND = re.compile(
-    rf"\W*(?:{_VERBS})(?: \S+){{0,3}}\W*"
-    r"|\W*(?:安全|立即|马上|一键|确认)?(?:退出|注销|登出|登录|注册|删除|移除|清空|取消|退订|订阅|关注|点赞|投票"
-    r"|收藏|购买|下单|结算|支付|提交|加入购物车).{0,4}"
+_VERB = re.compile(
+    rf"(?:{_SESSION.pattern}|logon|sign ?up|register|delete|del|remove|destroy|erase|purge"
+    r"|trash|(?:un)?(?:follow|star|watch|like|lock|block|ban|publish)|subscribe|(?:up|down)?vote"
+    r"|cancel|approve|reject|accept|decline|confirm|(?:de)?activate|disable|enable|reset|revoke"
+    r"|toggle|restart|reboot|shutdown|submit|send|resend|pay|buy|checkout|add|join|leave|clear"
+    r"|mark|withdraw|dismiss)\b"
 )
-_ALWAYS = re.compile(
-    r"\b(?:(?:log|sign) ?(?:out|off)|unsubscribe|add ?to ?(?:cart|basket))\b|购物车"
+_CHINESE_COMMAND = re.compile(
+    r"(?:我要|立即|马上|一键|确认|确定)\w{2,8}$|\w{2}(?:我的|此|该|本[帖文条页]|全部)\w{0,8}$"
+    r"|(?:安全)?(?:退出|注销|登出|登录|注册|删除|移除|清空|取消|撤销|退订|订阅|关注|点赞|投票|收藏|购买"
+    r"|下单|结算|支付|提交|加入|签到|举报)(?!.*(?:规则|说明|指南|须知|流程|办法|方法|问题|通知|教程))"
 )
-_SIGNED = re.compile(
-    r"(?:^|&)[^=&]*(?:token|nonce|csrf|formhash|sesskey|sid)[^=&]*=", re.IGNORECASE
+# A first word with an object that is at hand, as in "Scrap this draft", is a verb, whichever it is.
+_AT_HAND = re.compile(
+    r"(?!(?:about|read|view|see|show|browse|how|why|what|where|when|is|are|can|do|does|in|on|for"
+    r"|of|to|from|with|and|list|using)\b)\w+ (?:my|me|this|these|it|now)\b|.* now$"
 )
-_DOCUMENT = re.compile(r"\.(?:s?html?|md|txt|pdf|docx|xlsx?|pptx|epub)$", re.IGNORECASE)
+_READING = re.compile(
+    r"\b(?:(?:view|show|display|read|list|print)\w*|index|details?|info|content|articles?|page"
+    r"|item|news\w*|thread|topic|category|search|browse|get|raw|history|download|attachment)\b"
+)
+_LIBRARY = re.compile(
+    r"docs?|documentation|manuals?|man\d?|ref|reference|guides?|handbook|tutorials?|learn|library"
+    r"|help|faq|kb|wiki|blog|news|articles?|methods|commands|functions|statements|specs?"
+)
+_VERB_SLOT = re.compile(r"(?:\w+ )?(?:action|act|ac|do|op|operation|cmd|command|task|method|func)")
+_SELECTOR = re.compile(
+    r"\w*(?:id|page|name|title|type)s?|[a-z]|no|pg|start|offset|lang|locale|hl|ver|version|cat"
+    r"|category|tags?|tabs?|sort|order|view|mod|path|slug|topic|section|query|keywords?|year"
+    r"|highlight|from|ref|source|spm|medium|campaign|content|term|sku|variant|filter"
+)
+_PROOF = re.compile(
+    r"token|nonce|csrf|xsrf|hash|sesskey|session|\b(?:sid|sig|signature|auth|once|confirm\w*)\b"
+)
+_OPAQUE = re.compile(r"(?=.*\d)(?=.*[a-z])[a-z\d+/=]{16,}", re.IGNORECASE)
+_ROUTES = ("r", "s", "a", "mode", "route")
+_SWITCHED_ON = ("", "1", "true", "yes", "on")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_RECORD = re.compile(r"\d+|(?=.*\d)[a-f\d-]{8,}")
+_DOCUMENT = re.compile(r"\.(?:[sx]?html?|md|rst|txt|pdf|docx?|xlsx?|pptx?|epub)$", re.IGNORECASE)
 _NOT_TEXT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|ico|css|js|mp[34]|webm|zip|[gx]z|bz2|7z|rar|tar|tgz|exe|msi|dmg|deb"
     r"|rpm|iso|apk|whl)$",
@@ -33,28 +66,104 @@ _NOT_TEXT = re.compile(
 _TITLE_WORDS = 4  # A path segment of this many words is an article's title, and no command.
 
 
-def may_follow(url: str, text: str, start: str) -> bool:
+def is_within_reach(url: str, start: str) -> bool:
     """`start` is the page that the caller named."""
-    return (
-        site_of(url) == site_of(start)
-        and not _NOT_TEXT.search(urlsplit(url).path)
-        and not acts(url, text)
-    )
+    return site_of(url) == site_of(start) and not _NOT_TEXT.search(urlsplit(url).path)
 
 
-def acts(url: str, text: str) -> bool:
-    """Whether opening it may change something. A manual's page on DELETE only speaks of it."""
-    parts = urlsplit(url)
-    query, said = _words(parts.query), _words(text)
-    if _SIGNED.search(parts.query) or _ACTION.search(query):
-        return True
-    segments = [_words(_DOCUMENT.sub("", segment)) for segment in parts.path.split("/")]
-    if _DOCUMENT.search(parts.path) and not parts.query:
-        return bool(_ALWAYS.fullmatch(said) or _ACTION.fullmatch(segments[-1]))
-    commands = (s for s in segments if len(s.split()) < _TITLE_WORDS)
-    return bool(_COMMAND.fullmatch(said) or any(map(_ACTION.search, commands)))
+def judge(url: str, text: str = "", look: Look = "plain") -> Verdict:
+    """What opening it does. A manual's page on DELETE only speaks of it."""
+    address, label = _Address(url), _words(text)
+    if look == "control" or address.acts() or (_SESSION.match(label) and not address.is_shelved):
+        return "acts"
+    is_command = bool(_VERB.match(label) or _CHINESE_COMMAND.match(label))
+    if _AT_HAND.match(label) and (is_command or not (address.is_file or address.is_titled)):
+        return "unsure"
+    if address.is_published():
+        return "reads"
+    if address.verbs:
+        return "unsure" if address.is_shelved else "acts"
+    is_odd = look == "button" or address.may_name_a_deed(label)
+    return "unsure" if is_command or (is_odd and not address.says_it_reads()) else "reads"
+
+
+class _Address:
+    """A URL in lower-case words."""
+
+    def __init__(self, url: str) -> None:
+        parts = urlsplit(url)
+        self._written = [unquote(segment) for segment in parts.path.split("/") if segment] or [""]
+        self._segments = [_words(re.sub(r"\.[a-z]{2,6}$", "", each)) for each in self._written]
+        self._query = [(_words(n), v) for n, v in parse_qsl(parts.query, keep_blank_values=True)]
+        # Without rewritten addresses a route is a value, as in ?r=post/delete.
+        routes = [_words(v.rpartition("/")[2]) for name, v in self._query if name in _ROUTES]
+        self._names = [s for s in (*self._segments, *routes) if len(s.split()) < _TITLE_WORDS]
+        self.verbs = [s for s in self._names if _VERB.match(s) or _VERB.match(_last_word(s))]
+        # In /posts/7/x and /x/7, x may be what is done to that record.
+        self._beside_record = [
+            word
+            for pair in pairwise(self._segments)
+            for word, other in (pair, pair[::-1])
+            if _RECORD.fullmatch(other.replace(" ", "-")) and word in self._names
+        ]
+        self.is_file = bool(_DOCUMENT.search(parts.path)) and not self._query
+        self.is_shelved = any(map(_LIBRARY.fullmatch, self._segments[:-1]))
+        self.is_titled = len(self._segments[-1].split()) >= _TITLE_WORDS
+
+    def acts(self) -> bool:
+        if any(_commands(name, value) for name, value in self._query):
+            return True
+        if not self.is_shelved and any(map(_SESSION.match, self._names)):
+            return True
+        # Beside a manual's file, a number is its version.
+        return any(map(_VERB.fullmatch, self._beside_record)) and not (
+            self.is_file and self.is_shelved
+        )
+
+    def is_published(self) -> bool:
+        """Whether it is the address of a text, whatever that text is about."""
+        if self._query or self.is_shelved:
+            return not self._query
+        is_name = self._written[-1].isupper()
+        is_dated = any(map(_YEAR.fullmatch, self._segments[:-2]))
+        commands = self._segments[:-1] if is_name else self._segments
+        is_text = self.is_file or self.is_titled or is_name or is_dated
+        return is_text and not any(map(_VERB.fullmatch, commands))
+
+    def says_it_reads(self) -> bool:
+        named = [s for s in self._segments if not s.isdecimal()][-1:]
+        asked = " ".join([*named, *(_words(value) for _, value in self._query)])
+        return self.is_shelved or bool(_READING.search(asked))
+
+    def may_name_a_deed(self, label: str) -> bool:
+        """By where its words stand, whichever they are. A plural names things."""
+        first, _, rest = label.partition(" ")
+        last = self._segments[-1]
+        if last in self._beside_record and re.fullmatch(r"[a-z]*[a-rt-z]", last):
+            return True
+        # As "Scrap the draft" at /scrap?id=7.
+        places = [*self._beside_record, *(self._names[-1:] if self._query else ())]
+        if rest and first in places and not first.endswith("s"):
+            return True
+        # Where the path names the page, a parameter that is no switch only says who sent us.
+        names_page = self.is_titled or (label and label in self._segments)
+        unknown = (v for name, v in self._query if not _SELECTOR.fullmatch(_last_word(name)))
+        return any(not names_page or value.lower() in _SWITCHED_ON for value in unknown)
+
+
+def _commands(name: str, value: str) -> bool:
+    """Whether a query's parameter asks for a deed, or proves that someone may have one done."""
+    if _VERB_SLOT.fullmatch(name):
+        said = _words(value)
+        return bool(_VERB.match(said)) or not _READING.search(said)
+    is_key = bool(_OPAQUE.fullmatch(value)) and not _SELECTOR.fullmatch(_last_word(name))
+    return bool(is_key or _PROOF.search(name) or _VERB.match(name))
 
 
 def _words(text: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unquote(text))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def _last_word(words: str) -> str:
+    return words.rpartition(" ")[2]

@@ -13,6 +13,7 @@ from websift_tray.network.network import Network
 from websift_tray.pages import http
 from websift_tray.pages.following import listings
 from websift_tray.pages.page import PageRequest
+from websift_tray.system import clock
 from websift_tray.urls import site_of
 from websift_tray.worker.pool import Worker
 
@@ -20,6 +21,7 @@ TIMEOUT_S = 5
 MAX_ROBOTS_BYTES = 512 * 2**10
 MAX_LLMS_BYTES = 2 * 2**20
 MAX_SITEMAPS = 4
+MAX_TURN_WAIT_S = 2.5
 KEPT_S = 3600
 MAX_KEPT_BYTES = 4 * 2**20
 MAX_KEPT_FILES = 200
@@ -52,18 +54,32 @@ class SiteFiles:
         self._worker = worker
         self._chrome = chrome
         self._kept: OrderedDict[str, _Kept] = OrderedDict()
+        self._free_at: dict[str, float] = {}  # For hosts that ask for pauses.
 
-    async def allowed(self, like: PageRequest, urls: Sequence[str]) -> list[bool]:
-        """By the robots.txt of each URL's host. One that cannot be had just now forbids all."""
+    async def pauses(self, like: PageRequest, urls: Sequence[str]) -> list[float | None]:
+        """By the robots.txt of each URL's host: the seconds to leave between requests, or None if
+        the URL is forbidden. A file that cannot be had just now forbids all."""
         files = list(dict.fromkeys(urljoin(url, "/robots.txt") for url in urls))
-        verdicts: dict[str, bool] = {}
+        verdicts: dict[str, float | None] = {}
         for file, robots in zip(
             files, await asyncio.gather(*(self._robots(like, f) for f in files)), strict=True
         ):
             own = [url for url in urls if urljoin(url, "/robots.txt") == file]
-            said = await self._worker.run(listings.allowed_by, robots, own) if robots else None
-            verdicts |= dict(zip(own, said or [robots is not None] * len(own), strict=True))
+            said = await self._worker.run(listings.pauses_before, robots, own) if robots else None
+            verdicts |= dict(
+                zip(own, said or [None if robots is None else 0.0] * len(own), strict=True)
+            )
         return [verdicts[url] for url in urls]
+
+    def book_turn(self, url: str, pause_s: float) -> float | None:
+        """The seconds until its host may be asked, by any call. None if that is too long."""
+        now, host = clock.now(), urljoin(url, "/")
+        self._free_at = {other: at for other, at in self._free_at.items() if at > now}
+        wait_s = self._free_at.get(host, now) - now
+        if wait_s > MAX_TURN_WAIT_S:
+            return None
+        self._free_at[host] = now + wait_s + min(pause_s, KEPT_S)
+        return wait_s
 
     async def listings(self, like: PageRequest) -> list[Listing]:
         """Those beside the page and at the host's root. One that fails is left out."""

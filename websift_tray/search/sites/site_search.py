@@ -13,6 +13,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from websift_tray.errors import NetworkError, PageError, WebsiftError
 from websift_tray.pages.digest_jobs import survey_page
+from websift_tray.pages.following.rules import judge
 from websift_tray.pages.following.site_files import SiteFiles
 from websift_tray.pages.page import PageRequest
 from websift_tray.search.model import Engine, EngineAnswer, Hit
@@ -191,6 +192,7 @@ class SiteSearch:
             await asyncio.wait([search])
         if not (search and _hits_of(search)):  # Its own search knows more than further pages.
             own = [c for c in links if c.leads_to_contents and is_within(c.url, errand.query.sites)]
+            own = [c for c in own if judge(c.url, c.text, c.look) == "reads"]
             own.sort(key=lambda choice: (-choice.leads_to_contents, -choice.score))
             urls = list(dict.fromkeys(choice.url.partition("#")[0] for choice in own))
             links += await self._links_at(errand, urls[:CONTENTS_PAGES])
@@ -199,13 +201,16 @@ class SiteSearch:
     async def _links_at(self, errand: _Errand, urls: list[str]) -> list[LinkChoice]:
         """Of the pages that robots.txt allows and that can be read."""
 
-        async def links_at(url: str) -> list[LinkChoice]:
+        async def links_at(url: str, pause_s: float) -> list[LinkChoice]:
+            if (wait_s := self._files.book_turn(url, pause_s)) is None:
+                return []
+            await asyncio.sleep(wait_s)
             with suppress(WebsiftError):
                 return await self._links(errand, (await self._page(errand, url)).blob)
             return []
 
-        allowed = await self._files.allowed(errand.like, urls)
-        pages = (links_at(url) for url, may in zip(urls, allowed, strict=True) if may)
+        pauses = await self._files.pauses(errand.like, urls)
+        pages = (links_at(url, s) for url, s in zip(urls, pauses, strict=True) if s is not None)
         return [link for links in await asyncio.gather(*pages) for link in links]
 
     async def _links(self, errand: _Errand, blob: bytes) -> list[LinkChoice]:

@@ -77,7 +77,11 @@ def survey(page: RankedPage) -> Survey:
         links=_choose_links(
             layout, question, ranking.in_title, is_thin=prose_chars < 2 * _LITTLE_PROSE_CHARS
         ),
-        nofollow=frozenset(page_key(link.url) for link in layout.document.links if link.nofollow),
+        nofollow=frozenset(
+            page_key(link.url)
+            for link in layout.document.links
+            if link.nofollow or link.look == "control"
+        ),
     )
 
 
@@ -112,6 +116,7 @@ def _choose_links(
         choice = LinkChoice(
             url=link.url if len(links) == 1 else url,
             text=link.text,
+            look=link.look,
             score=score * (1 if is_main else ASIDE),
             leads_to_contents=0 if is_file else _signs_of_contents(url, words, document.url),
             goes_on=url == document.next_url

@@ -64,6 +64,7 @@ class Markup:
     next_links: list[Link] = field(default_factory=list)  # Those whose markup says "next".
     frames: list[str] = field(default_factory=list)
     noscript: str = ""
+    nofollow: bool = False  # It closes all its links to robots.
     has_scripts: bool = False
     script_chars: int = 0  # Inline code and data; a script file counts as a guess at its size.
     password_field: bool = False

@@ -1,6 +1,5 @@
 """An HTML page as a document."""
 
-import re
 from collections.abc import Sequence
 
 from websift_tray.text.document import ELSEWHERE, Block, Document, Link, Signals, assign_paths
@@ -18,7 +17,6 @@ from websift_tray.text.html.visibility import drop_unseen
 from websift_tray.text.links import collect_links, refresh_target, resolve
 from websift_tray.text.sentences import clean_line, clip
 
-_NOFOLLOW = re.compile(r"\b(?:nofollow|none)\b(?<!:none)", re.IGNORECASE)
 _POST_LEVEL = 2
 _MUCH_PROSE_CHARS = 500
 _MAX_FILES_SHOWN = 40
@@ -52,9 +50,9 @@ def parse_html(html: str, url: str, classifier: Classifier | None = None) -> Doc
     for index, piece in enumerate(pieces):
         for anchor in piece.anchors:
             document.anchors.setdefault(anchor, index)
-    closed = _NOFOLLOW.search(markup.metas.get("robots", "")) is not None
+    closed = markup.nofollow
     written = [
-        Link(link.url, link.text, link.nofollow or closed, index)
+        link._replace(nofollow=link.nofollow or closed, block=index)
         for index, piece in sorted(enumerate(pieces), key=lambda pair: not pair[1].block.main)
         for link in piece.links
     ]

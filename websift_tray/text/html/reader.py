@@ -243,7 +243,7 @@ class _Reader:
         tag, line = element.tag, self._line
         if tag == "a" and "href" in element.attributes:
             self._in_link -= 1
-            spans.end_link(element, line, self.markup)
+            spans.end_link(element, line, self.markup, self._box)
         elif tag in ("b", "strong"):
             self._in_bold -= 1
         if self._context.kind == "code":

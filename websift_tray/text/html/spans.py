@@ -9,6 +9,7 @@ from websift_tray.text.html import code, inline
 from websift_tray.text.html.line import Line
 from websift_tray.text.html.marks import mark_kind, mark_value
 from websift_tray.text.html.model import Box, Mark, Markup
+from websift_tray.text.links import look_of_link
 from websift_tray.text.sentences import clean_line
 
 _PERMALINK_MARKS = ("¶", "#", "§", "🔗")
@@ -110,11 +111,13 @@ def end_in_prose(element: Element, line: Line) -> None:
         line.replace(first, inline.struck(line.since(first)))
 
 
-def end_link(element: Element, line: Line, markup: Markup) -> None:
+def end_link(element: Element, line: Line, markup: Markup, box: Box) -> None:
     attributes, first = element.attributes, element.first_part
     href, relation = attributes["href"], attributes.get("rel", "").lower()
     text = clean_line("".join(line.parts[first : first + _MAX_PARTS]))
-    link = Link(href, text, "nofollow" in relation)
+    # Only a form close by counts: some frameworks put the whole page in one.
+    in_form = "form" in (box.tag, box.parent and box.parent.tag)
+    link = Link(href, text, "nofollow" in relation, look=look_of_link(attributes, in_form=in_form))
     names = f"{relation} {element.classes} {attributes.get('aria-label', '')}"
     if _SAYS_NEXT.search(names):
         markup.next_links.append(link._replace(text=text or attributes.get("aria-label", "")))

@@ -6,6 +6,7 @@ from urllib.parse import unquote, urljoin
 
 from websift_tray.text.document import Link
 from websift_tray.text.html.model import Markup
+from websift_tray.text.links import AGENT, closes_links
 
 EMBEDDED = "Embedded file"
 _SCRIPT_FILE_CHARS = 2000
@@ -24,6 +25,8 @@ def note_unshown(markup: Markup, tag: str, attributes: Mapping[str, str]) -> Non
     elif tag == "input" and kind == "password":
         markup.password_field = True
     elif tag == "meta":
+        if attributes.get("name", "").lower() in ("robots", AGENT.lower()):
+            markup.nofollow |= closes_links(attributes.get("content", ""))
         for key in ("name", "property", "http-equiv", "itemprop"):
             if key in attributes and (content := attributes.get("content")):
                 markup.metas.setdefault(attributes[key].lower(), content)
