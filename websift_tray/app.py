@@ -20,6 +20,7 @@ from websift_tray.server.methods import all_methods
 from websift_tray.settings import Settings, SettingsStore
 from websift_tray.system.paths import dsh_home
 from websift_tray.system.signals import on_quit_signal
+from websift_tray.text.masks import masked
 from websift_tray.tools.toolbox import Toolbox
 
 LOG_BYTES = 2**20
@@ -82,6 +83,13 @@ async def run(home: Path, face: Frontend | None = None) -> None:
         await services.quit_requested.wait()
 
 
+class _MaskingFormatter(logging.Formatter):
+    """An exception's own words, in a traceback, may quote an address too."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return masked(super().format(record), strict=True)
+
+
 def _start_log(home: Path) -> None:
     try:
         (home / "logs").mkdir(exist_ok=True)
@@ -89,7 +97,7 @@ def _start_log(home: Path) -> None:
     except OSError as error:
         raise endpoint.unwritable_home(home, error) from error
     logging.raiseExceptions = False  # On a full disk, each line would print a traceback.
-    file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    file.setFormatter(_MaskingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[file])
     logging.getLogger("websift_tray").setLevel(logging.INFO)  # Libraries would log every URL.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)  # Any port scan is an error to it.

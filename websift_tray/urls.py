@@ -153,7 +153,7 @@ def _joined(start: str, query: str, fragment: str) -> str:
 
 def _plain_rest(parts: SplitResult) -> str:
     pairs = parse_qsl(_untracked(parts.query), keep_blank_values=True, errors="surrogateescape")
-    query = urlencode(sorted(pairs), errors="surrogateescape")
+    query = urlencode(sorted(pairs), safe="*", errors="surrogateescape")
     path = quote(parts.path.replace("\\", "/"), safe="%/:@!$&'()*+,;=[]|")
     return _joined(_plain_path(path), query, _state(parts))
 

@@ -3,6 +3,7 @@
 import struct
 
 from tests.support.sites import Site
+from websift_tray.text.masks import blanked
 
 BROKEN = """<h1>Shop</h1><script src=/missing.js></script><script src=/fine.js></script>
 <script>console.log('%s has %d', 'cart', 2, {items: [1]}); console.warn('old'); console.warn('old');
@@ -26,7 +27,8 @@ async def test_errors_are_counted_and_shown_first_without_secrets(site, visitor)
     said = (await visitor.go_on(action="console")).data["text"].split("\n")
     assert said[0].startswith("error: Uncaught TypeError") and "404 GET /missing.js" in said[1]
     assert said[3].endswith("(2 times)") and said[4].startswith('log: cart has 2 {"items":[1]}')
-    listed = (await visitor.go_on(action="network")).data["text"].split("\n")
+    listed = (await visitor.go_on(action="network")).data["text"]
+    listed = blanked(listed).split("\n")
     assert [line.partition(") ")[0].rstrip(")") + ")" for line in listed[:3]] == [  # Without times.
         "404 GET /missing.js (script)",
         "500 GET /api?token=***&page=2 (fetch)",

@@ -16,12 +16,13 @@ from websift_tray.core.result import ToolResult
 from websift_tray.core.statistics import Statistics
 from websift_tray.json_types import Json
 from websift_tray.system.events import Event
+from websift_tray.text.masks import masked
 from websift_tray.text.tokens import estimate_tokens
 
 MAX_CALLS = 200
 MAX_CHARS = 1_000_000
 _SAVE_DELAY_S = 5  # A burst of calls makes one write.
-_HOST = re.compile(r"(?:\w+://)?(?:[^/@]*@)?([^/?#]*)")
+_HOST = re.compile(r"(?:\w+://)?(?:[^/]*@)?([^/?#]*)")
 Outcome = Literal["running", "done", "failed", "cancelled"]
 
 
@@ -49,8 +50,9 @@ def describe(number: int, tool: str, arguments: object, started: float) -> Entry
     subject = ", ".join(hosts) or str(
         given.get("query") or given.get("note") or given.get("action") or ""
     )
-    shown = json.dumps(arguments, ensure_ascii=False, default=str)[:2000]
-    return Entry(number, tool[:60], " ".join(subject[:200].split()), shown, started)
+    shown = json.dumps(arguments, ensure_ascii=False, default=str)
+    subject, shown = (masked(text[:20_000]) for text in (subject, shown))
+    return Entry(number, tool[:60], " ".join(subject[:200].split()), shown[:2000], started)
 
 
 def _facts(data: Json, name: str) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from websift_tray.network.network import Network
 from websift_tray.pages.pages import Pages
 from websift_tray.settings import SettingsStore
 from websift_tray.system.events import Event
+from websift_tray.text.masks import Masks
 from websift_tray.worker.pool import Worker
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Services:
         self.logins = Logins(settings, self.network, self.chrome)
         self.pages = Pages(settings, self.network, self.worker, self.chrome, self.logins)
         self.history = History(settings.home)
+        self.masks = Masks()
         self.memory = MemoryWatch(settings, self.chrome, self.network.clash)
         self.quit_requested = asyncio.Event()
         self.show_requested: Event[[str]] = Event()  # With a page of the window, or "".

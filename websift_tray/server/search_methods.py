@@ -13,8 +13,10 @@ from websift_tray.pages import jobs
 from websift_tray.pages.page import PageRequest
 from websift_tray.search.request import SearchRequest
 from websift_tray.server.method import Method
+from websift_tray.text import masks
 from websift_tray.text.options import ReadOptions
 from websift_tray.tools.base import Arguments, Call, clamped
+from websift_tray.tools.door import door_for
 from websift_tray.tools.search import QueryText
 from websift_tray.tools.toolbox import OFF_NOTICE, usage_for
 from websift_tray.urls import anchor_of
@@ -84,6 +86,7 @@ async def _fetch(services: Services, params: Json, call: Call) -> Json:
             raise
         # To DSH a 404 is a result.
         return _fetched(args.url, error.status, str(error), truncated=False)
+    masks.note(reading.secrets)
     text = "\n\n".join([*(f"[{note}]" for note in page.all_notes), reading.text])
     return _fetched(page.url, page.status, text, truncated=reading.next_offset is not None)
 
@@ -96,6 +99,20 @@ async def _set_key(services: Services, params: Json, call: Call) -> Json:
     args = _read(_Key, params)
     await services.search.set_key(args.engine, args.key)
     return {}
+
+
+def _through_door(method: Method) -> Method:
+    """DSH's model reads these results as it reads a tool's."""
+
+    async def serve(services: Services, params: Json, call: Call) -> Json:
+        with door_for(services, call) as door:
+            try:
+                return door.outward(await method(services, door.inward(params), door.call))
+            except WebsiftError as error:
+                kind = UsageError if isinstance(error, UsageError) else WebsiftError
+                raise kind(door.outward(str(error))) from None
+
+    return serve
 
 
 def _fetched(url: str, status: int, text: str, truncated: bool) -> Json:
@@ -118,8 +135,8 @@ def _read(model: type[A], params: Json) -> A:
 
 METHODS: dict[str, Method] = {
     "web/order": _order,
-    "web/search": _search,
-    "web/fetch": _fetch,
+    "web/search": _through_door(_search),
+    "web/fetch": _through_door(_fetch),
     "search/engines": _engines,
     "search/setKey": _set_key,
 }

@@ -1,6 +1,8 @@
 """What is asked of the text layer and what it answers. Light enough for the tray to import."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from websift_tray.text.masks import Secrets
 
 from websift_tray.text.document import Look
 
@@ -99,3 +101,4 @@ class Reading:
     text: str
     total_chars: int
     next_offset: int | None  # None at the end.
+    secrets: Secrets = field(default_factory=dict)  # What the masks in the text stand for.

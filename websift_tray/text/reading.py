@@ -6,6 +6,7 @@ from itertools import accumulate
 from websift_tray.errors import UsageError
 from websift_tray.text.document import ELSEWHERE, Block, Document
 from websift_tray.text.markdown_writer import write_blocks
+from websift_tray.text.masks import masked, noting
 from websift_tray.text.matches import find_matches, matching_links
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.sections import anchored_section, named_section, section_at
@@ -18,7 +19,8 @@ def to_markdown(document: Document) -> str:
 
 def read(document: Document, options: ReadOptions) -> Reading:
     """Pages are exact slices of one text, so together they neither lose nor repeat anything."""
-    text = _view(document, options)
+    with noting({}) as secrets:  # Before the cut, after which half a secret would look like none.
+        text = masked(_view(document, options))
     start = max(options.offset, 0)
     if start and start >= len(text):
         raise UsageError(
@@ -26,7 +28,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
             "Use a smaller offset."
         )
     end = _page_end(text, start, max(options.max_chars, 1))
-    return Reading(text[start:end], len(text), end if end < len(text) else None)
+    return Reading(text[start:end], len(text), end if end < len(text) else None, secrets)
 
 
 def _view(document: Document, options: ReadOptions) -> str:

@@ -5,12 +5,20 @@ from collections.abc import Iterator
 
 CJK = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _CJK_RUN = re.compile(f"[{CJK}]+")
-# Terminal colours, controls, soft hyphens, zero-width and direction marks, icon fonts, and the
-# invisible "tag" alphabet, which can spell out a message that only a model sees.
+# Terminal colours, controls and icon fonts.
+_NOISE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\uf8ff\ufffe\uffff]")
+# Unicode's "default ignorable" characters. They can spell out a message that only a model sees.
 _INVISIBLE = re.compile(
-    r"\x1b\[[\d;]*m|"
-    r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ud800-\uf8ff\ufffe\uffff"
-    r"\U000e0000-\U000e007f]"
+    r"[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    r"\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    r"\U000e0000-\U000e0fff]+"
+)
+# The runs of them that shape the character before, which each pattern starts with.
+_SHAPING = re.compile(
+    r"[\u0590-\u1cff\ua800-\uabff\ufb1d-\ufefc][\u180b-\u180f\u200c-\u200f]"  # Joining scripts.
+    r"|[\xa9\xae\u203c-\u3299\U0001f000-\U0001faff][\ufe0e\ufe0f]?\u200d?"  # Emoji.
+    r"|[#*0-9]\ufe0f|\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"
+    r"|[\u3400-\u9fff\U00020000-\U0003ffff][\ufe00-\ufe02\U000e0100-\U000e011f]"  # Variants.
 )
 _SENTENCE_END = re.compile(
     r"""[。！？]+[”’」』）)]*\s*|[.!?]["'”’)\]]*(?:\[\^\d+\])*\s+(?![a-z])"""
@@ -28,13 +36,22 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def without_invisible(text: str) -> str:
+    def kept(run: re.Match[str]) -> str:
+        return (
+            run[0] if run.start() and _SHAPING.fullmatch(text, run.start() - 1, run.end()) else ""
+        )
+
+    return text if text.isascii() else _INVISIBLE.sub(kept, text)
+
+
 def clean_line(text: str) -> str:
     is_plain = text.isascii() and text.isprintable()
-    return " ".join((text if is_plain else _INVISIBLE.sub("", text)).split())
+    return " ".join((text if is_plain else without_invisible(_NOISE.sub("", text))).split())
 
 
 def clean_code(text: str) -> str:
-    lines = _INVISIBLE.sub("", text).replace("\xa0", " ").splitlines()
+    lines = without_invisible(_NOISE.sub("", text)).replace("\xa0", " ").splitlines()
     return "\n".join(line.rstrip() for line in lines).strip("\n")
 
 

@@ -11,14 +11,12 @@ from websift_tray.browser.page.tab import Tab
 from websift_tray.errors import BrowserError
 from websift_tray.network import addresses
 from websift_tray.network.guard import Guard
+from websift_tray.text.masks import masked
 from websift_tray.tools.browser_result import Outcome
 
 _LEVELS = ("error", "warning", "log")
 _TALK = ("Document", "XHR", "Fetch", "WebSocket", "EventSource")
 _MAX_WITH_HEADERS = 5
-_SECRET_PARAMETER = re.compile(
-    r"(?i)([?&#][^=&#]*(?:token|key|secret|pass|pwd|auth|sig|session|ticket|code)[^=&#]*=)[^&#]+"
-)
 # The relay can tell the browser of a server that is down only by hanging up.
 _HUNG_UP = ("ERR_EMPTY_RESPONSE", "ERR_CONNECTION_CLOSED", "ERR_TUNNEL_CONNECTION_FAILED")
 
@@ -107,8 +105,8 @@ def _refusal(request: Request, guard: Guard) -> str | None:
 def _shown(url: str, tab: Tab, most: int) -> str:
     """Without the page's own origin, and without what looks like a secret."""
     origin = "{}://{}/".format(*urlsplit(tab.url))
-    short = url[len(origin) - 1 :] if url.startswith(origin) else re.sub(r"//[^/@]*@", "//", url)
-    short = _SECRET_PARAMETER.sub(r"\1***", short)
+    url = masked(url, strict=True)
+    short = url[len(origin) - 1 :] if url.startswith(origin) else url
     return short if len(short) <= most else f"{short[: most - 1]}…"
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from websift_tray.core.result import Image, ToolResult
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
+from websift_tray.text.masks import masked
 from websift_tray.tools.base import UNTRUSTED
 from websift_tray.tools.browser_arguments import BrowserArguments
 
@@ -28,12 +29,14 @@ def write_result(
 ) -> ToolResult:
     facts: Json = {"url": outcome.url, "title": outcome.title, "readyState": outcome.ready}
     facts |= {"seconds": round(seconds, 2), **outcome.fields}
+    # Before the cut, after which half a secret would look like none.
+    outcome.text = masked(outcome.text, strict=args.known_action in ("console", "network"))
     problem, has_text = outcome.problem, "screenshot" not in facts
     if has_text and args.offset and args.offset >= len(outcome.text) and not problem:
         problem = f"offset {args.offset} is past the end: there are {len(outcome.text)} characters."
         if not steps and not outcome.notes:
             raise UsageError(problem)
-    lines = [outcome.url[:2000], f"{outcome.title} | {facts['route']} | {seconds:.1f} s"]
+    lines = [masked(outcome.url)[:2000], f"{outcome.title} | {facts['route']} | {seconds:.1f} s"]
     lines += [_steps_line(facts["actions"], steps)] if steps else []
     lines += [f"Saved: {path}" for path in facts.get("downloads", ())]
     if tabs := facts.get("tabs"):

@@ -9,6 +9,7 @@ from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
+from websift_tray.text import masks
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.tools.base import UNTRUSTED, Arguments, Call, Tool, Whole, clamped
@@ -51,6 +52,7 @@ async def run(services: Services, args: ReadArguments, call: Call) -> ToolResult
         )
     )
     reading = await services.worker.run(jobs.read_page, page.parsed.blob, args.options())
+    masks.note(reading.secrets)
     return report(page, reading, args)
 
 

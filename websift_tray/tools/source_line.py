@@ -1,6 +1,7 @@
 """How a result names its page. A page chooses its own title and address, so both are bounded."""
 
 from websift_tray.pages.page import Page
+from websift_tray.text.masks import masked
 from websift_tray.text.sentences import clean_line, clip
 
 MAX_TITLE_CHARS = 200
@@ -12,7 +13,7 @@ def shown_title(title: str) -> str:
 
 
 def shown_url(url: str) -> str:
-    return clip(clean_line(url[: 2 * MAX_URL_CHARS]), MAX_URL_CHARS)
+    return clip(clean_line(masked(url)[: 2 * MAX_URL_CHARS]), MAX_URL_CHARS)
 
 
 def age_words(seconds: float) -> str:

@@ -12,7 +12,7 @@ from pydantic import AliasChoices, ValidationError
 from websift_tray.core.history import Entry, describe
 from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
-from websift_tray.errors import WebsiftError
+from websift_tray.errors import UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.settings import Settings
 from websift_tray.settings.table import Usage
@@ -20,6 +20,7 @@ from websift_tray.system import slots
 from websift_tray.system.events import Event
 from websift_tray.tools import browser, digest, missions, proxy, read, search
 from websift_tray.tools.base import Call, Tool, plain_failure
+from websift_tray.tools.door import Door, door_for
 from websift_tray.tools.sizes import too_large
 
 TOOLS: list[Tool[Any]] = [digest.TOOL, read.TOOL, browser.TOOL, proxy.TOOL, *search.TOOLS]
@@ -100,6 +101,11 @@ class Toolbox:
 
     async def _run(self, name: str, arguments: object, call: Call) -> ToolResult:
         slots.conversation.set(call.conversation)
+        with door_for(self._services, call) as door:
+            result = await self._answer(name, arguments, door)
+            return replace(result, text=door.outward(result.text), data=door.outward(result.data))
+
+    async def _answer(self, name: str, arguments: object, door: Door) -> ToolResult:
         store = self._services.settings
         settings = store.refresh()
         offered = {tool.name: tool for tool in offered_tools(settings)}
@@ -108,10 +114,10 @@ class Toolbox:
             is_off = any(known.name == name for known in TOOLS)
             why = "is switched off in toolGroups" if is_off else "is not a tool"
             return plain_failure(f"{name[:60]} {why}. The tools are: {', '.join(offered)}.")
-        usage = usage_for(settings, call)
+        usage = usage_for(settings, door.call)
         if usage == "off" and not tool.works_while_off(arguments):
             return tool.failure(OFF_NOTICE)
-        result = await self._attempt(tool, arguments, call)
+        result = await self._attempt(tool, arguments, door)
         if tool.group == "missions":  # Their text is JSON.
             return result
         extra = [f"Settings: {problem}" for problem in store.problems[:3]]
@@ -123,13 +129,17 @@ class Toolbox:
             extra.append(_FORCE_LINE)
         return replace(result, text="\n".join([result.text, *extra]))
 
-    async def _attempt(self, tool: Tool[Any], arguments: object, call: Call) -> ToolResult:
+    async def _attempt(self, tool: Tool[Any], arguments: object, door: Door) -> ToolResult:
         given: Json = arguments if isinstance(arguments, dict) else {}
         for name in _known_arguments(tool) & given.keys():
             if fault := too_large(name, given[name]):
                 return _bad_arguments(tool, f"{name}: {fault}")
         try:
-            parsed = tool.arguments.model_validate({} if arguments is None else arguments)
+            parsed = tool.arguments.model_validate(
+                {} if arguments is None else door.inward(arguments)
+            )
+        except UsageError as error:
+            return tool.failure(str(error))
         except ValidationError as error:
             faults = "; ".join(
                 f"{fault['loc'][0] if fault['loc'] else 'arguments'}: "
@@ -139,7 +149,7 @@ class Toolbox:
             return _bad_arguments(tool, faults)
         try:
             async with asyncio.timeout(CALL_TIMEOUT_S):
-                return await tool.run(self._services, parsed, call)
+                return await tool.run(self._services, parsed, door.call)
         except WebsiftError as error:
             return tool.failure(str(error))
         except TimeoutError:
