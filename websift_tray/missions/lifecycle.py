@@ -10,6 +10,7 @@ from websift_tray.missions.store import note
 from websift_tray.missions.store.disk import inside, save_json
 from websift_tray.missions.store.manifest import Manifest
 from websift_tray.missions.store.store import Store
+from websift_tray.text.masks import masked
 
 BY_USER = "stopped_by_user"
 
@@ -36,7 +37,7 @@ def conclude(
             if not (conclusion or "").strip():
                 return mission
             reason = reason or mission.stop_reason
-        conclusion = (conclusion or "").strip() or note.conclusion_in(note.read(folder))
+        conclusion = masked(conclusion or "").strip() or note.conclusion_in(note.read(folder))
         if not conclusion:
             raise MissionError(
                 "conclusion_required", "Give conclusion, or write a ## Conclusion in mission.md."

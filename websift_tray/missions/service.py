@@ -48,7 +48,9 @@ class Missions:
 
     def store(self, project: Path) -> Store:
         """Blocks."""
-        return Store(project, self._locks.setdefault(project, StoreLock()))
+        store = Store(project, self._locks.setdefault(project, StoreLock()))
+        store.protect_older()
+        return store
 
     async def start(self, caller: Caller, request: StartRequest) -> Json:
         store, config = await self._open(caller)

@@ -48,6 +48,14 @@ def write_atomic(path: Path, content: str | bytes, *, private: bool = False) -> 
         draft.unlink(missing_ok=True)
 
 
+def make_private(path: Path) -> None:
+    """From now on the file is readable by the user only."""
+    if sys.platform == "win32":
+        windows.restrict_to_user(path)
+    else:
+        path.chmod(0o600)
+
+
 def _replace(draft: Path, path: Path) -> None:
     # Windows refuses while any reader, such as a virus scanner, has the target open.
     for tries_left in reversed(range(_REPLACE_TRIES)):

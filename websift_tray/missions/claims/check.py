@@ -13,6 +13,7 @@ from websift_tray.missions.claims.derived import MAX_TERMS, derivation
 from websift_tray.missions.claims.evidence import SHOWN_CHARS, Evidence, Mention, Sentence, scale_in
 from websift_tray.missions.claims.numbers import Number
 from websift_tray.missions.claims.statements import Citation, Statement, read_note
+from websift_tray.text.masks import blanked
 from websift_tray.text.sentences import CJK, clip
 from websift_tray.urls import is_route, page_key
 
@@ -87,7 +88,7 @@ def _check_citation(citation: Citation, source: Source | None) -> Json:
 def _cited_keys(url: str) -> set[str]:
     """A page that was fetched without a fragment may be cited with one, unless that is a route."""
     page, _, fragment = url.partition("#")
-    return {page_key(url), page_key(url if is_route(fragment) else page)}
+    return {page_key(blanked(cited)) for cited in (url, url if is_route(fragment) else page)}
 
 
 class _Claim:

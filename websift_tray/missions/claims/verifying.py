@@ -11,6 +11,7 @@ from websift_tray.missions.store.disk import inside, save_json
 from websift_tray.missions.store.ids import now
 from websift_tray.missions.store.store import Store
 from websift_tray.system.files import read_json
+from websift_tray.text.masks import blanked
 from websift_tray.urls import page_key
 
 NAME = "checks.json"
@@ -39,7 +40,7 @@ def verify(project: Path, mission_id: str, with_numbers: bool) -> Json:
             url, text = page.url, f"{page.content}\n{page.title}"
         except MissionError as error:
             fault = error.message
-        keys = frozenset({*row.url_keys(), page_key(url)})
+        keys = frozenset(page_key(blanked(key)) for key in (*row.url_keys(), url))
         return Source(row.artifact_id, url, keys, row.quality, text, fault)
 
     text = note.read(folder)
@@ -47,7 +48,7 @@ def verify(project: Path, mission_id: str, with_numbers: bool) -> Json:
     with suppress(OSError):  # The result stands even if the board cannot be told of it.
         kept = result | {"checked_at": now(), "note_digest": _digest(text)}
         if folder.is_dir():
-            save_json(inside(folder, NAME), kept)
+            save_json(inside(folder, NAME), kept, private=True)  # It quotes the pages.
     return {"mission_id": mission_id, **result, "mission_md_path": str(folder / note.NAME)}
 
 

@@ -105,7 +105,9 @@ class Fetcher:
         if request.key in under_way:
             return None
         row = mission.page_at(request.key)
-        is_hit = row and not request.force and not self._is_outdated(row, request.url)
+        # A clone of the project has the list of pages, but not the pages.
+        is_here = row and (store.folder(request.mission_id) / "pages" / row.artifact_id).is_dir()
+        is_hit = row and is_here and not (request.force or self._is_outdated(row, request.url))
         if row and is_hit and not config.cache_hit_counts_as_budget:
             return StoredFetch(mission, row, cached=True)
         allowlist, depth, parent = None, 0, None

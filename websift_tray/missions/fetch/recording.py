@@ -15,9 +15,13 @@ from websift_tray.missions.store.ids import new_id, now
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store
 from websift_tray.pages.page import Page
+from websift_tray.text.masks import masked
+from websift_tray.text.sentences import weight
 from websift_tray.urls import host_of, page_key
 
 _PLAIN = re.compile(r"(?<!%)(?<!%\w)[A-Za-z0-9]+")  # What no spelling of a URL escapes.
+_FAULTS = frozenset(("truncated", "js_shell"))  # A page with these may still count as full.
+_LEAST_SHARE = 0.5  # Of the stored text. Less is a stub, whatever it says of itself.
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class FetchRequest:
 
     @property
     def key(self) -> str:
-        return page_key(self.url)
+        return _stored_key(self.url)
 
     @property
     def host(self) -> str:
@@ -92,30 +96,61 @@ def enter(request: FetchRequest, approved: ApprovedFetch, outcome: FetchOutcome)
                 fences.note_full_page(mission, request.config, request.host)
             row = mission.page_at(request.key)
             if quality == "full":  # Walls are not merged: many pages lead to one sign-in form.
-                row = row or mission.page_at(page_key(outcome.page.url))
-            would_lose = row is not None and row.quality == "full" and quality == "blocked"
+                row = row or mission.page_at(_stored_key(outcome.page.url))
+            loss = _loss(request, row, outcome) if row else None
             if not row:
                 row = Fetched(artifact_id=new_id("p"), url=request.url, depth=approved.depth)
                 row.parent_artifact_id = approved.parent
                 mission.fetched.append(row)
                 new_folder = store.folder(request.mission_id) / "pages" / row.artifact_id
-            if not would_lose:
+            if not loss:
                 _update(row, request, outcome)
                 folder = artifacts.page_folder(store.folder(request.mission_id), row.artifact_id)
-                artifacts.save(folder, _record(request, row, outcome))
+                artifacts.save(
+                    folder, _record(request, row, outcome), private=_is_personal(request, outcome)
+                )
     except MissionError:
         if new_folder:
             shutil.rmtree(new_folder, ignore_errors=True)
         raise
-    if would_lose:
-        raise MissionError(
-            "fetch_failed", f"{outcome.page.fault} The earlier copy is kept as {row.artifact_id}."
-        )
+    if loss:
+        raise MissionError("fetch_failed", f"{loss} The earlier copy is kept as {row.artifact_id}.")
     return StoredFetch(mission, row, cached=False)
 
 
+def _stored_key(url: str) -> str:
+    return page_key(masked(url))
+
+
+def _is_personal(request: FetchRequest, outcome: FetchOutcome) -> bool:
+    """Whether it took a login, or a secret in the address, to get the page."""
+    return bool(outcome.login) or any(masked(url) != url for url in (request.url, outcome.page.url))
+
+
+def _loss(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> str | None:
+    """Why the stored copy is better than the new one, if it is."""
+    try:
+        folder = artifacts.page_folder(request.store.folder(request.mission_id), row.artifact_id)
+        old, new = artifacts.load(folder), outcome.assessment
+    except MissionError:
+        return None  # Anything is better than a damaged copy.
+    if new.quality == "blocked" and row.quality != "blocked":
+        return outcome.page.fault or "The page now has no text."
+    if row.quality != "full":
+        return None
+    before, after = weight(old.content), weight(new.content)
+    faults = sorted(_FAULTS.intersection(new.signals).difference(old.signals))
+    if new.quality == "full" and after >= before * (1 if faults else _LEAST_SHARE):
+        return None
+    signs = ", ".join(new.signals) or "much shorter"
+    return (
+        f"The page now looks incomplete ({signs}): {len(new.content)} characters, where "
+        f"{len(old.content)} are stored. web_read with fresh shows it, and a new mission stores it."
+    )
+
+
 def _update(row: Fetched, request: FetchRequest, outcome: FetchOutcome) -> None:
-    row.normalized_url = page_key(outcome.page.url)
+    row.normalized_url = _stored_key(outcome.page.url)
     row.requested_keys = list(dict.fromkeys([*row.requested_keys, request.key]))
     row.quality, row.login = outcome.assessment.quality, outcome.login
     row.fetched_at = now(outcome.page.age_s)

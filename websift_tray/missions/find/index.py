@@ -102,7 +102,7 @@ def _build(folder: Path, version: Stamp) -> PageIndex:
     entries = array("Q", sorted(unsorted))
     data = _HEADER.pack(_VERSION, *version[:2], len(page.chunks)) + entries.tobytes()
     with suppress(OSError, MissionError):  # A store that cannot be written can still be searched.
-        write_atomic(inside(folder, NAME), data + crc32(data).to_bytes(4))
+        write_atomic(inside(folder, NAME), data + crc32(data).to_bytes(4), private=True)
     return PageIndex(entries, len(page.chunks))
 
 

@@ -11,6 +11,7 @@ from websift_tray.missions.failures import damaged
 from websift_tray.missions.store.disk import inside, save_json
 from websift_tray.system.files import read_json, write_atomic
 from websift_tray.text.document import Link
+from websift_tray.text.masks import masked
 
 _REFETCH = "Fetch its URL again with force."
 
@@ -44,17 +45,20 @@ def chunk_ends(text: str, size: int) -> list[int]:
     return [*ends, len(text)] if text else []
 
 
-def save(folder: Path, record: Json) -> None:
+def save(folder: Path, record: Json, *, private: bool) -> None:
     """Chunks and links are also written as files, for people and for the agent's file tools."""
     earlier: Json = {}
     with suppress(FileNotFoundError, ValueError, TypeError):
         earlier |= read_json(folder / "page.json")
-    chunks = _slices(record["content"], record["chunkEnds"])
+    content, ends = masked(record["content"]), record["chunkEnds"]
+    if content != record["content"]:
+        ends = chunk_ends(content, max(map(len, _slices(record["content"], ends))))
+    record, chunks = record | {"content": content, "chunkEnds": ends}, _slices(content, ends)
     paths = [inside(folder, "chunks", f"{number:03}.md") for number in range(len(chunks))]
     for path, chunk in zip(paths, chunks, strict=True):
-        write_atomic(path, chunk)
-    save_json(inside(folder, "links.json"), record["links"])
-    save_json(inside(folder, "page.json"), earlier | record)
+        write_atomic(path, chunk, private=private)
+    save_json(inside(folder, "links.json"), record["links"], private=private)
+    save_json(inside(folder, "page.json"), earlier | record, private=private)
     for stale in set(inside(folder, "chunks").glob("*.md")).difference(paths):
         stale.unlink()
 

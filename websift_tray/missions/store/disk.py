@@ -7,6 +7,7 @@ from pathlib import Path
 
 from websift_tray.missions.failures import MissionError
 from websift_tray.system.files import write_atomic
+from websift_tray.text.masks import all_masked
 
 Stamp = tuple[int, int, int]
 
@@ -25,10 +26,11 @@ def stamp(path: Path | str) -> Stamp:
     return facts.st_mtime_ns, facts.st_size, facts.st_ino
 
 
-def save_json(path: Path, value: object) -> None:
+def save_json(path: Path, value: object, *, private: bool = False) -> None:
+    """No file of a mission holds an address's secret, since a project gets shared."""
     # JavaScript may have stored half of a surrogate pair; this writes it back as the same escape.
-    text = json.dumps(value, ensure_ascii=False, indent=2) + "\n"
-    write_atomic(path, text.encode(errors="backslashreplace"))
+    text = json.dumps(all_masked(value), ensure_ascii=False, indent=2) + "\n"
+    write_atomic(path, text.encode(errors="backslashreplace"), private=private)
 
 
 def encoding_of(data: bytes) -> str:

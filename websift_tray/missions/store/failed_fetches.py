@@ -8,6 +8,7 @@ from websift_tray.missions.failures import MissionError
 from websift_tray.missions.store.disk import inside, save_json
 from websift_tray.missions.store.store import Store
 from websift_tray.system.files import read_json
+from websift_tray.text.masks import masked
 
 NAME = "failed.json"
 MAX_KEPT = 50
@@ -17,7 +18,7 @@ _WORTH_KEEPING = ("fetch_failed", "spawn_failed", "allowlist_denied")
 
 def record(store: Store, mission_id: str, url: str, error: MissionError) -> None:
     if error.code in _WORTH_KEEPING:
-        folder = store.folder(mission_id)
+        folder, url = store.folder(mission_id), masked(url)
         with suppress(MissionError, OSError), store.editing(mission_id):
             others = [row for row in _stored(folder) if row["url"] != url]
             rows = [*others, {"url": url, "problem": error.message}]

@@ -8,6 +8,7 @@ from websift_tray.missions.failures import damaged
 from websift_tray.missions.store.disk import encoding_of, inside
 from websift_tray.missions.store.manifest import Manifest
 from websift_tray.system.files import read_bytes, write_atomic
+from websift_tray.text.masks import blanked, masked
 from websift_tray.text.sentences import clip
 
 NAME = "mission.md"
@@ -25,7 +26,7 @@ _CONCLUSION = re.compile(
 def create(folder: Path, mission: Manifest) -> None:
     title, goal = clip(_one_line(mission.note), 200), _one_line(mission.goal)
     text = f"# {title}\n\n_status: active_\n\n## Goal\n\n{goal}\n\n## Sources\n"
-    write_atomic(folder / NAME, text)
+    write_atomic(folder / NAME, masked(text))
 
 
 def read(folder: Path) -> str:
@@ -83,16 +84,20 @@ def mark_active(folder: Path) -> None:
     _change(folder, lambda text: _STATUS.sub("_status: active_", _FOOTER.sub("", text), count=1))
 
 
+def mask_secrets(folder: Path) -> None:
+    _change(folder, lambda text: text)
+
+
 def without_marks(text: str) -> str:
     """The same for a note before and after it was stopped or reopened."""
-    return _STATUS.sub("", _FOOTER.sub("", text)).strip()
+    return blanked(_STATUS.sub("", _FOOTER.sub("", text))).strip()
 
 
 def _change(folder: Path, edit: Callable[[str], str]) -> None:
-    """The file keeps its encoding and its kind of line break."""
+    """The file keeps its encoding and its kind of line break, and loses any secret."""
     text, encoding = _load(folder)
     plain = text.replace("\r\n", "\n")
-    if (changed := edit(plain)) != plain:
+    if (changed := masked(edit(plain))) != plain:
         changed = changed.replace("\n", "\r\n") if "\r\n" in text else changed
         write_atomic(folder / NAME, changed.encode(encoding))
 

@@ -5,6 +5,7 @@ The manifests are the truth. `index.json` is written from them, for other progra
 
 from __future__ import annotations
 
+import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,7 +18,7 @@ from pydantic import ValidationError
 from websift_tray.json_types import Json
 from websift_tray.missions.config import Config, first_fault, load_config
 from websift_tray.missions.failures import MissionError, damaged, writing
-from websift_tray.missions.store import note
+from websift_tray.missions.store import note, privacy
 from websift_tray.missions.store.disk import Stamp, inside, save_json, stamp
 from websift_tray.missions.store.ids import ARTIFACT_ID, MISSION_ID, checked_id, now
 from websift_tray.missions.store.lock import StoreLock
@@ -26,6 +27,7 @@ from websift_tray.system.files import read_json
 
 STORE = Path(".dsh/web-missions")
 INDEX_ROWS = 50
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,7 @@ class Store:
         with writing(self.root), self._lock.held(self.root):
             try:
                 note.create(draft, mission)
+                privacy.keep_out_of_git(draft)
                 save_json(draft / "manifest.json", mission.as_json())
                 draft.rename(self.folder(mission.mission_id))
             finally:
@@ -155,6 +158,17 @@ class Store:
             folder = self._existing(mission_id)
             shutil.rmtree(folder.rename(self.root / f".{folder.name}.gone"), ignore_errors=True)
             self.refresh_index()
+
+    def protect_older(self) -> None:
+        """One that cannot be changed just now still opens, and the next call tries again."""
+        for folder in self.root.glob("m-*"):
+            if MISSION_ID.fullmatch(folder.name) and not privacy.is_protected(folder):
+                try:
+                    with self._lock.held(self.root):
+                        privacy.protect(self._existing(folder.name))
+                        self.refresh_index()
+                except (OSError, MissionError) as error:
+                    log.warning("%s could not be made safe to share: %s", folder, error)
 
     def refresh_index(self) -> StoreListing:
         # Nothing depends on the index, and the next call tries again.
