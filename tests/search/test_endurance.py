@@ -222,3 +222,14 @@ async def test_a_silent_engine_gives_way_to_the_next(core, engines, monkeypatch)
     engines.serve("mojeek", engines.hang)
     engines.serve("bing", tea_links("a"))
     assert urls(await core.ok("web_find", query=TEA)) == tea_links("a")
+
+
+async def test_searches_made_together_keep_to_the_allowances(core, engines, site, monkeypatch):
+    monkeypatch.setattr("websift_tray.search.running.HEDGE_S", 0.05)  # Each engine seems silent.
+    paths = {"baidu": "/baidu/s", "sogou": "/sogou/web"}
+    for name in paths:
+        engines.serve(name, tea_links(name))
+    asks = (core.call("web_find", query=f"{TEA} {n}", aliases=f"{TEA} leaf {n}") for n in range(5))
+    results = await asyncio.gather(*asks)
+    assert not results[0].is_error
+    assert [len(site.hits(path)) for path in paths.values()] == [4, 2]

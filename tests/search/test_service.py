@@ -113,11 +113,12 @@ async def test_an_engine_left_behind_counts_the_next_time(core, engines):
     assert "http://late.test/" in urls(await core.ok("web_find", query=TEA))
 
 
-async def test_a_burst_past_the_pace_is_not_sent(core, engines):
+async def test_a_burst_past_the_allowance_is_not_sent(core, engines):
     engines.serve("sogou", tea_links("a"))
     calls = (core.call("web_search_meta", query=f"tea {n}", maxWaitSeconds=2) for n in range(6))
     results = await asyncio.gather(*calls)
-    assert sum("asked too often" in result.text for result in results) == 3
+    assert sum("asked too often" in result.text for result in results) == 4
+    assert len(engines.asked("sogou")) == 2
 
 
 async def test_only_opaque_links_that_are_shown_are_resolved_and_then_filtered(core, engines, site):

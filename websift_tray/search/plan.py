@@ -43,6 +43,7 @@ class EngineQuery:
     role: Literal["main", "specialist", "extra", "stand-in", "site"] = "main"
     optional: bool = False  # Others can answer with no proxy, so none is started for it.
     insisting: bool = False  # Ask it even if it has lately been unreachable.
+    probing: bool = False  # Ask it past its allowance, to find out whether the guess is too low.
     in_browser: bool = False  # The one try in Chrome that follows a refusal over HTTP.
 
 

@@ -21,6 +21,7 @@ class Standing:
     unreachable: bool = False  # Its latest request failed.
     used: int = 0
     limit: int | None = None  # None for an engine that keeps no count.
+    busy: bool = False  # Some search is waiting for it.
     firm: bool = False  # The limit comes from a refusal, and is no guess.
     browser_try: bool = False  # It refused over HTTP, and Chrome has not been tried since.
 
@@ -53,6 +54,7 @@ class Rota:
         self._named = named
         self._stand_ins = list(stand_ins)
         self._in_browser: set[str] = set()
+        self._has_company = self._is_awaited()  # Other searches were under way when it began.
         self.in_order = in_order
         self.enough = 1 if in_order else min(FEW_RESULTS, limit)
         self.unasked_wordings: list[str] = []
@@ -92,16 +94,21 @@ class Rota:
                 return [replace(main, in_browser=True)]
         if kept or answered:
             return []
-        # A guessed limit may be too low, and only asking past it can show that.
+        # A guessed limit may be too low, and only asking past it can show that. Never while an
+        # answer is awaited: searches made together would each do so.
         guessed = [turn for turn in self._waiting if not self._standing(turn[0]).firm]
-        if guessed:
-            return self._take([max(guessed, key=lambda t: self._standing(t[0]).limit or 0)])[:1]
-        return []
+        if not guessed or self._has_company or self._is_awaited():
+            return []
+        main, *_ = self._take([max(guessed, key=lambda t: self._standing(t[0]).limit or 0)])
+        return [replace(main, probing=True)]
 
     def stand_ins(self) -> Turn:
         """The specialists for when no web engine answers. They are handed out once."""
         stand_ins, self._stand_ins = self._stand_ins, []
         return stand_ins
+
+    def _is_awaited(self) -> bool:
+        return any(s.busy and s.limit for s in map(self._standing, self._mains))
 
     @staticmethod
     def _is_free(standing: Standing) -> bool:

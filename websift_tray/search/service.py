@@ -202,6 +202,8 @@ class Search:
             detail = "saved for later searches"
             if rota.in_order and running.merged.kept:
                 detail = "not needed, as an earlier engine answered"
+            elif ask in rota.spent() and not running.merged.kept:
+                detail = "asked too often"
             reports.append(EngineReport(ask.engine.id, "skipped", 0, detail))
         refused = not any(report.outcome in ("results", "empty") for report in reports)
         asked = {report.id for report in reports}
@@ -235,8 +237,10 @@ class Search:
         if refused and waits:
             returns = ", ".join(f"{name} in {span(wait)}" for wait, name in sorted(waits))
             notes.append(f"Engines return: {returns}.")
-        if rota.unasked_wordings:
-            wordings = ", ".join(map(repr, rota.unasked_wordings))
+        held_back = {ask.query.text for ask in running.asks_that("skipped", roles=("extra",))}
+        unasked = [*rota.unasked_wordings, *(a for a in running.query.aliases if a in held_back)]
+        if unasked:
+            wordings = ", ".join(map(repr, dict.fromkeys(unasked)))
             notes.append(f"Not searched for, to spare the engines: {wordings}.")
         return reports + helpers, notes
 
@@ -244,7 +248,7 @@ class Search:
         """When engines truly have nothing, try looser wordings on one of them, and say so."""
         query, empty = running.query, running.asks_that("empty", roles=("main",))
         engine_query = next(
-            (replace(a, in_browser=False) for a in empty if a.engine.whole_web), None
+            (replace(a, in_browser=False, probing=False) for a in empty if a.engine.whole_web), None
         )
         aliases = derive_aliases(query.text)
         if running.merged.recalled or query.aliases or not (engine_query and aliases):

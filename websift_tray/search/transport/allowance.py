@@ -16,12 +16,16 @@ class Allowance:
     refused_at: float = -math.inf
     # Searches that are planned and not yet sent, so that calls made together see each other.
     booked: set[int] = field(default_factory=set)
+    unanswered: int = 0  # Those, and the ones that were sent and have not ended.
 
     def used(self, now: float) -> int:
         return len(self._recent(now)) + len(self.booked)
 
     def limit(self, usual: int) -> int:
         return self.learnt or usual
+
+    def is_spent(self, now: float, usual: int) -> bool:
+        return len(self._recent(now)) >= self.limit(usual)
 
     def is_firm(self, now: float) -> bool:
         """Whether the limit comes from a recent refusal."""

@@ -78,15 +78,22 @@ class EngineScheduler:
             unreachable=health.failures > 0,
             used=health.allowance.used(now),
             limit=engine.allowance and health.allowance.limit(engine.allowance),
+            busy=health.allowance.unanswered > 0,
             firm=health.allowance.is_firm(now),
             browser_try=resting and may_render and health.browser_try,
         )
 
     def book(self, engine_query: EngineQuery) -> Callable[[], None]:
         """Count an ask from now on. Gives what to call when it has ended, sent or not."""
-        booked = self.health(engine_query.engine, engine_query.access).allowance.booked
-        booked.add(id(engine_query))
-        return lambda: booked.discard(id(engine_query))
+        allowance = self.health(engine_query.engine, engine_query.access).allowance
+        allowance.booked.add(id(engine_query))
+        allowance.unanswered += 1
+
+        def release() -> None:
+            allowance.booked.discard(id(engine_query))
+            allowance.unanswered -= 1
+
+        return release
 
     def open_to_browser(self, engine_query: EngineQuery) -> None:
         self.health(engine_query.engine, engine_query.access).open_to_browser(time.monotonic())
@@ -249,6 +256,11 @@ class EngineScheduler:
                 return EngineAnswer(
                     "skipped", detail=f"resting for {span(rest)}: {health.rest_cause}"
                 )
+            # Every request passes here, whatever was planned and whoever planned it.
+            is_exempt = engine_query.insisting or engine_query.probing or not engine.allowance
+            if not is_exempt and health.allowance.is_spent(now, engine.allowance or 0):
+                frees = span(health.allowance.frees_in(now))
+                return EngineAnswer("skipped", detail=f"asked too often; its turn is in {frees}")
             wait = health.wait_for_turn(now, interval_s, engine.burst)
             if now >= context.deadline:
                 return EngineAnswer("skipped", detail="the search's time ran out first")
