@@ -1,12 +1,19 @@
 """Uploads and downloads."""
 
 import asyncio
+import gzip
+import itertools
+import threading
 from pathlib import Path
 
 import pytest
 
+from tests.support.apps import eventually
 from tests.support.sites import article
 from websift_tray.browser import transfers
+from websift_tray.browser.page import shots
+from websift_tray.browser.process import downloads
+from websift_tray.tools.base import Call
 
 SHOW = "onchange='Promise.all([...files].map(f => f.text())).then(t => log.append(`got ${t}`))'"
 PICKER = (
@@ -132,7 +139,7 @@ async def test_a_download_that_is_too_large_broken_or_absent_leaves_nothing(
     assert "larger than 1 MB" in (await visitor.go_on({"download": "big"})).text
     assert "broke off" in (await visitor.go_on({"download": "broken"})).text
     assert "no download began" in (await visitor.go_on({"download": "page", "timeout": 500})).text
-    assert not list((core.home / "downloads").iterdir())
+    assert not list(core.home.glob("downloads/*"))
 
 
 @pytest.mark.parametrize(
@@ -149,3 +156,99 @@ async def test_a_download_that_is_too_large_broken_or_absent_leaves_nothing(
 )
 def test_safe_names(proposed, safe):
     assert transfers.safe_name(proposed) == safe
+
+
+async def test_a_slow_download_holds_up_no_other(core, site, visitor):
+    go_on = threading.Event()
+
+    def slow():
+        yield b"PK" * 2000
+        go_on.wait(60)
+        yield b"end"
+
+    site.add("/slow.zip", lambda h: h.stream(slow(), "application/zip"))
+    site.add("/small.zip", lambda h: h.reply(b"PK", content_type="application/zip"))
+    first = asyncio.ensure_future(visitor.open("<a href=/slow.zip>Get</a>", {"download": "Get"}))
+    try:
+        await eventually(lambda: site.hits("/slow.zip"), 60)
+        url = site.add("/other", "<a href=/small.zip>Get</a>")
+        second = await core.ok("browser", Call("other"), url=url, actions=[{"download": "Get"}])
+        assert not first.done()
+    finally:
+        go_on.set()
+    paths = [Path(result.data["downloads"][0]) for result in (await first, second)]
+    assert [path.read_bytes()[-3:] for path in paths] == [b"end", b"PK"]
+    assert sorted((core.home / "downloads").iterdir()) == paths
+
+
+def test_a_screenshot_replaces_only_the_apps_own(tmp_path):
+    def save(picture, out):
+        path = shots.chosen_path(out, str(tmp_path), tmp_path)
+        return shots.save(picture, path, tmp_path, tmp_path / "home").name
+
+    (tmp_path / "logo.png").write_bytes(b"theirs")
+    (tmp_path / "empty.png").touch()
+    (tmp_path / "link.png").symlink_to(tmp_path / "logo.png")
+    assert [save(b"1", out) for out in ("logo.png", "link.png", "empty.png")] == [
+        "logo (2).png",
+        "logo (3).png",
+        "empty (2).png",
+    ]
+    assert [save(picture, "own.png") for picture in (b"1", b"2")] == ["own.png"] * 2
+    (tmp_path / "copy.png").write_bytes(b"2")
+    (tmp_path / "own.png").write_bytes(b"2, drawn on")
+    assert [save(b"3", out) for out in ("copy.png", "own.png")] == ["copy (2).png", "own (2).png"]
+    assert (tmp_path / "logo.png").read_bytes() == b"theirs"
+
+
+FEES = b"item,fee\n" + b"".join(b"berth%d,%d\n" % (n, n * 7919) for n in range(400))
+
+
+def fees(framing, is_packed, *, is_whole, stalls=False):
+    def serve(handler):
+        body = gzip.compress(FEES) if is_packed else FEES
+        sent = body if is_whole else body[: len(body) // 2]
+        head = ["HTTP/1.1 200 OK", "Content-Type: text/csv", "Connection: close"]
+        head += ["Content-Encoding: gzip"] * is_packed
+        if framing == "length":
+            head.append(f"Content-Length: {len(body)}")
+        elif framing == "chunked":
+            head.append("Transfer-Encoding: chunked")
+            sent = b"%x\r\n%s\r\n" % (len(sent), sent) + b"0\r\n\r\n" * is_whole
+        handler.wfile.write("\r\n".join([*head, "", ""]).encode() + sent)
+        handler.close_connection = True
+        if stalls:
+            handler.hang()
+
+    return serve
+
+
+async def test_a_file_is_whole_only_if_its_end_was_seen(core, site, visitor):
+    core.services.logins.sites.add("site.test", {"site.test"}, set())  # So the browser reads it.
+    for case in itertools.product(("length", "chunked", "none"), (False, True), (False, True)):
+        framing, is_packed, is_whole = case
+        path = "/{}-{}-{}.csv".format(*case)
+        url = site.add(path, fees(framing, is_packed, is_whole=is_whole))
+        is_sure = is_whole and framing != "none"
+        read = await core.call("web_read", url=url, max_chars=20_000)
+        clicked = await visitor.open(f"<a href={path}>Get</a>", {"click": "Get"}, max_chars=20_000)
+        for result in (read, clicked):
+            assert ("broke off" not in result.text) == is_sure, (case, result.text)
+            assert ("berth399" in result.text) == is_whole, case
+        assert bool(core.services.pages.cache.get(url)) <= is_sure, case
+
+        result = await visitor.open(f"<a href={path}>Get</a>", {"download": "Get"})
+        saved = [Path(each).read_bytes() for each in result.data.get("downloads", ())]
+        if framing == "none" and not is_packed:
+            assert saved and "cannot be told" in result.text
+        else:
+            assert saved == [FEES] * is_whole and ("broke off" in result.text) != is_whole, case
+
+
+@pytest.mark.parametrize("framing", ["length", "chunked"])
+async def test_a_file_that_stalls_has_broken_off(core, site, visitor, monkeypatch, framing):
+    monkeypatch.setattr(downloads, "STALL_S", 1)
+    url = site.add("/fees.csv", fees(framing, False, is_whole=False, stalls=True))
+    assert "broke off" in (await core.call("browser", url=url)).text
+    result = await visitor.open("<a href=/fees.csv>Get</a>", {"download": "Get"})
+    assert "broke off" in result.text and not result.data.get("downloads")

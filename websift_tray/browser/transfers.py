@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import shutil
 import stat
 import unicodedata
 from contextlib import suppress
@@ -138,10 +139,21 @@ def safe_name(proposed: str) -> str:
 
 def keep_download(arrived: Path, folder: Path, proposed: str) -> Path:
     """Move it into `folder`, under a safe name that no file there has. Raises OSError."""
-    wanted = folder / safe_name(proposed)
+    folder.mkdir(parents=True, exist_ok=True)
+    path = claim_free_name(folder / safe_name(proposed))
+    try:
+        return Path(shutil.move(arrived, path))  # The folder may be on another drive.
+    except OSError:
+        path.unlink(missing_ok=True)  # Else a part would pass for the download.
+        raise
+
+
+def claim_free_name(wanted: Path) -> Path:
+    """Make an empty file there, or else as "name (2)" and so on. The system judges what is taken,
+    so links and letter case count as they do there. Raises OSError."""
     for number in count(1):
         path = wanted.with_stem(f"{wanted.stem} ({number})") if number > 1 else wanted
         with suppress(FileExistsError):
             path.touch(exist_ok=False)
             break
-    return arrived.replace(path)
+    return path

@@ -1,5 +1,6 @@
 """A URL to a document: the cache, then HTTP, then the browser."""
 
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -106,6 +107,11 @@ class Pages:
             )
 
     async def parse_file(self, file: FileReply, page_image: int | None = None) -> jobs.Parsed:
+        if file.broke_off:
+            with suppress(UnreadableError):
+                if file.body:
+                    return await self.parse_file(replace(file, broke_off=False), page_image)
+            raise PageError("The reply broke off, and its start cannot be read. Call again.")
         if file.body is None:
             why = f"over {MAX_BODY_BYTES // 2**20} MB" if file.readable else "of no readable kind"
             raise UnreadableError(f"This is a file download, {file}, {why}. It was not saved.")

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from websift_tray.text.masks import Secrets
-
 from websift_tray.text.document import Look
+from websift_tray.text.masks import Secrets
 
 
 @dataclass(frozen=True, slots=True)

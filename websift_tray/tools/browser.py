@@ -142,7 +142,7 @@ async def _look(viewer: Viewer) -> Outcome:
     if had_steps and tab.shows_error:
         problem = "No page came. Without url, the next call goes back to this one."
         return Outcome(navigation.space.url, problem=problem)
-    if tab.file and (not had_steps or (tab.file.body and action == "text")):
+    if tab.file and (not had_steps or ((tab.file.body or tab.file.broke_off) and action == "text")):
         return await viewer.read_file(tab.file)
     if tab.file:
         tab.note(f'A download of {tab.file} was not saved; the step "download" saves.')

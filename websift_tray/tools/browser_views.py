@@ -163,7 +163,13 @@ class Viewer:
             picture = await capture.element_picture(self.navigation, scope)
         else:
             picture = await capture.screenshot(self.navigation, full_page=self.args.full_page)
-        path = await asyncio.to_thread(shots.save, picture, self.out, self.services.output_folder)
+        folders = self.services.output_folder, self.services.settings.home
+        path = await asyncio.to_thread(shots.save, picture, self.out, *folders)
+        if self.out and path != self.out:
+            outcome.notes.append(
+                f'"{self.out.name}" exists and is no screenshot of this app\'s, so it was kept. '
+                f'The screenshot is "{path.name}".'
+            )
         outcome.fields["screenshot"], outcome.text = str(path), ""
         outcome.images = (Image("image/png", picture),)
 

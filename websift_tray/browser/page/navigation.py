@@ -4,12 +4,14 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.settling import await_progress, settle
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.page.workspace import OFF_RELAY, Workspace
 from websift_tray.browser.process.cdp import SilenceError
 from websift_tray.errors import PageError, WebsiftError
 from websift_tray.network import addresses
+from websift_tray.network.http.messages import HttpRequest
 from websift_tray.network.network import Network
 from websift_tray.network.visit import Visit
 from websift_tray.settings import Settings
@@ -101,6 +103,22 @@ class Navigation:
                 return
             await self.settle()
 
+    async def comes_whole_again(self, file: FileReply, body: bytes) -> bool:
+        """Whether the same request brings these bytes, and their end. Packed data marks its own
+        end, but the browser unpacks it without looking for that."""
+        from websift_tray.network.http import loop
+
+        if file.request["method"] != "GET":
+            return False
+        rules = loop.FetchRules(len(body), on_redirect=lambda old, new: None)
+        asked = HttpRequest(file.url, file.request["headers"])
+        try:
+            async with clock.timeout(self.settings.page_wait_ms / 1000):
+                reply = await loop.fetch(self._network, self.visit, asked, rules)
+        except (WebsiftError, TimeoutError):
+            return False
+        return not reply.broke_off and reply.body == body
+
     def route(self) -> str:
         """A page from the browser's own cache took none; it counts as the one that it would."""
         if self.space.is_off_relay:
@@ -128,6 +146,10 @@ class Navigation:
             raise self._too_slow() from None
         finally:
             await cancel_all([going, lost])
+        while tab.takes_file:
+            if clock.now() > deadline:
+                raise self._too_slow()
+            await await_progress(tab, 0.1)
         if tab.refusal:
             raise tab.refusal
         return None if tab.file else error or None

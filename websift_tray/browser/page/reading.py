@@ -84,7 +84,7 @@ async def render(
                 status=status,
                 route=navigation.route(),
                 private=private,
-                broke_off=tab.broke_off,
+                broke_off=not tab.file.is_whole if tab.file else tab.broke_off,
                 notes=navigation.take_notes(),
                 consent_dismissed=consent,
                 robots_tag=tab.robots_tag,

@@ -1,14 +1,20 @@
 """Where screenshots go, and how many are kept."""
 
+import hashlib
+import os
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from websift_tray.browser.transfers import claim_free_name
 from websift_tray.errors import UsageError
-from websift_tray.system.files import write_atomic
+from websift_tray.system.files import read_json, write_atomic, write_json
 
 MAX_KEPT = 200
 MAX_KEPT_BYTES = 200 * 2**20
+MAX_REMEMBERED = 500
+_saving = threading.Lock()  # Calls save in threads, and share the record of what was written.
 
 
 def chosen_path(out: str, project: str | None, output_folder: Path) -> Path:
@@ -26,11 +32,15 @@ def chosen_path(out: str, project: str | None, output_folder: Path) -> Path:
     return path
 
 
-def save(picture: bytes, path: Path | None, output_folder: Path) -> Path:
+def save(picture: bytes, path: Path | None, output_folder: Path, home: Path) -> Path:
+    """Gives where it went: beside `path`, if a file that is not our own screenshot is there."""
     folder = output_folder / "shots"
     try:
-        target = path or _claim_name(folder)
-        write_atomic(target, picture)
+        if path:
+            with _saving:
+                target = _save_as(picture, path, home / "screenshots.json")
+        else:
+            write_atomic(target := _claim_name(folder), picture)
     except OSError as error:
         raise UsageError(
             f"The screenshot could not be saved: {error}. Choose another out."
@@ -42,6 +52,30 @@ def save(picture: bytes, path: Path | None, output_folder: Path) -> Path:
             if count >= MAX_KEPT or kept_bytes > MAX_KEPT_BYTES:
                 shot.unlink()
     return target
+
+
+def _save_as(picture: bytes, path: Path, record: Path) -> Path:
+    """A file is ours while it holds the very bytes that we wrote at that place."""
+    written: list[str] = []
+    with suppress(OSError, ValueError, TypeError):
+        written = list(read_json(record))
+    before = None
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size < MAX_KEPT_BYTES:
+            before = _fingerprint(path, path.read_bytes())
+    if before and before in written:
+        written.remove(before)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path = claim_free_name(path)
+    write_atomic(path, picture)
+    with suppress(OSError):  # Then the next one only gets another name.
+        write_json(record, [*written, _fingerprint(path, picture)][-MAX_REMEMBERED:])
+    return path
+
+
+def _fingerprint(path: Path, content: bytes) -> str:
+    return hashlib.sha256(os.fsencode(os.path.normcase(path)) + b"\0" + content).hexdigest()
 
 
 def _claim_name(folder: Path) -> Path:

@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from websift_tray.browser.page import files
 from websift_tray.browser.page.dialogs import Dialogs
@@ -12,7 +11,8 @@ from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.page.lines import PassedRows
 from websift_tray.browser.page.requests import RequestLog
 from websift_tray.browser.process.cdp import Connection, Session
-from websift_tray.errors import BrowserError, WebsiftError
+from websift_tray.browser.process.downloads import Downloads
+from websift_tray.errors import WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.system.paths import resource_text
 
@@ -29,11 +29,14 @@ class Tab:
     no task; reading a file's body runs among the connection's tasks.
     """
 
-    def __init__(self, connection: Connection, session: Session, target_id: str) -> None:
+    def __init__(
+        self, connection: Connection, session: Session, target_id: str, downloads: Downloads
+    ) -> None:
         self.session = session
         self.id = target_id
         self.frame = Frame(connection, session, target_id, {})
         self._connection = connection
+        self._downloads = downloads
         self.timer_signal = secrets.token_hex(6)  # The event by which timers.js is asked.
         self.requests = RequestLog()
         self.dialogs = Dialogs()
@@ -51,6 +54,8 @@ class Tab:
         self.before_page: Callable[[], Awaitable[None]] | None = None  # Holds a reply back.
         self.only_html_is_a_page = False
         self.saves_files = False  # A step is waiting for a download.
+        self.saved_file: FileReply | None = None  # The reply that it got.
+        self.takes_file = False  # One is being read, and until then its navigation has not ended.
         self.viewport: Json | None = None  # The size that a step has set.
         self._document = ""  # The request for the page that it shows.
         # These five are about the page that it shows, and start anew with the next.
@@ -152,10 +157,12 @@ class Tab:
                 self.session.post("Fetch.continueRequest", request)
             else:
                 self.session.post("Fetch.failRequest", request | {"errorReason": "Aborted"})
-        elif self.saves_files and files.as_file(event, only_html_is_a_page=True):
+        elif self.saves_files and (file := files.as_file(event, only_html_is_a_page=True)):
+            self.saved_file = file
             self.session.post("Fetch.continueResponse", request | files.as_attachment(event))
         elif file := files.as_file(event, only_html_is_a_page=self.only_html_is_a_page):
-            self._connection.tasks.spawn(self._take_file(file, event["requestId"]))
+            self.takes_file = True
+            self._connection.tasks.spawn(self._take_file(file, event))
         elif self.before_page:
             self._connection.tasks.spawn(self._continue_after(self.before_page, request))
         else:
@@ -174,12 +181,15 @@ class Tab:
             return False
         return not self.pinned
 
-    async def _take_file(self, file: FileReply, request_id: str) -> None:
-        with suppress(BrowserError):
-            if file.readable:
-                file.body = await files.read_body(self.session, request_id)
-        self.file = file
-        self.session.post("Fetch.failRequest", {"requestId": request_id, "errorReason": "Aborted"})
+    async def _take_file(self, file: FileReply, paused: Json) -> None:
+        await files.take(file, paused, self.session, self._downloads)
+        self.takes_file = False
+        if self.navigation not in (None, paused.get("networkId")):
+            return  # The tab has gone on to something else.
+        if file.body is not None and (file.broke_off or not file.marks_its_end):
+            self.note(BROKE_OFF_NOTE if file.broke_off else files.UNMARKED_END_NOTE)
+        self.file, self.navigation = file, None
+        self.progressed.set()
 
     def _request_sent(self, event: Json) -> None:
         self.requests.sent(event)
@@ -206,7 +216,8 @@ class Tab:
     def _request_ended(self, event: Json) -> None:
         self.requests.ended(event)
         if event["requestId"] == self.navigation:
-            self.navigation, self.net_error = None, event.get("errorText")
+            if not self.takes_file:
+                self.navigation, self.net_error = None, event.get("errorText")
         elif (
             event["requestId"] == self._document
             and "errorText" in event

@@ -42,7 +42,9 @@ class BrowserInstance:
         self.pid = self._child.pid
         self.session = self.connection.browser
         self.on_popup: dict[str, Callable[[str], object]] = {}  # By the opener's id.
-        self.downloads = Downloads(self.session, self._download_refused)
+        self.downloads = Downloads(
+            self.session, setup.profile / "websift-partial", self._download_refused
+        )
         self._seen: deque[str] = deque(maxlen=200)
         self._tabs: dict[str, Tab] = {}
         self._spare: asyncio.Task[Tab] | None = None
@@ -97,7 +99,9 @@ class BrowserInstance:
         return seen
 
     async def attach(self, target_id: str) -> Tab:
-        tab = Tab(self.connection, await self.connection.attach(target_id), target_id)
+        tab = Tab(
+            self.connection, await self.connection.attach(target_id), target_id, self.downloads
+        )
         self._tabs[target_id] = tab
         return tab
 

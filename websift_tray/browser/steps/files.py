@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from websift_tray.browser import transfers
+from websift_tray.browser.page.files import UNMARKED_END_NOTE
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.process.cdp import CommandError, Session
 from websift_tray.browser.process.downloads import Download
@@ -93,12 +94,14 @@ async def _download(context: StepContext, step: Step) -> None:
         return frame_id == found.frame.id or space.owns(frame_id)
 
     limit = transfers.MAX_DOWNLOAD_BYTES
-    tab.saves_files = True
+    tab.saves_files, tab.saved_file = True, None
     try:
-        async with space.instance.downloads.expecting(folder, is_ours, max_bytes=limit) as download:
+        async with space.instance.downloads.expecting(is_ours, max_bytes=limit) as download:
             await context.click(point)
             await _await_download(context, download, step)
-            path = transfers.keep_download(download.path, folder, download.name)
+            await _check_its_end(context, download)
+            keeping = download.path, folder, download.name
+            path = await asyncio.to_thread(transfers.keep_download, *keeping)
     except OSError as error:
         raise StepError(f"the file could not be saved in {folder}: {error}") from None
     finally:
@@ -111,7 +114,7 @@ async def _await_download(context: StepContext, download: Download, step: Step) 
     tab, loop = context.tab, asyncio.get_running_loop()
     started, page = loop.time(), tab.requests.page
     patience = _DOWNLOAD_START_S if step.timeout_ms is None else step.timeout_ms / 1000
-    while not download.ended.is_set():
+    while not (download.ended.is_set() or download.has_stalled):
         waited, is_asking = loop.time() - started, tab.navigation or tab.requests.pending()
         if tab.session.ended or waited > DOWNLOAD_TIMEOUT_S:
             raise StepError(f"the download did not finish within {waited:.0f} s; nothing was saved")
@@ -134,6 +137,22 @@ async def _await_download(context: StepContext, download: Download, step: Step) 
         )
     if download.state != "completed":
         raise StepError(f'the download of "{name}" broke off; nothing was saved')
+
+
+async def _check_its_end(context: StepContext, download: Download) -> None:
+    """The browser takes a reply that does not mark its end for whole, wherever it stops."""
+    file = context.tab.saved_file
+    if not file or file.marks_its_end:
+        return
+    if not file.is_packed:
+        context.tab.note(UNMARKED_END_NOTE)
+        return
+    body = await asyncio.to_thread(download.path.read_bytes)
+    if not await context.navigation.comes_whole_again(file, body):
+        name = transfers.safe_name(download.name)
+        raise StepError(
+            f'the download of "{name}" broke off, or cannot be shown to be whole; nothing was saved'
+        )
 
 
 STEPS = [
