@@ -60,12 +60,27 @@ ACTING = """
 <a href=/b>取消我的冬季泊位预订</a>
 <a href=/b>作废此订单</a>
 <a href=/b>立即领取</a>
+<a href=/b>点击取消预订</a>
+<a href=/b>Give up the berth</a>
+<a href=/b>Supprimer la réservation</a>
+<a href=/b>Click here to cancel your booking</a>
+<a href=/b>Winter berth: cancel</a>
+<a href=/b?id=5>Archive booking</a>
+<a href=/b/setDefault?id=3>Berth</a>
+<a href=/b?c=del&id=5>Berth</a>
+<a href=/b?action=read_all>Berth</a>
+<a href=/b?t=9f8e7d6c5b4a39281706>Berth</a>
+<a href=/articles/winter/delete>Delete</a>
+<a href=/news/b role=button>Delete booking</a>
 """
 HARMLESS = """
 <a href=/show?newsid=12>Berth rules</a>
 <a href=/?newsid=12>Berth rules</a>
 <a href=/docs/git-reset>git-reset</a>
 <a href=/docs/git-reset>Reset current HEAD to the specified state</a>
+<a href=/git-reset>git reset</a>
+<a href=/show?sid=12>Berth rules</a>
+<a href=/wiki/Delete>Delete</a>
 <a href=/git-reset.html>git-reset(1)</a>
 <a href=/Methods/DELETE>DELETE</a>
 <a href=/en-US/docs/Web/API/Map/delete>delete()</a>
