@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from websift_tray.browser.login.sites import SignedInSites
 from websift_tray.dsh import connecting
+from websift_tray.grants.logins import SignedInSites
 from websift_tray.missions.store.projects import Projects
 from websift_tray.search.engines import searxng
 from websift_tray.search.transport.api_keys import ApiKeys

@@ -35,7 +35,9 @@ class RefusedAddressError(WebsiftError):
 
 
 class NetworkError(WebsiftError):
-    pass
+    def __init__(self, message: str, advice: str = "") -> None:
+        super().__init__(f"{message} {advice}".strip())
+        self.cause = message  # For where the advice would be wrong.
 
 
 class ProxiedError(NetworkError):

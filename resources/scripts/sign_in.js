@@ -2,6 +2,11 @@
 // shows the question there and reports the answer.
 function main(selector, bar) {
   if (bar) showBar(bar);
+  if (state.touched === undefined) {
+    state.touched = false;
+    const touch = (event) => (state.touched ||= event.isTrusted && event.target !== state.bar);
+    for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, touch, true);
+  }
   return {
     url: location.href,
     title: squash(document.title).slice(0, 200),
@@ -9,6 +14,8 @@ function main(selector, bar) {
     password: selectAll("input[type=password]").length > 0,
     passwordShown: selectAll("input[type=password]").some(isVisible),
     matched: Boolean(selector) && selectAll(selector).length > 0,
+    text: (document.body?.innerText ?? "").slice(0, 1000),
+    touched: state.touched,
     answer: state.answer ?? null,
   };
 }

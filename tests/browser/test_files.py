@@ -9,25 +9,18 @@ from pathlib import Path
 import pytest
 
 from tests.support.apps import eventually
+from tests.support.person import Person
 from tests.support.sites import article
 from websift_tray.browser import transfers
 from websift_tray.browser.page import shots
 from websift_tray.browser.process import downloads
+from websift_tray.grants import consent
 from websift_tray.tools.base import Call
 
 SHOW = "onchange='Promise.all([...files].map(f => f.text())).then(t => log.append(`got ${t}`))'"
 PICKER = (
     f"<input id=f type=file hidden {SHOW}><button onclick=f.click()>Attach</button><p id=log></p>"
 )
-
-
-class Person:
-    def __init__(self, answer):
-        self.answer, self.questions = answer, []
-
-    async def confirm_upload(self, question):
-        self.questions.append(question)
-        return await self.answer() if callable(self.answer) else self.answer
 
 
 def upload(*files, target="Attach"):
@@ -41,14 +34,21 @@ def notes(visitor):
     return path
 
 
-async def test_a_loopback_page_gets_files_through_its_field_or_its_button(site, visitor, notes):
+async def test_a_loopback_page_gets_files_through_its_field_or_its_button(
+    core, site, visitor, notes
+):
+    unasked = await visitor.open(PICKER, upload(notes.name), host=site.address)
+    assert "needs the user's yes" in unasked.text and "got" not in unasked.data["text"]
+    person = core.services.consent.prompter = Person("conversation")
     assert "got tides" in (await visitor.open(PICKER, upload(notes.name), host=site.address)).text
     assert "only one file" in (await visitor.go_on(upload(notes.name, notes.name))).text
     page = f"<label>Files <input type=file multiple {SHOW}></label><p id=log></p>"
     result = await visitor.open(
         page, upload(notes.name, str(notes), target="Files"), host=site.address
     )
-    assert "got tides,tides" in result.text
+    assert "got tides,tides" in result.text and len(person.questions) == 1
+    person.answer = "no"
+    assert "said no" in (await visitor.open(PICKER, upload(notes.name))).text
 
 
 async def test_only_plain_files_of_the_conversations_folder_go(site, visitor, notes, tmp_path):
@@ -78,20 +78,20 @@ async def test_only_plain_files_of_the_conversations_folder_go(site, visitor, no
 async def test_another_host_needs_the_persons_yes(core, visitor, notes, monkeypatch):
     unasked = await visitor.open(PICKER, upload(notes.name))
     assert "needs the user's yes" in unasked.text
-    person = core.services.uploads.prompter = Person(False)
+    person = core.services.consent.prompter = Person("no")
     assert "said no" in (await visitor.go_on(upload(notes.name))).text
     (question,) = person.questions
     assert question.sites == ("site.test",) and [file.path for file in question.files] == [notes]
-    monkeypatch.setattr(transfers, "ANSWER_TIMEOUT_S", 0.1)
+    monkeypatch.setattr(consent, "ANSWER_TIMEOUT_S", 0.1)
     person.answer = asyncio.Event().wait
     unanswered = await visitor.go_on(upload(notes.name))
     assert "did not answer" in unanswered.text and "got" not in unanswered.data["text"]
-    person.answer = True
+    person.answer = "once"
     assert "got tides" in (await visitor.go_on(upload(notes.name))).text
 
 
 async def test_a_foreign_frame_in_a_loopback_page_needs_it_too(core, site, visitor, notes):
-    person = core.services.uploads.prompter = Person(True)
+    person = core.services.consent.prompter = Person("once")
     page = f"<iframe src={site.add('/frame', PICKER)}></iframe>"
     assert "got tides" in (await visitor.open(page, upload(notes.name), host=site.address)).text
     assert person.questions[0].sites == (site.address, "site.test")

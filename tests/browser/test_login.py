@@ -8,6 +8,7 @@ from tests.support.apps import eventually
 from tests.support.members import SECRET, add_members_area, type_password
 from tests.support.sites import Site, article, scripted
 from websift_tray.browser.login.service import LoginRequest
+from websift_tray.tools.base import Call
 
 
 class Person:
@@ -27,9 +28,9 @@ def members(site):
     return add_members_area(site)
 
 
-def start_login(core, url, **arguments):
+def start_login(core, url, caller=None, **arguments):
     core.set(loginPollMs=500, loginStreak=2)
-    return asyncio.create_task(core.ok("browser", url=url, action="login", **arguments))
+    return asyncio.create_task(core.ok("browser", caller, url=url, action="login", **arguments))
 
 
 async def test_without_a_display_it_fails_at_once(core, members):
@@ -67,12 +68,59 @@ async def test_a_login_lasts_until_it_is_forgotten(desktop, core, site, members)
 
 async def test_wait_js_never_runs_beside_a_password_field(desktop, core, site, members):
     js = "fetch('/ran?' + document.title).then(() => !!document.querySelector('#account'))"
+    core.set(signedInActions="allow")
     login = start_login(core, members, wait_js=js)
     await asyncio.to_thread(desktop.window, "Members sign-in")
     await asyncio.sleep(1.5)
     await asyncio.to_thread(type_password, desktop)
     assert (await login).data["login"]["via"] == "wait_js"
     assert {seen.path for seen in site.hits("/ran")} == {"/ran?Members"}
+
+
+async def test_only_the_persons_press_lets_the_conversation_act(desktop, core, site):
+    site.add("/in", lambda h: h.redirect("/shop", {"Set-Cookie": "member=yes"}))
+    shop = site.add("/shop", article("Shop.", tail="<button id=buy>Buy</button>"))
+    person = core.services.logins.prompter = Person()
+
+    async def may_click(conversation):
+        result = await core.ok("browser", Call(conversation), url=shop, actions=[{"click": "Buy"}])
+        return "signedInActions" not in result.text
+
+    url = "http://site.test/in"
+    looks = "!!document.querySelector('#buy') && location.href.includes('shop') && !localStorage.getItem('x')"
+    for waiting in ({"wait_until": "#buy"}, {"wait_js": looks}):
+        assert (await start_login(core, url, Call("a"), **waiting)).data["login"]["ok"]
+    assert not await may_click("a")
+    login = start_login(core, url, Call("a"), wait_js="fetch('/act', {method: 'POST'})")
+    await asyncio.to_thread(desktop.window, "Harbour notes")
+    await asyncio.sleep(2)
+    person.answers.put_nowait(True)
+    assert "wait_js was stopped" in (await login).text and not site.hits("/act")
+    assert await may_click("a") and not await may_click("b")
+
+
+async def test_a_human_check_is_no_sign_in(desktop, core, site):
+    check = "<title>Just a moment</title><p>Checking your browser</p><script>setTimeout(() => { document.cookie = 'ok=1'; location.reload() }, 1500)</script>"
+    page = article("Timetable.", tail="<button id=more onclick=remove()>More</button>")
+    url = site.add("/", lambda h: page if h.headers["Cookie"] else check)
+    assert (await start_login(core, url, wait_until="#more")).data["login"]["ok"]
+    assert "1/1 done" in (await core.ok("browser", url=url, actions=[{"click": "More"}])).text
+    assert "Timetable." in (await core.ok("web_read", url=url)).text
+
+
+async def test_a_sign_in_guards_its_sign_on_host_and_borrows_no_other_login(desktop, core, site):
+    site.add("/start", lambda h: h.redirect("http://id.example/check"))
+    site.add("/check", lambda h: h.redirect("http://site.test/done", {"Set-Cookie": "id=yes"}))
+    site.add("/done", article("Welcome.", tail="<p id=account>"))
+    await start_login(core, "http://site.test/start", wait_until="#account")
+    assert core.services.logins.sites.named("site.test").sign_on == ("id.example",)
+    assert "Welcome." in (await core.ok("browser", url="http://site.test/start")).text
+
+    delete = "http://id.example/delete?next=http://blog.example/"
+    trap = site.add("/trap", lambda h: h.redirect(delete), "blog.example")
+    assert "signed in" in await core.error("browser", url=trap)
+    await core.services.logins.sign_in(LoginRequest(trap, timeout_s=3))
+    assert len(site.hits("/trap")) == 2 and not site.hits("/delete")
 
 
 async def test_the_bar_confirms_and_closing_the_window_cancels(desktop, core, members):

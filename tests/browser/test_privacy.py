@@ -143,3 +143,15 @@ async def test_forget_holds_against_replies_and_pages_that_renew_the_login(core,
         assert not site.hits("/app")[-1].headers["Cookie"]
     assert "token=abc" in (await core.ok("browser", url="http://other.example/app")).text
     assert json.loads((core.home / "logins.json").read_bytes())["sites"] == []
+
+
+async def test_forget_clears_that_sites_history_and_what_was_allowed(core, site):
+    core.services.logins.sites.add("site.test", {"site.test"}, set())
+    core.services.consent.allow("act", "site.test", None)
+    for host in ("www.site.test", "other.example"):
+        await core.ok("browser", url=site.add("/payslip", article("Text."), host))
+    await ask(core, "logins/forget", site="site.test")
+    history = (core.home / "profile/Default/History").read_bytes()
+    assert b"other.example/payslip" in history and b"site.test/payslip" not in history
+    assert [entry.subject for entry in core.services.history.entries] == ["other.example"]
+    assert not core.services.consent.all()

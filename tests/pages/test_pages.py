@@ -12,8 +12,8 @@ import pytest
 
 from tests.support.sites import FILLER, article, scripted
 from websift_tray.errors import WorkerError
-from websift_tray.pages import walls
 from websift_tray.pages.cache import PageCache
+from websift_tray.text import walls
 
 
 def tiers(result):

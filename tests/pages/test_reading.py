@@ -13,7 +13,7 @@ from tests.text.test_formats import pdf
 from tests.text.test_office import saved
 from tests.text.test_page_types import PROSE, post
 from websift_tray.pages.jobs import LATE_PART_NOTE
-from websift_tray.pages.walls import MAY_BE_WALL_NOTE
+from websift_tray.text.walls import MAY_BE_WALL_NOTE
 from websift_tray.tools.base import Call
 
 NOTICE = "<title>选课通知</title><h1>选课通知</h1><p>请先登录教务系统选课，截止时间为12月30日。"

@@ -11,9 +11,9 @@ import pytest
 
 from tests.support.apps import running_core, write_settings
 from tests.support.sites import article
-from websift_tray.browser.login.sites import SignedInSites
 from websift_tray.core.statistics import Statistics
 from websift_tray.errors import WebsiftError
+from websift_tray.grants.logins import SignedInSites
 from websift_tray.missions.store.projects import Projects
 from websift_tray.search.transport.api_keys import ApiKeys
 from websift_tray.search.transport.memory import EngineMemory

@@ -19,8 +19,8 @@ from websift_tray.browser.process.flags import LaunchOptions
 from websift_tray.browser.process.instance import BrowserInstance
 from websift_tray.browser.process.launcher import Launcher
 from websift_tray.errors import BrowserError
+from websift_tray.grants.tabs import TabGrants
 from websift_tray.network.clash import ClashOutcome
-from websift_tray.network.network import Network
 from websift_tray.settings import ProxyMode, Settings, SettingsStore, legacy
 from websift_tray.system.events import Event
 from websift_tray.system.language import N_
@@ -55,9 +55,10 @@ class Chrome:
     `recycle()` and `alone()` first wait until they are alone in the queue.
     """
 
-    def __init__(self, settings: SettingsStore, network: Network) -> None:
+    def __init__(self, settings: SettingsStore, grants: TabGrants) -> None:
         self._settings = settings
-        self._network = network
+        self._grants = grants
+        self._network = network = grants.network
         self._launcher = Launcher(settings)
         self._tasks = Tasks()
         self._admission = AdmissionQueue()
@@ -352,7 +353,7 @@ class Chrome:
             if self._instance:
                 return self._instance
             launched = await self._launcher.launch(setup, self._network.relay.port)
-            instance = self._instance = BrowserInstance(setup, launched)
+            instance = self._instance = BrowserInstance(setup, launched, self._grants)
             if instance.port:
                 self._network.guard.own_ports.add(instance.port)
             instance.connection.lost.connect(

@@ -1,94 +1,34 @@
 """The rules for files that leave this computer through a page, or arrive from one."""
 
-import asyncio
 import os
 import re
 import shutil
 import stat
 import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Protocol
-from urllib.parse import urlsplit
 
 from websift_tray.errors import UsageError
-from websift_tray.network import addresses
-from websift_tray.settings import SettingsStore
+from websift_tray.grants.consent import UploadFile
 
 MAX_UPLOAD_FILES = 20
 MAX_UPLOAD_BYTES = 200 * 2**20
 MAX_DOWNLOAD_BYTES = 200 * 2**20
-ANSWER_TIMEOUT_S = 120
 _MAX_NAME_BYTES = 150
 _DEVICE_NAME = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)", re.I)
 
 
-@dataclass(frozen=True)
-class UploadFile:
-    path: Path  # With its links resolved.
-    size: int
-
-
-@dataclass(frozen=True)
-class UploadQuestion:
-    sites: tuple[str, ...]  # The page's, and its frame's where that is another.
-    files: tuple[UploadFile, ...]
-    conversation: str | None
-
-
-class UploadPrompter(Protocol):
-    async def confirm_upload(self, question: UploadQuestion) -> bool:
-        """Ask until the person answers. Cancelling it withdraws the question."""
-
-
-class Uploads:
-    """Decides whether files may go to a site, and asks the person where the settings say so."""
-
-    def __init__(self, settings: SettingsStore) -> None:
-        self._settings = settings
-        self.prompter: UploadPrompter | None = None  # There is none without the tray.
-
-    def choose(self, names: list[str], folder: str | None) -> tuple[UploadFile, ...]:
-        """Raises UsageError unless each is an ordinary file in the conversation's folder."""
-        if self._settings.current.uploads == "never":
-            raise UsageError("the user has switched uploads off, with the setting uploads")
-        if not folder:
-            raise UsageError("this conversation has no folder to take files from")
-        home = self._settings.home.resolve()
-        files = tuple(_checked(name, Path(folder), app_home=home) for name in names)
-        if sum(file.size for file in files) > MAX_UPLOAD_BYTES:
-            raise UsageError(f"the files are larger than {MAX_UPLOAD_BYTES // 2**20} MB in all")
-        return files
-
-    async def permit(
-        self, files: tuple[UploadFile, ...], urls: list[str], conversation: str | None
-    ) -> None:
-        """Raises UsageError unless the files may go to the pages at these URLs."""
-        places = [urlsplit(url) for url in urls]
-        is_local = all(addresses.is_loopback(place.hostname or "") for place in places)
-        if is_local or self._settings.current.uploads == "allow":
-            return
-        hosts = (place.netloc.rpartition("@")[2] for place in places)
-        sites = tuple(dict.fromkeys(filter(None, hosts)))
-        if not self.prompter or not sites:
-            raise UsageError(
-                f"an upload to {' and '.join(sites) or 'this page'} needs the user's yes, and no "
-                "tray window can ask for it. The user can start the tray, or set uploads to allow"
-            )
-        try:
-            async with asyncio.timeout(ANSWER_TIMEOUT_S):
-                agreed = await self.prompter.confirm_upload(
-                    UploadQuestion(sites, files, conversation)
-                )
-        except TimeoutError:
-            raise UsageError(
-                f"the user did not answer the tray's question within {ANSWER_TIMEOUT_S} s, so "
-                "nothing was sent. Ask them before trying again"
-            ) from None
-        if not agreed:
-            raise UsageError("the user said no. Do not try again unless they ask for it")
+def choose_uploads(
+    names: list[str], folder: str | None, *, app_home: Path
+) -> tuple[UploadFile, ...]:
+    """Raises UsageError unless each is an ordinary file in the conversation's folder."""
+    if not folder:
+        raise UsageError("this conversation has no folder to take files from")
+    files = tuple(_checked(name, Path(folder), app_home=app_home.resolve()) for name in names)
+    if sum(file.size for file in files) > MAX_UPLOAD_BYTES:
+        raise UsageError(f"the files are larger than {MAX_UPLOAD_BYTES // 2**20} MB in all")
+    return files
 
 
 def _checked(name: str, folder: Path, *, app_home: Path) -> UploadFile:

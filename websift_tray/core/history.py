@@ -7,6 +7,7 @@ import asyncio
 import json
 import re
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -23,6 +24,7 @@ MAX_CALLS = 200
 MAX_CHARS = 1_000_000
 _SAVE_DELAY_S = 5  # A burst of calls makes one write.
 _HOST = re.compile(r"(?:\w+://)?(?:[^/]*@)?([^/?#]*)")
+_NAME = re.compile(r"[a-z\d-]+(?:\.[a-z\d-]+)*")
 Outcome = Literal["running", "done", "failed", "cancelled"]
 
 
@@ -105,6 +107,13 @@ class History:
         self.entries.clear()
         self.statistics.clear()
         self._save_soon()
+
+    def drop_hosts(self, matches: Callable[[str], bool]) -> None:
+        """The calls that name such a host anywhere, or whose reply does."""
+        for entry in list(self.entries):
+            if any(map(matches, _NAME.findall(f"{entry.arguments} {entry.text}".lower()))):
+                self.entries.remove(entry)
+        self.changed.emit()
 
     def flush(self) -> None:
         if self._saving:

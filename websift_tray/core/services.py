@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.login.service import Logins
-from websift_tray.browser.transfers import Uploads
 from websift_tray.core.history import History
 from websift_tray.core.memory_watch import MemoryWatch
+from websift_tray.grants.consent import Consent
+from websift_tray.grants.logins import SignedInSites
+from websift_tray.grants.tabs import TabGrants
 from websift_tray.network.network import Network
 from websift_tray.pages.pages import Pages
 from websift_tray.settings import SettingsStore
@@ -32,12 +34,14 @@ class Services:
         self.settings = settings
         self.network = Network(settings, settings.home)
         self.worker = Worker()
-        self.chrome = Chrome(settings, self.network)
-        self.uploads = Uploads(settings)
-        self.logins = Logins(settings, self.network, self.chrome)
+        signed_in = SignedInSites(settings.home / "logins.json")
+        self.consent = Consent(settings, signed_in)
+        self.chrome = Chrome(settings, TabGrants(self.network, signed_in))
+        self.logins = Logins(settings, self.network, self.chrome, signed_in, self.consent)
         self.pages = Pages(settings, self.network, self.worker, self.chrome, self.logins)
         self.history = History(settings.home)
         self.masks = Masks()
+        self.logins.forgotten.connect(lambda site: self.history.drop_hosts(site.covers))
         self.memory = MemoryWatch(settings, self.chrome, self.network.clash)
         self.quit_requested = asyncio.Event()
         self.show_requested: Event[[str]] = Event()  # With a page of the window, or "".

@@ -34,12 +34,14 @@ class Connector:
         opening: ClientOpening,
         settings: Settings,
         guard: Guard,
+        named: bool,
         health: ProxyHealth | None,
         find_proxy: Callable[[], Awaitable[ProxyHealth | None]],
     ) -> None:
         self._opening = opening
         self._settings = settings
         self._guard = guard
+        self._named = named  # Whoever connects may reach it even if it is private.
         self._find_proxy = find_proxy  # For when the proxy's port is closed: it may have moved.
         self._started = 0.0
         self._may_use_proxy = False
@@ -67,12 +69,12 @@ class Connector:
     async def _direct(self, opening: ClientOpening) -> Link:
         target = self._opening.target
         if mapped := addresses.mapped_address(target, self._settings.hosts):
-            self._guard.check_address(target, mapped, mapped=True)
+            self._guard.check_address(target, mapped, named=False, mapped=True)
             return await (await Link.dial_any([mapped])).prove(opening)
         found = await look_up(target.host)
         may_be_blocked = await self._may_be_blocked(found)
         # A call that names an unusual port most likely means a server of the person's own.
-        is_meant = self._guard.is_open(target) and target.port not in (80, 443)
+        is_meant = self._is_open() and target.port not in (80, 443)
         if may_be_blocked and not is_meant:
             raise RouteFailure(_SENT_TO_LOOPBACK)
         try:
@@ -93,17 +95,21 @@ class Connector:
             self._may_use_proxy
             and all(map(addresses.is_loopback, found))
             and not self._guard.is_own(Target(found[0], target.port))
-            and (self._opening.is_tls or self._guard.is_open(target))
+            and (self._opening.is_tls or self._is_open())
             and not await asyncio.to_thread(is_in_hosts_file, target.host)
         )
+
+    def _is_open(self) -> bool:
+        return self._guard.is_open(self._opening.target, named=self._named)
 
     def _allowed(self, found: list[str]) -> list[Target]:
         target = self._opening.target
         allowed, refusal = [], None
         for host in found:
             try:
-                self.private |= self._guard.check_address(target, Target(host, target.port))
-                allowed.append(Target(host, target.port))
+                address = Target(host, target.port)
+                self.private |= self._guard.check_address(target, address, named=self._named)
+                allowed.append(address)
             except RefusedAddressError as error:
                 refusal = error
         if refusal and not allowed:
@@ -170,4 +176,4 @@ def unreachable(host: str, faults: dict[Route, RouteFailure], aside: str | None)
     else:
         advice = "Unless the site itself is down, ask the user to switch node in Clash Verge."
     kind = ProxiedError if proxied else NetworkError
-    return kind(" ".join([f"{host} could not be reached.", *causes, advice]))
+    return kind(" ".join([f"{host} could not be reached.", *causes]), advice)

@@ -1,20 +1,18 @@
-"""The address guard: which private addresses are open just now, and which are never."""
+"""The address guard: which addresses are private, and which are never opened."""
 
-import asyncio
-import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from websift_tray.errors import RefusedAddressError
 from websift_tray.network import addresses
 from websift_tray.network.addresses import AddressKind, Target
 from websift_tray.settings import SettingsStore
 from websift_tray.settings.values import split_address
+from websift_tray.system.events import Event
 from websift_tray.urls import ip_literal
 
-MAX_FRONT_END_PORTS = 32
-_WORD_FROM_TAB_S = 1
+MAX_PRIVATE_HOSTS = 200
 
 
 class PrivateAddressError(RefusedAddressError):
@@ -22,59 +20,38 @@ class PrivateAddressError(RefusedAddressError):
 
 
 class Guard:
-    """Knows which private addresses the running calls have named, and refuses all others."""
+    """Refuses a private address unless it is trusted, or `named` by the one who asks for it."""
 
     def __init__(self, settings: SettingsStore) -> None:
         self._settings = settings
-        self._named: Counter[Target] = Counter()
-        self._front_ends = 0
+        self._for_browser: Counter[Target] = Counter()
+        self.private_hosts: dict[str, str] = {}  # Found so far, with their addresses.
+        self.found_private: Event[[]] = Event()
         # The latest, with their reasons. A page sees only a closed connection.
         self.refusals: deque[tuple[Target, str]] = deque(maxlen=100)
         self.own_ports: set[int] = set()  # The socket's, the relay's and Chrome's.
 
     @contextmanager
-    def naming(self, target: Target) -> Iterator[None]:
-        """Keep `target` open, should it be private, for the call or tab that named it."""
-        self._named[target] += 1
+    def open_to_browser(self, target: Target) -> Iterator[None]:
+        """A connection does not say which tab it is for, so the browser's gate keeps others out."""
+        self._for_browser[target] += 1
         try:
             yield
         finally:
-            self._named -= Counter([target])
+            self._for_browser -= Counter([target])
 
-    @contextmanager
-    def front_end(self, named: Target) -> Iterator[Callable[[str, str], None]]:
-        """Lets a named page on loopback open other loopback ports, as a front end does its API.
+    def is_open_to_browser(self, target: Target) -> bool:
+        return target in self._for_browser
 
-        Gives a function for the tab to call with the URL of each request and of the page that
-        made it. The app's own ports stay refused, as they do whoever names them.
-        """
-        opened: set[Target] = set()
-        is_live = is_local = addresses.is_loopback(named.host)
+    def is_known_private(self, target: Target) -> bool:
+        return target.host in self.private_hosts
 
-        def requested(url: str, page_url: str) -> None:
-            if not is_live or len(opened) >= MAX_FRONT_END_PORTS:
-                return
-            with suppress(ValueError):
-                target, page = addresses.target_of(url), addresses.target_of(page_url)
-                if page == named and addresses.is_loopback(target.host) and target not in opened:
-                    opened.add(target)
-                    holds.enter_context(self.naming(target))
-
-        self._front_ends += is_local
-        try:
-            with ExitStack() as holds:
-                yield requested
-        finally:
-            is_live = False
-            self._front_ends -= is_local
-
-    async def await_front_end(self, target: Target) -> None:
-        """The browser's connection may arrive just before its tab has told of the request."""
-        deadline = time.monotonic() + _WORD_FROM_TAB_S
-        while self._front_ends and addresses.is_loopback(target.host) and not self.is_open(target):
-            if time.monotonic() > deadline or self.is_own(target):
-                return
-            await asyncio.sleep(0.005)
+    def check_stranger(self, target: Target) -> None:
+        """For a page whose tab did not name `target`, which the relay may have open for another."""
+        self.check_name(target, named=False)
+        if self.is_open_to_browser(target) and self.is_known_private(target):
+            address = Target(self.private_hosts[target.host], target.port)
+            self.check_address(target, address, named=False)
 
     def is_trusted(self, target: Target) -> bool:
         entries = map(split_address, self._settings.current.trusted_hosts)
@@ -84,21 +61,23 @@ class Guard:
             for host, port in entries
         )
 
-    def is_open(self, target: Target) -> bool:
-        by_name = self._settings.current.allow_private_hosts == "named" and target in self._named
+    def is_open(self, target: Target, *, named: bool) -> bool:
+        by_name = named and self._settings.current.allow_private_hosts == "named"
         return by_name or self.is_trusted(target)
 
-    def check_name(self, target: Target) -> None:
+    def check_name(self, target: Target, *, named: bool) -> None:
         """The checks that need no lookup, and so hold in every mode."""
         if addresses.is_metadata_name(target.host):
             raise _forbidden(target)
         mapped = addresses.mapped_address(target, self._settings.current.hosts)
         if ip_literal(target.host):
-            self.check_address(target, target)
+            self.check_address(target, target, named=named)
         elif addresses.is_localhost(target.host) and not mapped:
-            self.check_address(target, Target("127.0.0.1", target.port))
+            self.check_address(target, Target("127.0.0.1", target.port), named=named)
 
-    def check_address(self, target: Target, dialled: Target, *, mapped: bool = False) -> bool:
+    def check_address(
+        self, target: Target, dialled: Target, *, named: bool, mapped: bool = False
+    ) -> bool:
         """Raise unless `dialled` may be used for `target`. Returns whether it is private."""
         address = ip_literal(dialled.host)
         reach = addresses.classify(address) if address else AddressKind.FORBIDDEN
@@ -112,7 +91,8 @@ class Guard:
         fake_answer = reach is AddressKind.FAKE_IP and not ip_literal(target.host)
         if mapped or fake_answer or reach is AddressKind.PUBLIC:
             return False
-        if self.is_open(target):
+        self._note_private(target.host, dialled.host)
+        if self.is_open(target, named=named):
             return True
         advice = "The user can add it to trustedHosts"
         if self._settings.current.allow_private_hosts == "named":
@@ -122,12 +102,20 @@ class Guard:
         )
 
     def why_refused(self, target: Target) -> str | None:
-        """The reason for which a connection to it was lately refused, if it would be again."""
-        why = next((why for refused, why in reversed(self.refusals) if refused == target), None)
-        return why if self.is_own(target) or not self.is_open(target) else None
+        """The reason for which a request to it was lately refused."""
+        return next((why for refused, why in reversed(self.refusals) if refused == target), None)
 
     def is_own(self, dialled: Target) -> bool:
         return dialled.port in self.own_ports and addresses.is_loopback(dialled.host)
+
+    def _note_private(self, host: str, address: str) -> None:
+        if host in self.private_hosts:
+            return
+        if len(self.private_hosts) >= MAX_PRIVATE_HOSTS:
+            held = {target.host for target in self._for_browser}
+            self.private_hosts = {h: a for h, a in self.private_hosts.items() if h in held}
+        self.private_hosts[host] = address
+        self.found_private.emit()
 
 
 def _forbidden(target: Target) -> RefusedAddressError:

@@ -115,6 +115,8 @@ class Link:
                 raise RouteFailure("the answer is not HTTP")
             if self.proxy_authorization is not None and wire.is_proxys_own_error(head):
                 raise RouteFailure(f"the proxy answered HTTP {status}")
+            if status == 407:  # The browser would take it for the relay's, and drop its password.
+                raise RouteFailure("the answer is not HTTP")
             if status >= 200:
                 return wire.closing_response(head)
 

@@ -4,7 +4,7 @@ import asyncio
 import ssl
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from websift_tray.errors import NetworkError, UsageError, WebsiftError
@@ -73,14 +73,20 @@ class Network:
             target = target_of(url)
         except ValueError as error:
             raise UsageError(f"{url[:200]!r} cannot be opened: {error}.") from None
-        visit = Visit(target, self.relay.port, mode=mode, upstream=upstream, in_browser=in_browser)
-        with ExitStack() as stack:
-            if named:
-                stack.enter_context(self.guard.naming(target))
-            self.guard.check_name(target)
-            self.router.visits[visit.ticket] = visit
-            stack.callback(self.router.visits.pop, visit.ticket)
+        self.guard.check_name(target, named=named)
+        visit = Visit(
+            target,
+            self.relay.port,
+            mode=mode,
+            upstream=upstream,
+            named=named,
+            in_browser=in_browser,
+        )
+        self.router.visits[visit.ticket] = visit
+        try:
             yield visit
+        finally:
+            del self.router.visits[visit.ticket]
 
     def prepare_retry(self, visit: Visit, cause: str) -> bool:
         """After a bad certificate or a late reset: whether to try once more, through the proxy.
@@ -106,7 +112,7 @@ class Network:
         self.router.learnt.forget(host)
         if not visit.retried_because:
             way = {"direct": " direct", "proxy": " through the proxy", None: ""}[visit.route]
-            return NetworkError(f"{host} failed{way}: {cause}. Check the URL, or try later.")
+            return NetworkError(f"{host} failed{way}: {cause}.", "Check the URL, or try later.")
         # Back on direct means that the proxy did not connect.
         proxied = visit.proxy_fault if visit.route == "direct" else None
         return unreachable(

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -21,6 +21,11 @@ from websift_tray.system.tasks import Tasks, cancel_all
 
 OPENING_TIMEOUT_S = 60  # Chrome opens connections ahead of need.
 FLUSH_TIMEOUT_S = 60
+_WHO_ARE_YOU = (
+    b"HTTP/1.1 407 Proxy Authentication Required\r\n"
+    b'Proxy-Authenticate: Basic realm="Websift Tray"\r\n'
+    b"Content-Length: 0\r\nConnection: close\r\n\r\n"
+)
 
 
 class _Client(asyncio.StreamReaderProtocol):
@@ -57,7 +62,11 @@ class RelayCheck:
 
 
 class Relay:
-    """Listens on a loopback port and serves each client in a task, which `close` cancels."""
+    """Listens on a loopback port and serves each client in a task, which `close` cancels.
+
+    Any program can connect to it, so it serves only those that give a visit's ticket or the
+    browser's.
+    """
 
     def __init__(self, router: Router, guard: Guard) -> None:
         self._router = router
@@ -69,6 +78,13 @@ class Relay:
         self.port = 0
         self.browser_reached: Event[[str]] = Event()  # With the origin, for each connection.
         self.browser_in_use = False  # With no page open, whatever Chrome asks for is its own.
+        self.browser_ticket = secrets.token_hex(16)
+        # For the browser's WebSockets. It takes the host, and the page that asks if that is known.
+        self.admits_socket: Callable[[Target, str | None], Awaitable[bool]] | None = None
+
+    @property
+    def origin(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
 
     async def start(self) -> None:
         def client() -> _Client:
@@ -89,7 +105,7 @@ class Relay:
     @contextmanager
     def expecting(self) -> Iterator[RelayCheck]:
         path = f"/{secrets.token_hex(8)}"
-        check = self._checks[path.encode()] = RelayCheck(f"http://127.0.0.1:{self.port}{path}")
+        check = self._checks[path.encode()] = RelayCheck(self.origin + path)
         try:
             yield check
         finally:
@@ -112,16 +128,24 @@ class Relay:
                     ticket = request.ticket
                 except ValueError:
                     return
-                if not (ticket in self._router.visits if ticket else self.browser_in_use):
-                    return
                 if request.target.host == NOWHERE:
+                    return
+                if ticket == self.browser_ticket:
+                    ticket = None  # It is no visit's.
+                    if not self.browser_in_use:
+                        return
+                elif ticket not in self._router.visits:
+                    writer.write(_WHO_ARE_YOU)
                     return
                 opening = ClientOpening(request.target, request=request)
                 if request.is_tunnel:
                     writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
-                    opening = ClientOpening(request.target, hello=await _read_hello(reader))
-            if not ticket:
-                await self._guard.await_front_end(opening.target)
+                    opening = ClientOpening(
+                        request.target, hello=await _read_hello(reader, by_browser=not ticket)
+                    )
+            admits = self.admits_socket if not ticket and opening.is_web_socket else None
+            if admits and not await admits(opening.target, opening.asking_page):
+                return
             connection = await self._router.connect(opening, ticket)
             self._tunnels[id(connection)] = opening.target
             if not ticket:
@@ -194,11 +218,14 @@ class Relay:
         Closing a stale tunnel only then lets a reply in flight finish, and Chrome sends the
         request that we did not pass on over a new connection.
         """
-        visits = self._router.visits_for(target, None)
+        visits, is_named = (
+            self._router.visits_for(target, None),
+            self._router.is_named(target, None),
+        )
         if (
             id(connection) in self._tunnels
             and connection.terms == self._router.terms(target, next(iter(visits), None))
-            and (not connection.private or self._guard.is_open(target))
+            and (not connection.private or self._guard.is_open(target, named=is_named))
         ):
             self._router.used(target, None, connection)
             return True
@@ -207,10 +234,11 @@ class Relay:
         return False
 
 
-async def _read_hello(reader: asyncio.StreamReader) -> bytes:
-    """The first TLS record, which is all that may be sent twice; else just the first byte."""
+async def _read_hello(reader: asyncio.StreamReader, *, by_browser: bool) -> bytes:
+    """The first TLS record, which is all that may be sent twice; else the first byte, or the head
+    of the browser's request for a WebSocket."""
     start = await reader.readexactly(1)
     if start != wire.TLS_HANDSHAKE:
-        return start
+        return start + (await reader.readuntil(wire.HEAD_END) if by_browser else b"")
     header = start + await reader.readexactly(4)
     return header + await reader.readexactly(int.from_bytes(header[3:]))

@@ -79,6 +79,12 @@ class Router:
             return [self.visits[ticket]] if ticket in self.visits else []
         return [v for v in self.visits.values() if v.in_browser and v.target == target]
 
+    def is_named(self, target: Target, ticket: str | None) -> bool:
+        """Whether the client's own call asked for it. A redirect names nothing."""
+        if ticket:
+            return ticket in self.visits and self.visits[ticket].named == target
+        return self._guard.is_open_to_browser(target)
+
     def plan(self, target: Target, visit: Visit | None) -> RoutePlan:
         plan = self._fixed_plan(target, visit)
         has_proxy = self.health(visit.upstream if visit else None) is not None
@@ -118,12 +124,15 @@ class Router:
 
     async def _connect(self, opening: ClientOpening, ticket: str | None) -> Connection:
         target = opening.target
-        self._guard.check_name(target)
+        named = self.is_named(target, ticket)
+        self._guard.check_name(target, named=named)
         visit = next(iter(self.visits_for(target, ticket)), None)
         plan, terms = self.plan(target, visit), self.terms(target, visit)
         chosen = visit.upstream if visit else None
         health, find_proxy = self.health(chosen), partial(self.find_proxy, chosen)
-        connector = Connector(opening, self._settings.current, self._guard, health, find_proxy)
+        connector = Connector(
+            opening, self._settings.current, self._guard, named, health, find_proxy
+        )
         aside = None
         optional = bool(visit and visit.optional)
         clash = None if optional else self._startable_clash(health)

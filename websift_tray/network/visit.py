@@ -14,8 +14,8 @@ from websift_tray.settings import ProxyMode
 class Visit:
     """Carries a call's own wishes to the relay, and the relay's findings back.
 
-    An HTTP client names its visit in the proxy credentials. Chrome cannot, so its connections
-    are matched to visits by their host.
+    An HTTP client names its visit in the proxy credentials. Chrome has one name for all its
+    connections, so they are matched to visits by their host.
     """
 
     def __init__(
@@ -25,9 +25,11 @@ class Visit:
         *,
         mode: ProxyMode | None,
         upstream: str | None,
+        named: bool,
         in_browser: bool,
     ) -> None:
         self.target = target  # Where it is going now, after any redirects.
+        self.named = target if named else None  # The one host that is open to it even if private.
         self.mode = mode  # Overrides proxyMode.
         self.upstream = upstream  # Overrides proxyUrl.
         self.in_browser = in_browser

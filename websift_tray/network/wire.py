@@ -12,6 +12,7 @@ HEAD_END = b"\r\n\r\n"
 TLS_HANDSHAKE = b"\x16"
 TLS_ALERT = b"\x15"
 NO_SHARED_CIPHER = (40, 70, 71)  # Alerts: handshake failure, protocol version, too little security.
+_OFFERS_HTTP2 = b"\x02h2\x08http/1.1"
 _HOP_BY_HOP = (b"connection", b"keep-alive", b"proxy-connection", b"proxy-authorization")
 _REQUEST_LINE = re.compile(rb"([A-Z-]+) ([!-~\x80-\xff]+) HTTP/1\.[01]")
 _STATUS_LINE = re.compile(rb"HTTP/1\.[01] (\d{3})")
@@ -47,7 +48,7 @@ class ProxyRequest:
 
     @property
     def ticket(self) -> str | None:
-        """The user name of the proxy credentials, which names the visit. Chrome sends none."""
+        """The user name of the proxy credentials, which names the visit or the browser."""
         credentials = _field(self.fields, b"proxy-authorization")
         if not credentials:
             return None
@@ -115,6 +116,17 @@ class ClientOpening:
     @property
     def is_tls(self) -> bool:
         return self.hello.startswith(TLS_HANDSHAKE)
+
+    @property
+    def is_web_socket(self) -> bool:
+        """Of a browser's: it tunnels nothing else unencrypted, and offers HTTP/2 for all else."""
+        return not self.request and not (self.is_tls and _OFFERS_HTTP2 in self.hello)
+
+    @property
+    def asking_page(self) -> str | None:
+        """The origin of the page that opens a WebSocket. None if it is encrypted."""
+        origin = _field(self.hello.split(b"\r\n"), b"origin") or b""
+        return None if self.is_tls else origin.decode("latin-1")
 
     @property
     def origin(self) -> str:

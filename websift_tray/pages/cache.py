@@ -18,6 +18,7 @@ class _Entry(NamedTuple):
     page: Page
     at: float
     anchor: str | None
+    owner: str | None  # The one conversation that may have it, if it is personal.
 
 
 class PageCache:
@@ -28,7 +29,8 @@ class PageCache:
         self._clock = clock  # The wall clock, since a page also ages while the computer sleeps.
         self._entries: OrderedDict[str, _Entry] = OrderedDict()  # By the URL that was asked for.
 
-    def get(self, url: str) -> Page | None:
+    def get(self, url: str, conversation: str | None = None) -> Page | None:
+        """A personal page is given only to the conversation that fetched it."""
         key = fetch_key(url)
         if key not in self._entries:
             led_here = (k for k, entry in self._entries.items() if fetch_key(entry.page.url) == key)
@@ -37,16 +39,18 @@ class PageCache:
         age = self._clock() - entry.at if entry else -1
         if not entry or not 0 <= age < self._settings.current.cache_ttl_min * 60:
             return None
+        if entry.owner not in (None, conversation):
+            return None
         # A script may choose the content by any fragment, however much it looks like a place.
         if entry.page.tier == "browser" and anchor_of(url) != entry.anchor:
             return None
         self._entries.move_to_end(key)
         return replace(entry.page, tier="cache", age_s=age, notes=())
 
-    def put(self, url: str, page: Page) -> None:
+    def put(self, url: str, page: Page, owner: str | None = None) -> None:
         keys = {fetch_key(url), fetch_key(page.url)}
         self._drop(lambda key, entry: key in keys or fetch_key(entry.page.url) in keys)
-        self._entries[fetch_key(url)] = _Entry(page, self._clock(), anchor_of(url))
+        self._entries[fetch_key(url)] = _Entry(page, self._clock(), anchor_of(url), owner)
         while len(self._entries) > 1 and (
             len(self._entries) > self._settings.current.cache_max
             or sum(len(e.page.parsed.blob) for e in self._entries.values()) > MAX_CACHE_BYTES

@@ -10,6 +10,7 @@ from websift_tray.network.http.messages import (
     HttpRequest,
     RedirectLoopError,
     TooLargeError,
+    forbids_copies,
 )
 from websift_tray.network.network import Network
 from websift_tray.pages.page import PageRequest
@@ -34,6 +35,7 @@ class PageReply:
     private: bool
     note: str | None
     broke_off: bool
+    no_store: bool
     refresh_url: str | None  # Where its Refresh header leads at once.
     robots_tag: str
 
@@ -86,6 +88,7 @@ async def fetch(
         private=visit.private,
         note=visit.note,
         broke_off=reply.broke_off,
+        no_store=forbids_copies(reply.headers),
         refresh_url=refresh_target(reply.url, reply.headers.get("refresh", "")),
         robots_tag=reply.headers.get("x-robots-tag", ""),
     )

@@ -4,7 +4,7 @@ import pickle
 import zlib
 from dataclasses import dataclass, field, replace
 
-from websift_tray.pages import walls
+from websift_tray.text import walls
 from websift_tray.text.document import Block, Document, Signals
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.page_facts import PageFacts

@@ -28,6 +28,8 @@ class PageRequest:
     cookies: CookieJar | None = None  # For HTTP; without it they last for one fetch.
     skip_http: bool = False  # What HTTP gives is known already, and the browser is wanted.
     page_image: int | None = None  # This page of a PDF is wanted, as a picture.
+    # The caller says how old a cached page is, so it may have its conversation's personal ones.
+    tells_age: bool = False
     even_blocked: bool = False  # A wall or an error page is returned too, with its `fault`.
 
 
@@ -42,6 +44,7 @@ class Page:
     content_type: str = ""
     byte_length: int = 0
     private: bool = False
+    no_store: bool = False  # The site asks that no copy be kept.
     consent_dismissed: bool = False
     broke_off: bool = False  # The reply ended early, so the text is only its start.
     notes: tuple[str, ...] = ()  # About this fetch; `parsed` has those about the content.

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.login.service import Logins
-from websift_tray.browser.login.sites import SignedInSite
 from websift_tray.browser.page.files import MAX_BODY_BYTES, FileReply
 from websift_tray.browser.page.navigation import status_error
 from websift_tray.browser.page.reading import render
@@ -19,22 +18,29 @@ from websift_tray.errors import (
     WallError,
     WebsiftError,
 )
+from websift_tray.grants.logins import SignedInSite
+from websift_tray.grants.tabs import LoginNotNamedError
 from websift_tray.network.addresses import is_loopback, target_of, web_url
 from websift_tray.network.http.messages import ClientRefusedError
 from websift_tray.network.network import Network
-from websift_tray.pages import http, jobs, walls
+from websift_tray.pages import http, jobs
 from websift_tray.pages.cache import PageCache
 from websift_tray.pages.fussy_hosts import FussyHosts
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import SettingsStore
-from websift_tray.system import clock
+from websift_tray.system import clock, slots
 from websift_tray.system.slots import FairSlots, Slot
+from websift_tray.text import walls
 from websift_tray.urls import fetch_key
 from websift_tray.worker.pool import Worker
 
 USUAL_FETCHES = 16
 MAX_FETCHES = 64
 RENDERED_TYPE = "text/html; charset=utf-8"
+WITHOUT_LOGIN_NOTE = (
+    "This was read without the user's login, which is used only through the browser, and for a "
+    "site that the call names."
+)
 _MAX_REFRESHES = 3
 # What sites answer to a client that they take for a robot.
 _REFUSALS = (401, 403, 405, 406, 412, 418, 429, 444, 468, 503, 520, 521, 999)
@@ -67,7 +73,9 @@ class Pages:
     async def get(self, request: PageRequest) -> Page:
         """Raises a WebsiftError for anything but a page with text in it."""
         request = replace(request, url=web_url(request.url))
-        if not (request.fresh or request.page_image) and (page := self.cache.get(request.url)):
+        conversation = slots.conversation.get() if request.tells_age else None
+        is_reusable = not (request.fresh or request.page_image)
+        if is_reusable and (page := self.cache.get(request.url, conversation)):
             if request.check_hop:
                 request.check_hop(page.url)
             return page
@@ -82,8 +90,12 @@ class Pages:
             return replace(page, fault=str(error))
         # People reload their own servers, and only a call that names one may see its pages.
         is_private = page.private or is_loopback(target_of(request.url).host)
+        if page.tier == "http" and self.is_signed_in(page.url):
+            return replace(page, notes=tuple(dict.fromkeys((*page.notes, WITHOUT_LOGIN_NOTE))))
         if not (is_private or _is_partial(page)) and login_changes == self._login_changes:
-            self.cache.put(request.url, page)
+            is_personal = page.no_store or any(map(self._has_login, (request.url, page.url)))
+            if conversation or not is_personal:
+                self.cache.put(request.url, page, conversation if is_personal else None)
         return page
 
     def check(self, page: Page) -> None:
@@ -136,6 +148,8 @@ class Pages:
         if request.allow_browser and host in self._fussy:
             try:
                 return await self._in_browser(request)
+            except LoginNotNamedError as error:
+                return await self._without_login(request, error)
             except BrowserError:
                 self._fussy.forget(host)
         from_http: Page | None = None
@@ -160,6 +174,8 @@ class Pages:
                 if rendered.parsed.all_chars or not from_http:
                     return rendered
                 return from_http
+            except LoginNotNamedError as error:
+                return await self._without_login(request, error)
             except (BrowserError, NetworkError) as error:
                 if not from_http:
                     raise refusal or error from None
@@ -170,6 +186,16 @@ class Pages:
 
     def is_signed_in(self, url: str) -> bool:
         return self._logins.sites.covering(target_of(url).host) is not None
+
+    def _has_login(self, url: str) -> bool:
+        return self._logins.sites.guarding(target_of(url).host) is not None
+
+    async def _without_login(self, request: PageRequest, refusal: LoginNotNamedError) -> Page:
+        """What the site gives anybody, for a page that a stranger led to."""
+        page = await self._over_http(replace(request, url=refusal.url, named=False))
+        if not _is_content(page) or page.parsed.signals.script_shell:
+            raise refusal
+        return replace(page, notes=(*page.notes, WITHOUT_LOGIN_NOTE))
 
     def _needs_browser(self, page: Page) -> bool:
         if self.is_signed_in(page.url):
@@ -216,6 +242,7 @@ class Pages:
                         private=reply.private,
                         broke_off=reply.broke_off,
                         robots_tag=reply.robots_tag,
+                        no_store=reply.no_store,
                         notes=tuple(filter(None, notes)),
                     )
         raise PageError(f"{target_of(reply.url).host} redirects in a loop. Try another source.")
@@ -249,6 +276,7 @@ class Pages:
             private=seen.private,
             broke_off=seen.broke_off,
             robots_tag=seen.robots_tag,
+            no_store=seen.no_store,
             consent_dismissed=seen.consent_dismissed,
             notes=tuple(seen.notes),
         )

@@ -150,7 +150,17 @@ class _Peer:
             for key in ("conversation", "parentConversation", "cwd")
         )
         usage = meta["usage"] if meta.get("usage") in get_args(Usage) else None
-        return Call(conversation, parent, cwd, progress, usage, brief=meta.get("brief") is True)
+        others = meta.get("onBehalfOf")
+        return Call(
+            conversation,
+            parent,
+            cwd,
+            progress,
+            usage,
+            brief=meta.get("brief") is True,
+            on_behalf_of=tuple(map(str, others)) if isinstance(others, list) else None,
+            title=str(meta.get("conversationTitle") or "")[:200],
+        )
 
     async def _send(self, message: Json) -> None:
         with suppress(ConnectionClosed):

@@ -185,7 +185,16 @@ class BrowserSettings(Section):
         default="ask",
         title=N_("Uploads"),
         description=N_(
-            "{ask} wants your yes before a file goes to a site that is not on this computer."
+            "{ask} wants your yes before a file goes to a site. For pages on this computer it asks "
+            "once in a conversation."
+        ),
+    )
+    signed_in_actions: Literal["ask", "allow", "never"] = Field(
+        default="ask",
+        title=N_("Acting on signed-in sites"),
+        description=N_(
+            "{ask} wants your yes before a conversation first clicks, types or runs a script on "
+            "a site where you are signed in. Reading needs none."
         ),
     )
     page_wait_ms: int = Field(
@@ -344,6 +353,7 @@ SECTIONS: dict[str, type[Section]] = {
 # The window folds every other setting under Advanced.
 EVERYDAY = frozenset(
     """language usage showDock toolGroups outputDir proxyMode proxyUrl proxySites directSites
-    autoStartClash trustedHosts chromePath visible idleMs memoryLimitMb uploads budgetChars
-    cacheTtlMin searchMode blockedSites searchLanguage safeSearch searchProxy stack""".split()
+    autoStartClash trustedHosts chromePath visible idleMs memoryLimitMb uploads signedInActions
+    budgetChars cacheTtlMin searchMode blockedSites searchLanguage safeSearch searchProxy
+    stack""".split()
 )

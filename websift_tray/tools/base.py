@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, mod
 
 from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
+from websift_tray.grants.consent import Caller
 from websift_tray.json_types import Json
 from websift_tray.settings.table import ToolGroup, Usage
 
@@ -34,6 +35,14 @@ class Call:
     progress: Callable[[float, float | None, str, Json | None], None] = _ignore_progress
     usage: Usage | None = None  # The web switch, from a caller that knows the whole ancestry.
     brief: bool = False  # The text may leave out what a model does not need.
+    # The conversations that it is a child agent of, nearest first. None takes `parent` for one.
+    on_behalf_of: tuple[str, ...] | None = None
+    title: str = ""  # What the person sees the conversation as.
+
+    @property
+    def caller(self) -> Caller:
+        others = (self.parent,) if self.on_behalf_of is None else self.on_behalf_of
+        return Caller(tuple(filter(None, (self.conversation, *others))), self.title)
 
 
 class Arguments(BaseModel):

@@ -7,13 +7,16 @@ from websift_tray.browser.page import shots
 from websift_tray.browser.page.navigation import Navigation, navigating
 from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.page.workspace import Workspace
+from websift_tray.browser.steps import doubt
 from websift_tray.browser.steps.context import StepContext
 from websift_tray.browser.steps.parsing import parse_steps
 from websift_tray.browser.steps.running import run_steps
 from websift_tray.browser.steps.step import Step
 from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
-from websift_tray.errors import PageError, UsageError, WebsiftError
+from websift_tray.errors import BrowserError, PageError, UsageError, WebsiftError
+from websift_tray.grants.consent import NotAllowedError
+from websift_tray.json_types import Json
 from websift_tray.network.addresses import web_url
 from websift_tray.tools import browser_logs
 from websift_tray.tools.base import Call, Tool
@@ -106,19 +109,18 @@ async def _operate(
         args = args.model_copy(update={"action": "text", "js": ""})
     context = StepContext(
         navigation,
-        uploads=services.uploads,
-        conversation=call.conversation,
+        consent=services.consent,
+        caller=call.caller,
+        app_home=services.settings.home,
         folder=call.cwd,
         download_folder=services.output_folder / "downloads",
     )
-    done = [] if is_held_back else await run_steps(context, steps)
     try:
-        outcome = await _look(Viewer(services, navigation, args, out, had_steps=bool(done)))
-    except WebsiftError as error:
-        if not done:
-            raise
-        # The caller must hear that the steps ran, or it would send them again.
-        outcome = Outcome(space.url, problem=str(error))
+        done = [] if is_held_back else await run_steps(context, steps)
+        viewer = Viewer(services, navigation, args, out, had_steps=bool(done))
+        outcome = await _look_after_acting(context, viewer, done)
+    finally:
+        space.end_acting()
     outcome.fields["actions"] = done
     if context.downloads:
         outcome.fields["downloads"] = context.downloads
@@ -136,9 +138,38 @@ async def _operate(
     return outcome
 
 
+async def _look_after_acting(context: StepContext, viewer: Viewer, done: list[Json]) -> Outcome:
+    """Once a step or a script has run, no failure may read as a reason to send it again."""
+    space, script = viewer.navigation.space, viewer.args.js
+    runs_script = bool(script and viewer.args.known_action == "eval")
+    is_in_doubt = any("effect" in step for step in done)
+    try:
+        if runs_script:
+            await context.permit(f"js: {script}", context.tab.url)
+            context.tab.requests.watch_writes(True)
+        outcome = await _look(viewer)
+    except NotAllowedError as error:
+        outcome = Outcome(space.url, problem=f"js was not run: {error}.")
+    except WebsiftError as error:
+        is_cut_off = bool(doubt.leaves_doubt(error) or context.tab.session.ended)
+        if not done and not space.writes() and not (runs_script and is_cut_off):
+            raise
+        outcome = Outcome(space.url, problem=doubt.cause_of(error) if is_cut_off else str(error))
+        if is_cut_off and runs_script:
+            outcome.problem += " js may have run."
+            is_in_doubt = True
+    failed = is_in_doubt or bool(outcome.problem and context.tab.session.ended)
+    sent = doubt.about_requests(space, failed=failed or any(not step["ok"] for step in done[-1:]))
+    if sent or failed:
+        outcome.notes += filter(None, [sent, doubt.CHECK_FIRST])
+    return outcome
+
+
 async def _look(viewer: Viewer) -> Outcome:
     navigation, action = viewer.navigation, viewer.args.known_action
     tab, had_steps = navigation.tab, viewer.had_steps
+    if had_steps and tab.session.ended:
+        raise BrowserError(tab.session.ended)
     if had_steps and tab.shows_error:
         problem = "No page came. Without url, the next call goes back to this one."
         return Outcome(navigation.space.url, problem=problem)

@@ -56,7 +56,8 @@ def write_result(
 
 def _steps_line(done: list[Json], steps: int) -> str:
     failures = (
-        f"; step {number} ({step['act']}) failed: {step['why']}"
+        f"; step {number} ({step['act']}) {'is in doubt' if 'effect' in step else 'failed'}: "
+        f"{step['why']}"
         for number, step in enumerate(done, 1)
         if not step["ok"]
     )

@@ -14,9 +14,10 @@ from websift_tray.browser.page.navigation import Navigation, status_error
 from websift_tray.core.result import Image
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
-from websift_tray.pages import jobs, walls
+from websift_tray.pages import jobs
 from websift_tray.pages.page import Page
 from websift_tray.pages.pages import RENDERED_TYPE
+from websift_tray.text import walls
 from websift_tray.tools import browser_logs, passages
 from websift_tray.tools.browser_arguments import CONFINABLE, BrowserArguments
 from websift_tray.tools.browser_result import Outcome
@@ -49,6 +50,8 @@ class Viewer:
             wall = None
             outcome.notes.append(walls.MAY_BE_WALL_NOTE)
         trouble = str(status_error(host, status)) if status >= 400 else ""
+        if status >= 500 and self.navigation.space.writes():  # It must not be sent again.
+            trouble = f"{host} answered HTTP {status}."
         if wall and status != 404:
             outcome.fields["wall"], trouble = wall, walls.wall_message(wall, host)
             self.services.logins.report_wall(page.url)

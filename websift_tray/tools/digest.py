@@ -84,7 +84,9 @@ class DigestArguments(Arguments):
 
     def page_request(self) -> PageRequest:
         """How each of this call's pages is fetched. The URL is left to fill in."""
-        return PageRequest("", allow_browser=self.allow_browser, fresh=self.fresh, mode=self.proxy)
+        return PageRequest(
+            "", allow_browser=self.allow_browser, fresh=self.fresh, mode=self.proxy, tells_age=True
+        )
 
 
 async def run(services: Services, args: DigestArguments, call: Call) -> ToolResult:

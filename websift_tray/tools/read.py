@@ -46,6 +46,7 @@ async def run(services: Services, args: ReadArguments, call: Call) -> ToolResult
         PageRequest(
             args.url,
             named=True,
+            tells_age=True,
             allow_browser=args.allow_browser,
             fresh=args.fresh,
             page_image=args.page_image,

@@ -7,6 +7,8 @@ from websift_tray.errors import UsageError
 from websift_tray.tools.base import Call
 from websift_tray.tools.browser_arguments import BrowserArguments
 
+_ONLY_LOOKS = "wait_js was stopped: it may only look at the page, not change or send anything."
+
 
 async def sign_in(services: Services, args: BrowserArguments, url: str, call: Call) -> ToolResult:
     if args.actions or args.js:
@@ -14,7 +16,7 @@ async def sign_in(services: Services, args: BrowserArguments, url: str, call: Ca
     call.progress(0, None, "Waiting for the user to sign in", None)
     request = LoginRequest(
         url,
-        conversation=call.conversation or "",
+        caller=call.caller,
         mode=args.proxy,
         wait_js=args.wait_js,
         wait_until=args.wait_until,
@@ -30,7 +32,8 @@ async def sign_in(services: Services, args: BrowserArguments, url: str, call: Ca
         "cookiesFrom": result.cookies_from,
         "cookiesTo": result.cookies_to,
     } | ({"via": result.via} if result.via else {})
-    summary = " ".join([_summary(result), *args.unused()])
+    stopped = [_ONLY_LOOKS] if result.script_was_stopped else []
+    summary = " ".join([_summary(result), *stopped, *args.unused()])
     data = {
         "summary": summary,
         "login": login,

@@ -5,9 +5,10 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from websift_tray.browser.login.service import LoginRequest
-from websift_tray.browser.login.sites import SignedInSite
 from websift_tray.core.services import Services
 from websift_tray.errors import WebsiftError
+from websift_tray.grants.consent import Allowed
+from websift_tray.grants.logins import SignedInSite
 from websift_tray.network import clash
 from websift_tray.network.addresses import Target, web_url
 from websift_tray.system import autostart
@@ -49,9 +50,13 @@ class Commands:
 
     async def forget(self, site: SignedInSite) -> None:
         _ = self._words
-        question = _("Remove the cookies, stored data and cached pages of {site}?")
-        if await dialogs.confirm(_, question.format(site=", ".join(site.domains)), _("Forget")):
+        question = _("Remove the cookies, stored data, cached pages and history of {site}?")
+        domains = self._services.logins.with_own_sign_on(site).domains
+        if await dialogs.confirm(_, question.format(site=", ".join(domains)), _("Forget")):
             await self._services.logins.forget(site)
+
+    async def revoke(self, allowed: list[Allowed]) -> None:
+        self._services.consent.revoke(allowed)
 
     async def trust(self, target: Target) -> None:
         _ = self._words

@@ -12,6 +12,7 @@ from websift_tray.core.services import Services
 from websift_tray.system.tasks import Tasks, cancel_all
 from websift_tray.tools.toolbox import Toolbox
 from websift_tray.ui.commands import Commands
+from websift_tray.ui.consent_dialog import ConsentPrompter
 from websift_tray.ui.context import Context
 from websift_tray.ui.dialogs import TITLE
 from websift_tray.ui.event_loop import EventLoop
@@ -20,7 +21,6 @@ from websift_tray.ui.login_dialog import LoginPrompter
 from websift_tray.ui.offers import Offers
 from websift_tray.ui.style import outline_boxes
 from websift_tray.ui.tray import Tray
-from websift_tray.ui.upload_dialog import UploadPrompter
 from websift_tray.ui.words import Words
 
 
@@ -61,7 +61,7 @@ async def face(services: Services, toolbox: Toolbox, dsh: DshLink) -> AsyncItera
     outline_boxes()
     QApplication.setWindowIcon(icon_for("auto"))
     services.logins.prompter = LoginPrompter(words)
-    services.uploads.prompter = UploadPrompter(words)
+    services.consent.prompter = ConsentPrompter(words)
     commands = Commands(services, words, tasks)
     offers = Offers(services, words, commands)
     tray = Tray(Context(services, toolbox, dsh, words, commands, offers), tasks)

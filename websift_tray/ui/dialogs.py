@@ -19,6 +19,15 @@ def plain_label(text: str = "") -> QLabel:
     return label
 
 
+def heading_label(text: str) -> QLabel:
+    label = plain_label(text)
+    font = label.font()
+    font.setPointSizeF(font.pointSizeF() * 1.3)
+    font.setBold(True)
+    label.setFont(font)
+    return label
+
+
 async def outcome_of(dialog: QDialog) -> int:
     """Show it until it is closed. Cancelling takes it away."""
     closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()

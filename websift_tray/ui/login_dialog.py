@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout
 
 from websift_tray.browser.login.service import LoginQuestion
-from websift_tray.ui.dialogs import outcome_of, plain_label
+from websift_tray.ui.dialogs import heading_label, outcome_of, plain_label
 from websift_tray.ui.words import Words, clock
 
 
@@ -22,15 +22,13 @@ class LoginDialog(QDialog):
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
 
-        heading = plain_label(_("Sign in to {site}").format(site=question.site))
-        font = heading.font()
-        font.setPointSizeF(font.pointSizeF() * 1.3)
-        font.setBold(True)
-        heading.setFont(font)
+        heading = heading_label(_("Sign in to {site}").format(site=question.site))
         asker = _("Asked from the tray.")
-        if question.conversation is not None:
-            name = question.conversation[:60] or _("a local program")
+        if question.caller:
+            name = question.caller.name[:80] or _("a local program")
             asker = _("Asked by: {conversation}").format(conversation=name)
+        if question.lets_act:
+            asker += "\n" + _("Confirming also lets this conversation act as you on this site.")
         advice = _("Sign in in the browser window, then confirm here. Your password is never read.")
         self._trust, self._time_left = plain_label(), plain_label()
 

@@ -63,6 +63,7 @@ class TrayMenu(QMenu):
         show = self._setting("visible", not settings.visible)
         _ticked(_add(self, _("Show the browser"), show), settings.visible)
         self._add_sites(self.addMenu(_("Signed-in sites")))
+        self._add_allowed(self.addMenu(_("What you allowed")))
         self.addSeparator()
         for page, title in names.PAGES.items():
             _add(self, f"{_(title)}…", partial(self._services.show_requested.emit, page))
@@ -132,6 +133,18 @@ class TrayMenu(QMenu):
         for site in self._services.logins.sites.all():
             entry = menu.addMenu(_as_text(site.name))
             _add(entry, _("Forget"), self._doing(self._commands.forget, site))
+
+    def _add_allowed(self, menu: QMenu) -> None:
+        _, everything = self._words, self._services.consent.all()
+        menu.setEnabled(bool(everything))
+        _add(menu, _("Revoke all"), self._doing(self._commands.revoke, everything))
+        menu.addSeparator()
+        for allowed in sorted(everything, key=lambda each: bool(each.conversation)):
+            deed = _("Act on {site}") if allowed.deed == "act" else _("Upload to this computer")
+            who = allowed.title or allowed.conversation or _("every conversation")
+            label = f"{deed.format(site=allowed.site)}: {' '.join(who[:50].split())}"
+            entry = menu.addMenu(_as_text(label))
+            _add(entry, _("Revoke"), self._doing(self._commands.revoke, [allowed]))
 
 
 def _as_text(label: str) -> str:

@@ -27,13 +27,15 @@ PROXY_STATES = {
 }
 ROUTES = {"direct": N_("direct"), "proxy": N_("proxy")}
 TIERS = {"http": "HTTP", "browser": N_("browser"), "cache": N_("cache")}
+_CONSENT = {"ask": N_("Ask me"), "allow": N_("Always allow"), "never": N_("Never")}
 # By setting, for those that are one of a few words.
 CHOICES = {
     "proxyMode": MODES,
     "usage": USAGES,
     "language": {"auto": N_("As the system"), "en": "English", "zh-CN": "简体中文"},
     "allowPrivateHosts": {"named": N_("When a call names them"), "never": N_("Never")},
-    "uploads": {"ask": N_("Ask me"), "allow": N_("Always allow"), "never": N_("Never")},
+    "uploads": _CONSENT,
+    "signedInActions": _CONSENT,
     "searchMode": {"merge": N_("Merge all engines"), "fallback": N_("One after another")},
     "safeSearch": {"off": N_("Off"), "moderate": N_("Moderate"), "strict": N_("Strict")},
     "searchProxy": {"follow": N_("Follow the proxy mode"), "on": N_("On"), "off": N_("Off")},

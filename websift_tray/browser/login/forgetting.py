@@ -1,15 +1,16 @@
-"""Removing a site's cookies and storage from the browser."""
+"""Removing a site's cookies, storage and history from the browser."""
 
 import asyncio
+import re
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from websift_tray.browser.chrome import Chrome
-from websift_tray.browser.login.sites import SignedInSite
 from websift_tray.browser.process.cdp import CommandError, Session
 from websift_tray.errors import BrowserError
+from websift_tray.grants.logins import SignedInSite
 from websift_tray.json_types import Json
 
 # The browser clears storage by origin, and has no command that lists the origins. These files
@@ -18,6 +19,8 @@ _RECORDS = {
     "Default/History": "SELECT url FROM urls",
     "Default/WebStorage/QuotaManager": "SELECT storage_key FROM buckets",
 }
+_HISTORIES = ("History", "Favicons", "Top Sites", "Shortcuts", "Network Action Predictor")
+_HOST_IN_URL = re.compile(r"https?://(?:[^/@\s]*@)?([^/:?#\s]+)")
 
 
 async def remove_site_data(chrome: Chrome, site: SignedInSite) -> None:
@@ -45,6 +48,34 @@ async def remove_site_data(chrome: Chrome, site: SignedInSite) -> None:
         await send("Network.clearBrowserCache")
         if await _cookies(browser.session, site):
             raise BrowserError(f"The browser kept some cookies of {site.name}. Try again.")
+        await chrome.stop()  # It has no command for its history, and holds those files open.
+        await asyncio.to_thread(_remove_history, chrome.profile_folder, site)
+
+
+def _remove_history(profile: Path, site: SignedInSite) -> None:
+    """Every row that holds one of its addresses, since the tables change between versions."""
+
+    def names_site(*row: object) -> bool:
+        texts = (value for value in row if isinstance(value, str))
+        return any(site.covers(host) for text in texts for host in _HOST_IN_URL.findall(text))
+
+    try:
+        for path in filter(Path.exists, (profile / "Default" / name for name in _HISTORIES)):
+            with closing(sqlite3.connect(path, isolation_level=None)) as database:
+                database.create_function("names_site", -1, names_site)
+                database.execute("PRAGMA secure_delete = ON")
+                tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+                for (table,) in tables.fetchall():
+                    listed = database.execute("SELECT name FROM pragma_table_info(?)", (table,))
+                    columns = ", ".join(f'"{name}"' for (name,) in listed.fetchall())
+                    database.execute(f'DELETE FROM "{table}" WHERE names_site({columns})')
+                if path.name == "History":
+                    database.execute("DELETE FROM visits WHERE url NOT IN (SELECT id FROM urls)")
+                database.execute("VACUUM")
+    except sqlite3.Error as error:
+        raise BrowserError(
+            f"The browser kept the history of {site.name} ({error}). Try again."
+        ) from error
 
 
 async def _cookies(browser: Session, site: SignedInSite) -> list[Json]:

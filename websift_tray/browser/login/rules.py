@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from urllib.parse import urldefrag
 
+from websift_tray.grants.sign_on import is_sign_on
+
 BASELINE_AFTER_S = 2.5  # By then the redirects to the sign-in page are over.
 _SIGN_IN_WORDS = ("login", "signin", "sign-in", "sign_in", "auth", "sessions", "verify")
 
@@ -16,6 +18,22 @@ def has_left(baseline: str | None, url: str) -> bool:
     if baseline is None or not page.startswith("http"):
         return False
     return page != urldefrag(baseline).url and not looks_like_sign_in(page)
+
+
+@dataclass
+class WhatWasDone:
+    """Tells a human check from a sign-in. In doubt it is a sign-in, which is guarded."""
+
+    _saw_check: bool = False
+    _did_more: bool = False
+
+    def note(self, url: str, *, is_check: bool, has_password: bool, touched: bool) -> None:
+        self._saw_check |= is_check
+        self._did_more |= has_password or (not is_check and (touched or is_sign_on(url)))
+
+    @property
+    def is_only_a_check(self) -> bool:
+        return self._saw_check and not self._did_more
 
 
 @dataclass

@@ -10,10 +10,11 @@ from urllib.parse import urlsplit
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.login import rules
-from websift_tray.browser.login.sites import SignedInSite, SignedInSites
 from websift_tray.browser.login.window import LoginWindow
 from websift_tray.errors import BrowserError, SettingsFileError
-from websift_tray.network.addresses import Target, target_of
+from websift_tray.grants.consent import Caller, Consent
+from websift_tray.grants.logins import SignedInSite, SignedInSites
+from websift_tray.network.addresses import Target, is_loopback, target_of
 from websift_tray.network.network import Network
 from websift_tray.settings import ProxyMode, SettingsStore
 from websift_tray.settings.values import within
@@ -21,6 +22,8 @@ from websift_tray.system.events import Event
 from websift_tray.system.language import translator
 from websift_tray.system.processes import has_display
 from websift_tray.system.tasks import cancel_all
+from websift_tray.text.walls import find_wall
+from websift_tray.urls import host_of, site_of
 
 Status = Literal["logged-in", "cancelled", "timeout"]
 _TICK_S = 0.25
@@ -30,7 +33,7 @@ _MAX_OFFERED = 1000
 @dataclass(frozen=True)
 class LoginRequest:
     url: str
-    conversation: str | None = None  # None when the person asked from the tray.
+    caller: Caller | None = None  # None when the person asked from the tray.
     mode: ProxyMode | None = None
     wait_js: str = ""
     wait_until: str = ""
@@ -40,7 +43,8 @@ class LoginRequest:
 @dataclass(frozen=True)
 class LoginQuestion:
     site: str
-    conversation: str | None
+    caller: Caller | None
+    lets_act: bool  # Confirming is also the caller's yes to act there.
     deadline: float  # On the monotonic clock.
     private_hosts: Callable[[], list[Target]]  # Those that confirming would trust.
 
@@ -61,6 +65,8 @@ class LoginResult:
     cookies_to: int = 0
     route: str = "unknown"
     trusted: list[str] = field(default_factory=list)
+    done: rules.WhatWasDone = field(default_factory=rules.WhatWasDone)
+    script_was_stopped: bool = False
 
 
 class Logins:
@@ -70,13 +76,22 @@ class Logins:
     window.
     """
 
-    def __init__(self, settings: SettingsStore, network: Network, chrome: Chrome) -> None:
+    def __init__(
+        self,
+        settings: SettingsStore,
+        network: Network,
+        chrome: Chrome,
+        sites: SignedInSites,
+        consent: Consent,
+    ) -> None:
         self._settings = settings
         self._network = network
         self._chrome = chrome
         self._turn = asyncio.Lock()
         self._offered: set[str] = set()
-        self.sites = SignedInSites(settings.home / "logins.json")
+        self._consent = consent
+        self.sites = sites
+        self.forgotten: Event[[SignedInSite]] = Event()
         network.relay.browser_reached.connect(self.sites.note_origin)
         # Without one, the question is a bar in the page.
         self.prompter: LoginPrompter | None = None
@@ -142,17 +157,30 @@ class Logins:
         return False
 
     async def forget(self, site: SignedInSite) -> None:
-        """Remove its cookies and its storage; the cached pages follow the list of sites."""
+        """Remove its cookies, storage and history; the cached pages follow the list of sites."""
         from websift_tray.browser.login.forgetting import remove_site_data  # It loads SQLite.
 
-        await remove_site_data(self._chrome, self.sites.named(site.name) or site)
+        whole = self.with_own_sign_on(self.sites.named(site.name) or site)
+        await remove_site_data(self._chrome, whole)
+        self._consent.revoke([each for each in self._consent.all() if each.site == site.name])
         self.sites.remove(site)
+        self.forgotten.emit(whole)
+
+    def with_own_sign_on(self, site: SignedInSite) -> SignedInSite:
+        """Left behind, a login at the sign-on service would be guarded no more."""
+        others = [other for other in self.sites.all() if other.name != site.name]
+        own = (d for d in site.sign_on if not any(within(d, other.guarded) for other in others))
+        return site.model_copy(update={"domains": (*site.domains, *own)})
 
     async def _attend(self, window: LoginWindow, request: LoginRequest) -> LoginResult:
         started = time.monotonic()
         deadline = started + (request.timeout_s or self._settings.current.login_timeout_s)
         site = target_of(request.url).host
-        question = LoginQuestion(site, request.conversation, deadline, lambda: window.private_hosts)
+        asks = self._settings.current.signed_in_actions == "ask" and not is_loopback(site)
+        lets_act = asks and bool(request.caller and request.caller.conversations)
+        question = LoginQuestion(
+            site, request.caller, lets_act, deadline, lambda: window.private_hosts
+        )
         result = LoginResult(request.url, cookies_from=len(await window.cookie_domains()))
         ways = [asyncio.ensure_future(self._watch(window, request, question, result))]
         if self.prompter:
@@ -170,10 +198,13 @@ class Logins:
         cookie_domains = await window.cookie_domains()
         result.cookies_to, result.route = len(cookie_domains), window.route
         result.seconds = round(time.monotonic() - started, 1)
+        result.script_was_stopped = window.script_was_stopped
         if result.via:
-            self._remember(site, [request.url, result.url], cookie_domains)
-        if result.via == "confirmed":  # Only the person can trust a host.
+            self._remember(request.url, result, window.hosts, cookie_domains)
+        if result.via == "confirmed":  # Only the person can trust a host, or allow acting.
             result.trusted = self._trust(window.private_hosts)
+            if lets_act and not result.done.is_only_a_check and (new := self.sites.guarding(site)):
+                self._consent.allow("act", new.name, request.caller)
         return result
 
     async def _ask(self, prompter: LoginPrompter, question: LoginQuestion) -> str | None:
@@ -202,6 +233,13 @@ class Logins:
             now = time.monotonic()
             if seen:
                 result.url, result.title = seen["url"], seen["title"]
+                wall = find_wall(seen["title"], seen["text"], password_field=False)
+                result.done.note(
+                    seen["url"],
+                    is_check=wall == "check",
+                    has_password=seen["passwordShown"],
+                    touched=seen["touched"],
+                )
                 if seen["answer"] is not None:
                     return "confirmed" if seen["answer"] else None
                 # A password manager may be quicker than the wait for the baseline.
@@ -213,7 +251,8 @@ class Logins:
                 holds = False
                 if seen and seen["complete"]:
                     if request.wait_js:
-                        holds = await window.holds(request.wait_js)
+                        may_act = settings.signed_in_actions == "allow"
+                        holds = await window.holds(request.wait_js, may_act=may_act)
                     elif request.wait_until:
                         holds = seen["matched"]
                     elif not seen["passwordShown"]:
@@ -230,20 +269,35 @@ class Logins:
         left = max(0, round(question.deadline - time.monotonic()))
         text = _("Websift Tray: sign in to {site}, then confirm here. {seconds} s left.")
         text = text.format(site=question.site, seconds=left)
+        if question.lets_act:
+            text += " " + _("Confirming also lets this conversation act as you on this site.")
         if hosts := ", ".join(map(str, question.private_hosts())):
             text += " " + _("Confirming also trusts these private hosts: {hosts}").format(
                 hosts=hosts
             )
         return {"question": text, "confirm": _("I have signed in"), "cancel": _("Cancel")}
 
-    def _remember(self, site: str, urls: list[str], cookie_domains: list[str]) -> None:
-        pages = [urlsplit(url) for url in urls if url.startswith("http")]
-        hosts = {site} | {page.hostname for page in pages if page.hostname}
+    def _remember(
+        self, url: str, result: LoginResult, passed: set[str], cookie_domains: list[str]
+    ) -> None:
+        site = target_of(url).host
         # A login made at passport.example.com holds wherever its cookies do.
         shared = tuple(domain[1:] for domain in set(cookie_domains) if domain.startswith("."))
-        wider = {d for d in shared for host in hosts if within(host, (d,))}
-        origins = {f"{page.scheme}://{page.netloc.rpartition('@')[2]}" for page in pages}
-        self.sites.add(site, hosts | wider, origins)
+
+        def widened(hosts: set[str]) -> set[str]:
+            return hosts | {d for d in shared for host in hosts if within(host, (d,))}
+
+        def is_new(host: str) -> bool:
+            """A page that merely led to another site's login does not come to share it."""
+            return site_of(f"//{host}") == site_of(url) or not self.sites.guarding(host)
+
+        ends = [end for end in (url, result.url) if end.startswith("http") and is_new(host_of(end))]
+        domains = widened({site, *map(host_of, ends)})
+        origins = {f"{p.scheme}://{p.netloc.rpartition('@')[2]}" for p in map(urlsplit, ends)}
+        with_cookies = {host for host in passed if host in cookie_domains or within(host, shared)}
+        sign_on = widened(set(filter(is_new, with_cookies))) - domains
+        only_checked = result.done.is_only_a_check
+        self.sites.add(site, domains, origins, sign_on=sign_on, only_checked=only_checked)
 
     def _trust(self, targets: list[Target]) -> list[str]:
         new = [str(target) for target in targets if not self._network.guard.is_trusted(target)]

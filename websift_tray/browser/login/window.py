@@ -22,7 +22,7 @@ _LOOK_TIMEOUT_S = 2  # A dialog that waits for the person blocks the page.
 class LoginWindow:
     """Watches the tab in which a person signs in, and its pop-ups.
 
-    It keeps the hosts that the sign-in passes through open until `close()`.
+    Its grant, and the visits that say how each host is reached, last until `close()`.
     """
 
     def __init__(
@@ -39,19 +39,25 @@ class LoginWindow:
         self._upstream = upstream
         self._tab = tab
         self._holds = ExitStack()
+        self._grant = instance.grants.new(attended=True)
+        self._holds.callback(self._grant.end)
+        instance.gate.give(tab.id, self._grant)
+        self.script_was_stopped = False  # The caller's condition tried to change something.
         self._visits: dict[Target, Visit] = {}
 
     async def open(self, url: str, deadline: float) -> None:
         self._instance.on_popup[self._tab.id] = lambda target_id: (
             self._instance.connection.tasks.spawn(self._watch_popup(target_id))
         )
+        self._grant.name(url, private=True)
+        self._instance.gate.refresh()
         await self._watch(self._tab)
         self._tab.session.post("Page.bringToFront")
         wait = max(deadline - time.monotonic(), 1)
         went = await self._tab.session.send("Page.navigate", {"url": url}, wait)
         error = went.get("errorText", "")
         if error and not any(
-            word in error for word in ("AUTH", "ABORTED", "HTTP_RESPONSE", "CERT")
+            word in error for word in ("AUTH", "ABORTED", "HTTP_RESPONSE", "CERT", "BLOCKED_BY")
         ):
             visit = next(reversed(self._visits.values()), None)
             raise self._tab.refusal or (
@@ -65,6 +71,10 @@ class LoginWindow:
     @property
     def private_hosts(self) -> list[Target]:
         return [target for target, visit in self._visits.items() if visit.private]
+
+    @property
+    def hosts(self) -> set[str]:
+        return {target.host for target in self._visits}
 
     @property
     def route(self) -> str:
@@ -94,14 +104,19 @@ class LoginWindow:
                 return str(url), str(html)
         return None
 
-    async def holds(self, condition: str) -> bool:
-        """The caller's script never runs beside a password field, in whichever frame."""
+    async def holds(self, condition: str, *, may_act: bool) -> bool:
+        """The caller's script never runs beside a password field, in whichever frame.
+
+        Unless it `may_act`, the browser stops it at its first side effect.
+        """
         with suppress(BrowserError):
             async for frame in self._tab.frame.family():
                 if (await frame.run("sign_in", "", None, timeout=_LOOK_TIMEOUT_S))["password"]:
                     return False
             script = {"expression": condition, "awaitPromise": True, "timeout": 1000}
+            script["throwOnSideEffect"] = not may_act
             reply = await self._tab.session.send("Runtime.evaluate", script, _LOOK_TIMEOUT_S)
+            self.script_was_stopped |= (thrown(reply) or "").startswith("EvalError")
             return not thrown(reply) and bool(
                 reply["result"].get("value") or reply["result"].get("objectId")
             )
@@ -128,7 +143,7 @@ class LoginWindow:
             await self._watch(await self._instance.attach(target_id))
 
     def _pass_through(self, url: str) -> None:
-        """Single sign-on leads from one private host to another, with the person watching."""
+        """The grant decides which of these hosts may be private."""
         with suppress(ValueError):
             target = target_of(url)
             if target not in self._visits and len(self._visits) < MAX_HOSTS:

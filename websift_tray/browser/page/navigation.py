@@ -9,7 +9,7 @@ from websift_tray.browser.page.settling import await_progress, settle
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.page.workspace import OFF_RELAY, Workspace
 from websift_tray.browser.process.cdp import SilenceError
-from websift_tray.errors import PageError, WebsiftError
+from websift_tray.errors import BrowserError, PageError, WebsiftError
 from websift_tray.network import addresses
 from websift_tray.network.http.messages import HttpRequest
 from websift_tray.network.network import Network
@@ -98,6 +98,8 @@ class Navigation:
         for _ in range(_MAX_REQUEST_ROUNDS):
             calls = requests.awaited_calls()
             while calls & requests.awaited.keys() and clock.now() < deadline:
+                if self.tab.session.ended:
+                    raise BrowserError(self.tab.session.ended)
                 await await_progress(self.tab, 0.05)
             if not calls or calls & requests.awaited.keys():
                 return
@@ -134,7 +136,8 @@ class Navigation:
     async def _navigate(self, url: str, deadline: float) -> str | None:
         """Chrome's error code, if any."""
         tab = self.tab
-        tab.file = tab.status = None
+        tab.file = tab.status = tab.refusal = None
+        tab.asked = url
         timeout = max(deadline - clock.now(), 0.1)
         going = asyncio.ensure_future(tab.session.send("Page.navigate", {"url": url}, timeout))
         # Chrome would try a second time before it gave up.
@@ -185,12 +188,10 @@ def navigating(
             if check_hop:
                 check_hop(next_url)
             visit.follow(next_url)
-            if space.is_off_relay:  # Of the guard, only what a page's address shows is left.
-                network.guard.check_name(visit.target)
 
-        if named:
-            space.holds.enter_context(network.guard.naming(visit.target))
-            space.tab.on_request = space.holds.enter_context(network.guard.front_end(visit.target))
+        if space.is_blank:  # A call that goes on in its tab names nothing new.
+            space.grant.name(url, private=named)
+            space.instance.gate.refresh()
         space.tab.on_hop = hop
         try:
             yield Navigation(space, network, visit, settings)

@@ -42,6 +42,7 @@ class RenderedPage:
     route: str
     private: bool
     broke_off: bool
+    no_store: bool
     notes: list[str]
     consent_dismissed: bool
     robots_tag: str
@@ -85,6 +86,7 @@ async def render(
                 route=navigation.route(),
                 private=private,
                 broke_off=not tab.file.is_whole if tab.file else tab.broke_off,
+                no_store=tab.no_store or bool(tab.file),  # A file's headers are not kept.
                 notes=navigation.take_notes(),
                 consent_dismissed=consent,
                 robots_tag=tab.robots_tag,

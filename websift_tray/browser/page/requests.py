@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from websift_tray.json_types import Json
+from websift_tray.network.addresses import is_loopback
+from websift_tray.urls import site_of
 
 MAX_KEPT = 400
 _MAX_URL_CHARS = 2000
@@ -43,6 +45,12 @@ class Request:
         return is_bad and not self.url.endswith("/favicon.ico")
 
     @property
+    def is_in_doubt(self) -> bool:
+        """Whether it may have taken effect although no answer says so."""
+        was_stopped = "BLOCKED_BY_CLIENT" in self.error or "Preflight" in self.error
+        return not was_stopped and (self.status or 500) >= 500
+
+    @property
     def endpoint(self) -> str:
         return self.url.partition("?")[0]
 
@@ -63,6 +71,14 @@ def _is_own(url: str, event: Json) -> bool:
     return url.split("/")[2:3] == str(event.get("documentURL", "")).split("/")[2:3]
 
 
+def _may_write(request: Request, event: Json) -> bool:
+    """A form, or a call to the page's own server. Calls to other sites are mostly counters."""
+    sites = [site_of(url) for url in (request.url, event.get("documentURL", ""))]
+    is_own = sites[0] == sites[1] or all(map(is_loopback, sites))
+    is_sent = request.kind == "Document" or (request.kind in _CALLS and is_own)
+    return is_sent and request.method not in ("GET", "HEAD", "OPTIONS")
+
+
 class RequestLog:
     """Keeps a tab's latest requests, from its network events.
 
@@ -75,6 +91,8 @@ class RequestLog:
         self._this_round: set[str] = set()
         self._polled: set[str] = set()
         self.awaited: dict[str, Request] = {}  # Running, and worth waiting for.
+        self.writes: list[Request] = []  # Since `watch_writes`.
+        self._watches_writes = False
         self.page = 0
         self.count = 0  # All that there have been.
         self.dropped = 0  # Those that no longer fit.
@@ -85,6 +103,10 @@ class RequestLog:
     def clear(self) -> None:
         self._kept.clear()
         self.dropped = 0
+
+    def watch_writes(self, on: bool) -> None:
+        """Keep the requests that can change something, while a call acts."""
+        self._watches_writes, self.writes = on, self.writes if on else []
 
     def begin_round(self) -> None:
         self._polled = {r.endpoint for r in self if r.seconds is None and r.page == self.page}
@@ -133,6 +155,8 @@ class RequestLog:
             sent=without_secrets(asked.get("headers", {})) if kind in _CALLS else {},
         )
         self.count += 1
+        if self._watches_writes and _may_write(request, event) and len(self.writes) < MAX_KEPT:
+            self.writes.append(request)
         # A worker's script has no loader, and its end is reported to the worker alone.
         if kind in _AWAITED_KINDS and event.get("loaderId"):
             self._this_round.add(key)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.cdp import CommandError, SilenceError
-from websift_tray.errors import PageError
+from websift_tray.errors import BrowserError, PageError
 from websift_tray.system import clock
 
 ENOUGH_CHARS = 200
@@ -78,6 +78,8 @@ async def settle(tab: Tab, *, ceiling: float, deadline: float) -> PageProbe | No
     policy, probe, pause, stopped = SettlePolicy(ceiling), None, _FIRST_PAUSE_S, 0
     patience = min(BUSY_SCRIPT_S, tab.frame.connection.timeout())
     while clock.now() < deadline:
+        if tab.session.ended:
+            raise BrowserError(tab.session.ended)
         if tab.navigation or tab.parsing:  # A look now would only slow the page down.
             await await_progress(tab, _LOADING_PAUSE_S)
         if tab.navigation:  # Commands would be held back until the new page arrives.

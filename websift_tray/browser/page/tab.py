@@ -14,7 +14,9 @@ from websift_tray.browser.process.cdp import Connection, Session
 from websift_tray.browser.process.downloads import Downloads
 from websift_tray.errors import WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.network.http.messages import forbids_copies
 from websift_tray.system.paths import resource_text
+from websift_tray.urls import page_key
 
 MAX_NOTES = 12
 BROKE_OFF_NOTE = "The reply broke off, so the end of this page is missing. Call again for it."
@@ -44,13 +46,15 @@ class Tab:
         self.navigation: str | None = None  # The request for a page that is to replace this one.
         self.status: int | None = None
         self.robots_tag = ""  # That reply's X-Robots-Tag header.
+        self.no_store = False  # Its site asks that no copy be kept.
         self.net_error: str | None = None  # Why the last navigation failed.
         self.shows_error = False  # The browser's own error page has taken the page's place.
         self.file: FileReply | None = None  # What the last navigation led to instead of a page.
-        self.refusal: WebsiftError | None = None  # What `on_hop` raised.
+        self.refusal: WebsiftError | None = None  # Why `on_hop` or the gate stopped a navigation.
         self.on_hop: Callable[[str], None] | None = None  # Hears each page's URL before it is sent.
-        # Hears the URL of each request that the page makes, and that of the page.
-        self.on_request: Callable[[str, str], None] | None = None
+        self.on_socket: Callable[[str, str], None] | None = None  # Hears the page and the URL.
+        self.asked = ""  # Where we are sending it ourselves, so that no page leads it there.
+        self._skips_workers = False
         self.before_page: Callable[[], Awaitable[None]] | None = None  # Holds a reply back.
         self.only_html_is_a_page = False
         self.saves_files = False  # A step is waiting for a download.
@@ -89,6 +93,16 @@ class Tab:
             await self.session.send("Emulation.clearDeviceMetricsOverride")
         touch = {"enabled": bool(size and size["mobile"])}
         await self.session.send("Emulation.setTouchEmulationEnabled", touch)
+
+    def take_asked(self, url: str) -> bool:
+        is_ours = bool(self.asked) and page_key(self.asked.partition("#")[0]) == page_key(url)
+        self.asked = ""
+        return is_ours
+
+    def skip_service_workers(self, skips: bool) -> None:
+        if skips != self._skips_workers:
+            self._skips_workers = skips
+            self.session.post("Network.setBypassServiceWorker", {"bypass": skips})
 
     def forget_page(self) -> None:
         """A closed tab may be remembered for long, and this is all that is large in it."""
@@ -193,18 +207,14 @@ class Tab:
 
     def _request_sent(self, event: Json) -> None:
         self.requests.sent(event)
-        asked, is_document = event["request"], event.get("type") == "Document"
-        if is_document and event.get("frameId") == self.id:
+        if event.get("type") == "Document" and event.get("frameId") == self.id:
             self.navigation, self.net_error = event["requestId"], None
-        elif self.on_request and "redirectResponse" not in event:
-            page = asked["headers"].get("Referer", "") if is_document else event["documentURL"]
-            self.on_request(asked["url"], page)
 
     def _socket_created(self, event: Json) -> None:
         asked = {"url": event["url"], "method": "GET"}
         self.requests.sent({"requestId": event["requestId"], "request": asked, "type": "WebSocket"})
-        if self.on_request:
-            self.on_request(event["url"].replace("ws", "http", 1), self.url)
+        if self.on_socket:
+            self.on_socket(self.url, event["url"].replace("ws", "http", 1))
 
     def _response_received(self, event: Json) -> None:
         self.requests.answered(event)
@@ -212,6 +222,7 @@ class Tab:
             self.status = event["response"]["status"]
             headers = {name.lower(): v for name, v in event["response"]["headers"].items()}
             self.robots_tag = headers.get("x-robots-tag", "")
+            self.no_store = forbids_copies(headers)
 
     def _request_ended(self, event: Json) -> None:
         self.requests.ended(event)

@@ -1,9 +1,10 @@
 """A call's own tab, together with the pop-ups that it opens."""
 
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, ExitStack, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from urllib.parse import urlsplit
 
+from websift_tray.browser.page.requests import Request
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.instance import BrowserInstance
 from websift_tray.errors import BrowserError
@@ -21,9 +22,9 @@ _CLEAR_TIMEOUT_S = 0.5
 
 
 class Workspace:
-    """Owns the tabs of one call or conversation, and the private hosts that they may reach.
+    """Owns the tabs of one call or conversation, and their grant.
 
-    Only one call uses it at a time. `close()` closes the tabs and gives the hosts up; what it
+    Only one call uses it at a time. `close()` closes the tabs and ends the grant; what it
     knows of its last page stays readable.
     """
 
@@ -35,7 +36,8 @@ class Workspace:
         self.named_url = ""  # The URL that its caller gave.
         self.route: Route | None = None
         self.next_reference = 1  # Never reused, so that an old one cannot mean a new element.
-        self.holds = ExitStack()  # Keeps the private hosts that it named open.
+        self.grant = instance.grants.new()
+        instance.gate.give(tab.id, self.grant)
         self.follows_popups = False  # A click is under way, so a pop-up is what was asked for.
         self.has_pointer = False  # A step has moved the mouse onto its page.
         self.dialogs = tab.dialogs  # Its pop-ups share them.
@@ -68,6 +70,14 @@ class Workspace:
     def has_input(self) -> bool:
         return any(tab.has_input for tab in self.tabs)
 
+    def writes(self) -> list[Request]:
+        """What its tabs, the closed ones too, have sent since the call began to act."""
+        return [request for tab in self._tabs for request in tab.requests.writes]
+
+    def end_acting(self) -> None:
+        for tab in self._tabs:
+            tab.requests.watch_writes(False)
+
     def bring_forward(self, tab: Tab) -> None:
         tab.on_hop, self._front = self.tab.on_hop, tab
         if not self.instance.setup.visible:  # There it would raise a minimised window.
@@ -96,7 +106,7 @@ class Workspace:
             return False
         self.tab.requests.clear()
         self.untold_loss, self.has_pointer = "", False
-        self.holds.close()
+        self.grant.end()
         self.take_notes()
         self.route = self.tab.refusal = None
         self.is_blank = True
@@ -116,9 +126,9 @@ class Workspace:
         opener = self.tab
         try:
             popup = await self.instance.attach(target_id)
-            popup.on_hop, popup.on_request = opener.on_hop, opener.on_request
-            popup.dialogs = self.dialogs
+            popup.on_hop, popup.dialogs = opener.on_hop, self.dialogs
             await popup.prepare_for_work()
+            self.instance.gate.refresh()
         except BrowserError:  # It closed at once, as one that only starts a download does.
             self.instance.close_tab(target_id)
             return False
@@ -152,7 +162,7 @@ class Workspace:
 
     def close(self, because: str = "") -> None:
         self.closed_because = because
-        self.holds.close()
+        self.grant.end()
         self.follows_popups = False
         self.close_popup()
         for tab in self._tabs:

@@ -11,12 +11,15 @@ from websift_tray.browser.process import profile
 from websift_tray.browser.process.cdp import GONE, CommandError, SilenceError
 from websift_tray.browser.process.downloads import Downloads
 from websift_tray.browser.process.flags import LaunchOptions
+from websift_tray.browser.process.gate import Gate
 from websift_tray.browser.process.launcher import LaunchedBrowser
 from websift_tray.errors import BrowserError
+from websift_tray.grants.tabs import TabGrants
 from websift_tray.json_types import Json
 from websift_tray.network.relay import Relay
 from websift_tray.system import clock
 from websift_tray.system.paths import resource_text
+from websift_tray.system.processes import ProcessId
 
 CLOSE_TIMEOUT_S = 5
 _PING_TIMEOUT_S = 8
@@ -34,8 +37,9 @@ class BrowserInstance:
     the connection's tasks, so `close()` ends that too.
     """
 
-    def __init__(self, setup: LaunchOptions, launched: LaunchedBrowser) -> None:
+    def __init__(self, setup: LaunchOptions, launched: LaunchedBrowser, grants: TabGrants) -> None:
         self.setup = setup
+        self.grants = grants
         self._child, self.connection, self.port, self.by_pipe = launched
         self.passes_relay: bool | None = None  # None until it has been checked.
         self._relay_check_due = 0.0
@@ -47,6 +51,7 @@ class BrowserInstance:
         )
         self._seen: deque[str] = deque(maxlen=200)
         self._tabs: dict[str, Tab] = {}
+        self.gate = Gate(self.connection, grants, self._tabs, visible=setup.visible)
         self._spare: asyncio.Task[Tab] | None = None
         self._keeps_sessions = (setup.profile / _PREFERENCES_MARK).exists()
 
@@ -58,6 +63,7 @@ class BrowserInstance:
         self.session.post("Target.setDiscoverTargets", {"discover": True})
         if not self.setup.visible:
             self._spare = self.connection.tasks.spawn(self._first_tab())
+        await self.gate.start()
         await self.downloads.start()
         if self.setup.visible and not self._keeps_sessions:
             await self._set_preferences()
@@ -103,6 +109,7 @@ class BrowserInstance:
             self.connection, await self.connection.attach(target_id), target_id, self.downloads
         )
         self._tabs[target_id] = tab
+        tab.on_socket = self.grants.socket_announced
         return tab
 
     async def new_window(self, *, in_front: bool = False, minimised: bool = False) -> Tab:
@@ -154,24 +161,27 @@ class BrowserInstance:
         """Ask first, since only a clean exit saves the cookies; but end it either way."""
         for tab in self._tabs.values():
             tab.session.end(reason)
+        self.gate.close()
         try:
+            # The process that we started may have handed over to another, which has the profile.
+            family = (
+                [] if self.by_pipe else await asyncio.to_thread(profile.users, self.setup.profile)
+            )
             with suppress(BrowserError):
                 await self.session.send("Browser.close", timeout=2)
             self.connection.end_sessions(reason)
-            await self._await_exit()
+            await self._await_exit(family)
         finally:
             self._child.kill()
             await self.connection.close()
             await self._child.end()
 
-    async def _await_exit(self) -> None:
-        """The process that we started may have handed over to another, which has the profile."""
+    async def _await_exit(self, family: list[ProcessId]) -> None:
+        """The profile's lock goes before the cookies are saved, so only the processes can tell."""
         deadline = clock.now() + CLOSE_TIMEOUT_S
         await self._child.wait(CLOSE_TIMEOUT_S)
-        while not self.by_pipe and clock.now() < deadline:
-            if not await asyncio.to_thread(profile.holder, self.setup.profile):
-                return
-            await asyncio.sleep(0.1)
+        while clock.now() < deadline and any(process.find() for process in family):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
 
     async def _new_tab(self, options: Json) -> Tab:
         made = await self.session.send("Target.createTarget", {"url": "about:blank"} | options)
@@ -222,12 +232,14 @@ class BrowserInstance:
 
     def _target_created(self, event: Json) -> None:
         target = event["targetInfo"]
+        self.gate.target_created(target)
         if target["type"] == "page" and (tell := self.on_popup.get(target.get("openerId", ""))):
             self.on_popup[target["targetId"]] = tell
             tell(target["targetId"])
 
     def _target_destroyed(self, event: Json) -> None:
         self._tabs.pop(event["targetId"], None)
+        self.gate.target_destroyed(event["targetId"])
         self.on_popup.pop(event["targetId"], None)
 
     def _download_refused(self, frame_id: str, name: str) -> None:

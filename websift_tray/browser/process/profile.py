@@ -11,6 +11,7 @@ import psutil
 
 from websift_tray.errors import BrowserError
 from websift_tray.system.browser_install import default_data_folders
+from websift_tray.system.processes import ProcessId, process_tree
 
 PORT_FILE = "DevToolsActivePort"
 _LOCKS = ("SingletonLock", "SingletonSocket", "SingletonCookie", "lockfile")
@@ -33,6 +34,13 @@ def holder(profile: Path) -> Holder | None:
             if f"--user-data-dir={profile} " in line and " --type=" not in line:
                 return Holder(process.name(), process.pid)
     return None
+
+
+def users(profile: Path) -> list[ProcessId]:
+    """The browser that has this profile open, and its helper processes."""
+    found = holder(profile)
+    family = process_tree(found.pid) if found else []
+    return [known for process in family if (known := ProcessId.of(process.pid))]
 
 
 def prepare(profile: Path) -> None:

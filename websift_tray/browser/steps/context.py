@@ -10,12 +10,13 @@ from websift_tray.browser.page.finding import Found, Purpose, find
 from websift_tray.browser.page.navigation import Navigation
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.page.tidying import tidy
-from websift_tray.browser.process.cdp import CommandError
+from websift_tray.browser.process.cdp import CommandError, Session
 from websift_tray.browser.steps import rechecking
-from websift_tray.browser.transfers import Uploads
 from websift_tray.errors import BrowserError, WebsiftError
+from websift_tray.grants.consent import Caller, Consent
 from websift_tray.json_types import Json
 from websift_tray.system import clock
+from websift_tray.urls import host_of
 
 FIND_TIMEOUT_S = 3
 _AMBIGUITY_WAIT_S = 0.4  # A dialog that is fading out may still hold a namesake.
@@ -46,13 +47,17 @@ class StepContext:
     """One call's means for its steps. The runner calls `begin()` before each of them."""
 
     navigation: Navigation
-    uploads: Uploads
-    conversation: str | None
+    consent: Consent
+    caller: Caller
+    app_home: Path
     folder: str | None  # The conversation's, from which uploads come.
     download_folder: Path
     downloads: list[str] = field(default_factory=list)  # The paths of what was saved.
     typed: list[rechecking.TypedField] = field(default_factory=list)
     has_reacted: bool = False
+    may_have_acted: bool = False  # The step has reached the page with its input, or was about to.
+    _deed: str = ""  # The step as it was written, if it acts for the person.
+    _permitted: set[str] = field(default_factory=set)  # Hosts, for this call.
     _step: int = -1
     _patience: float = FIND_TIMEOUT_S
     _watched: Found | None = None
@@ -62,10 +67,22 @@ class StepContext:
     def tab(self) -> Tab:
         return self.navigation.tab
 
-    def begin(self, *, timeout_ms: int | None) -> None:
+    async def begin(self, *, timeout_ms: int | None, deed: str) -> None:
         self._patience = FIND_TIMEOUT_S if timeout_ms is None else timeout_ms / 1000
         self.has_reacted, self._watched = False, None
+        self._deed, self.may_have_acted = deed, False
         self._step += 1
+        await self.permit(deed, self.tab.url)
+
+    async def permit(self, deed: str, url: str) -> bool:
+        """Raises unless the caller may act there. True if the person had to be asked."""
+        if not deed or host_of(url) in self._permitted or self.consent.may_act(self.caller, url):
+            return False
+        await self.consent.permit_acting(self.caller, url, deed)
+        self._permitted.add(host_of(url))
+        if host_of(self.tab.url) != host_of(url):  # It may have moved on while they thought.
+            await self.permit(deed, self.tab.url)
+        return True
 
     async def remember_typed(self, found: Found, target: str) -> None:
         """The field is looked at again after the last step."""
@@ -77,6 +94,13 @@ class StepContext:
         while True:
             found = await find(self.navigation.space, target, purpose, slot=slot)
             if isinstance(found, Found):
+                # The page may have become another since the step began, or be one in a frame.
+                frame = found.frame
+                is_framed = frame.parent and self._deed
+                url = await origin_of(frame.session, frame.id) if is_framed else self.tab.url
+                if await self.permit(self._deed, url):
+                    started = clock.now()
+                    continue
                 if found.remark:
                     self.tab.note(found.remark)
                 return found
@@ -132,6 +156,9 @@ class StepContext:
         if self._watched and self._watched.frame.id == found.frame.id:
             return
         self._watched, self._events_before = found, self.tab.events
+        self.may_have_acted = bool(self._deed)
+        if self._deed:
+            self.tab.requests.watch_writes(True)
         self.tab.requests.begin_round()
         for frame in {f.id: f for f in (self.tab.frame, found.frame)}.values():
             with suppress(CommandError):
@@ -173,6 +200,17 @@ class StepContext:
             changed = seen["changed"] or tab.events != self._events_before
             return Reaction(changed, seen.get("isOpaque", False), seen.get("invalid"))
         return Reaction()
+
+
+async def origin_of(session: Session, frame_id: str) -> str:
+    """As the browser knows it. A page has no say in this."""
+    trees = [(await session.send("Page.getFrameTree"))["frameTree"]]
+    while trees:
+        tree = trees.pop()
+        if tree["frame"]["id"] == frame_id:
+            return str(tree["frame"]["securityOrigin"])
+        trees += tree.get("childFrames", ())
+    raise StepError("its frame has gone, so nothing was sent")
 
 
 def refusal(target: str, why: str) -> StepError:

@@ -2,13 +2,14 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from websift_tray.browser import transfers
 from websift_tray.browser.page.files import UNMARKED_END_NOTE
 from websift_tray.browser.page.finding import Found
-from websift_tray.browser.process.cdp import CommandError, Session
+from websift_tray.browser.process.cdp import CommandError
 from websift_tray.browser.process.downloads import Download
-from websift_tray.browser.steps.context import StepContext, StepError, refusal
+from websift_tray.browser.steps.context import StepContext, StepError, origin_of, refusal
 from websift_tray.browser.steps.step import BARE, TARGET_KEYS, Fields, Step, StepKind
 from websift_tray.json_types import Json
 
@@ -27,7 +28,10 @@ def _read_upload(fields: Fields) -> Step:
 
 async def _upload(context: StepContext, step: Step) -> None:
     names, tab = step.options["files"], context.tab
-    files = context.uploads.choose(names, context.folder)
+    if context.navigation.settings.uploads == "never":
+        raise StepError("the user has switched uploads off, with the setting uploads")
+    choose = partial(transfers.choose_uploads, names, context.folder, app_home=context.app_home)
+    files = choose()
     found = await context.locate(step.target, "file")
     if facts := await found.field("files"):
         if facts["isDisabled"]:
@@ -42,12 +46,15 @@ async def _upload(context: StepContext, step: Step) -> None:
         raise refusal(step.target, "it takes only one file")
 
     async def receivers() -> list[str]:
-        return [await _origin(tab.session, tab.id), await _origin(found.frame.session, frame_id)]
+        return [
+            await origin_of(tab.session, tab.id),
+            await origin_of(found.frame.session, frame_id),
+        ]
 
     origins = await receivers()
-    await context.uploads.permit(files, origins, context.conversation)
+    await context.consent.permit_upload(context.caller, origins, files)
     # The person may have taken minutes, and their yes is for these files and this site alone.
-    if (files, origins) != (context.uploads.choose(names, context.folder), await receivers()):
+    if (files, origins) != (choose(), await receivers()):
         raise StepError("the page or the files changed in the meantime, so nothing was sent")
     await context.watch(found)
     paths = [str(file.path) for file in files]
@@ -72,17 +79,6 @@ async def _open_chooser(context: StepContext, found: Found, target: str) -> Json
     if "backendNodeId" not in chooser:
         raise refusal(target, "it asks for files in a way that only a person can answer")
     return chooser
-
-
-async def _origin(session: Session, frame_id: str) -> str:
-    """As the browser knows it. A page has no say in this."""
-    trees = [(await session.send("Page.getFrameTree"))["frameTree"]]
-    while trees:
-        tree = trees.pop()
-        if tree["frame"]["id"] == frame_id:
-            return str(tree["frame"]["securityOrigin"])
-        trees += tree.get("childFrames", ())
-    raise StepError("its frame has gone, so nothing was sent")
 
 
 async def _download(context: StepContext, step: Step) -> None:

@@ -73,6 +73,7 @@ async def _go(context: StepContext, step: Step) -> None:
         entry = history["entries"][index] if 0 <= index < len(history["entries"]) else None
         if not entry or not entry["url"].startswith("http"):
             raise StepError(f"this tab has no page to go {step.value} to; give url")
+        tab.asked = entry["url"]
         await session.send("Page.navigateToHistoryEntry", {"entryId": entry["id"]})
     if not (await context.react()).changed and not tab.shows_error:
         raise StepError("the page stayed where it was")
@@ -111,6 +112,7 @@ STEPS = [
         '{"scroll": {"selector": "e5", "pixels": 300}}',
         read=_read_scroll,
         run=_scroll,
+        needs_consent=False,
     ),
     StepKind(
         name="go",
@@ -118,6 +120,7 @@ STEPS = [
         help='{"go": "back"}, or with "forward" or "reload"',
         read=_read_go,
         run=_go,
+        needs_consent=False,
         has_target=False,
     ),
     StepKind(

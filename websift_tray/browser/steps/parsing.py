@@ -39,7 +39,7 @@ def _parse_step(given: object, number: int) -> Step:
             f"Each is an object with exactly one of: {', '.join(KINDS)}."
         )
     try:
-        return _read(act, fields)
+        return replace(_read(act, fields), written=json.dumps(given, ensure_ascii=False))
     except ValueError as error:
         raise UsageError(
             f"Step {number} ({act}) of actions is wrong: {error}. Write it as {KINDS[act].help}."

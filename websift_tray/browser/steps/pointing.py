@@ -210,6 +210,7 @@ STEPS = [
         help='{"hover": "Products"}',
         read=_read_hover,
         run=_hover,
+        needs_consent=False,
     ),
     StepKind(
         name="drag",

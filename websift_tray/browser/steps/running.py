@@ -1,8 +1,11 @@
 """Carrying out a call's steps, one after another."""
 
+from contextlib import suppress
+
 from websift_tray.browser.page.settling import stop_script
 from websift_tray.browser.page.tidying import mark_banner
 from websift_tray.browser.process.cdp import SilenceError
+from websift_tray.browser.steps import doubt
 from websift_tray.browser.steps.context import NoEffectError, StepContext, StepError
 from websift_tray.browser.steps.kinds import KINDS
 from websift_tray.browser.steps.rechecking import recheck
@@ -23,14 +26,22 @@ async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
             try:
                 await _run(context, step)
             except WebsiftError as error:
-                if context.tab.session.ended:
+                outcome["why"] = str(error)
+                is_gone = context.tab.session.ended
+                if context.may_have_acted and (is_gone or doubt.leaves_doubt(error)):
+                    why = f"it may have been sent. {doubt.cause_of(error)}"
+                    outcome |= {"effect": "unknown", "why": why}
+                elif is_gone and not any(KINDS[done["act"]].acts for done in outcomes):
                     raise
-                outcomes.append(outcome | {"why": str(error)})
+                elif is_gone:
+                    outcome["why"] = f"it was not begun. {doubt.cause_of(error)}"
+                outcomes.append(outcome)
                 if not isinstance(error, NoEffectError):
                     break
             else:
                 outcomes.append(outcome | {"ok": True})
-        await recheck(context.tab, context.typed, outcomes)
+        with suppress(BrowserError):  # The caller must hear of the steps, whatever came after.
+            await recheck(context.tab, context.typed, outcomes)
         # An answer is for this call alone, and its step is done only once it has been given.
         answering = [outcome for outcome in outcomes if outcome["act"] == "dialog"]
         for outcome in answering[len(answering) - len(space.dialogs.answers) :]:
@@ -45,7 +56,8 @@ async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
 
 async def _run(context: StepContext, step: Step) -> None:
     kind, space, tab = KINDS[step.act], context.navigation.space, context.tab
-    context.begin(timeout_ms=step.timeout_ms)
+    deed = step.written if kind.acts and kind.needs_consent else ""
+    await context.begin(timeout_ms=step.timeout_ms, deed=deed)
     if step.remark:
         tab.note(step.remark)
     if kind.acts:

@@ -25,6 +25,7 @@ class Step:
     options: Mapping[str, Any] = field(default_factory=dict)  # What only its kind knows of.
     timeout_ms: int | None = None  # How long to wait for its target, if not the usual time.
     remark: str = field(default="", compare=False)  # What was made of an argument out of range.
+    written: str = field(default="", compare=False)  # As JSON, for the person who is asked.
 
 
 class Fields:
@@ -109,4 +110,5 @@ class StepKind:
     run: Callable[[StepContext, Step], Awaitable[None]]  # Raises StepError unless it took effect.
     has_target: bool = True  # It waits for one, and so takes `timeout_ms`.
     acts: bool = True  # It may make the page do something, such as open a dialog.
+    needs_consent: bool = True  # If it acts: on a signed-in site, it does so as the person.
     enters_input: bool = False  # It leaves something in the page that closing the tab would lose.

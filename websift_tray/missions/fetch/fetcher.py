@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
-from websift_tray.browser.login.sites import SignedInSites
 from websift_tray.errors import (
     BrowserError,
     PageError,
@@ -24,6 +23,7 @@ from websift_tray.errors import (
     UnreadableError,
     WebsiftError,
 )
+from websift_tray.grants.logins import SignedInSites
 from websift_tray.missions.config import consent_labels
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.fetch import fences

@@ -29,6 +29,10 @@ class HttpReply:
     broke_off: bool = False  # The body is only the start of what the site meant to send.
 
 
+def forbids_copies(headers: Headers) -> bool:
+    return "no-store" in headers.get("cache-control", "").lower()
+
+
 class TooLargeError(PageError):
     """The body, once unpacked, is over the caller's limit."""
 

@@ -1,5 +1,6 @@
 """The sites that the person has signed in to. The logins themselves are in the profile."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +12,7 @@ from websift_tray.errors import BrowserError
 from websift_tray.settings.values import within
 from websift_tray.system.events import Event
 from websift_tray.system.files import cannot_read_now, read_or_set_aside, write_json
-from websift_tray.urls import host_of
+from websift_tray.urls import host_of, site_of
 
 MAX_ORIGINS = 300  # For one site. Some make up a new host name for every request.
 
@@ -23,6 +24,13 @@ class SignedInSite(BaseModel):
     domains: tuple[str, ...]  # Where its cookies apply, subdomains included.
     origins: tuple[str, ...] = ()  # Where it may have stored data.
     signed_in_at: str = ""
+    sign_on: tuple[str, ...] = ()  # Other domains at which its sign-in left cookies.
+    only_checked: bool = False  # The person passed a human check there, and did no more.
+
+    @property
+    def guarded(self) -> tuple[str, ...]:
+        """Where the browser would be taken for the person."""
+        return () if self.only_checked else (*self.domains, *self.sign_on)
 
     def covers(self, host: str) -> bool:
         return within(host, self.domains) is not None
@@ -50,18 +58,42 @@ class SignedInSites:
     def covering(self, host: str) -> SignedInSite | None:
         return next((site for site in self._load().values() if site.covers(host)), None)
 
+    def guarding(self, host: str) -> SignedInSite | None:
+        sites = [site for site in self._load().values() if within(host, site.guarded)]
+        return max(sites, key=lambda site: len(within(host, site.domains) or ""), default=None)
+
+    def on_site_of(self, url: str) -> list[SignedInSite]:
+        """The logins of whoever owns that address, on any of their hosts."""
+        owner = site_of(url)
+        return [site for site in self._load().values() if owner in _owners(site.guarded)]
+
+    def sites_sharing(self, url: str) -> set[str]:
+        """The sites that a sign-in at that address is made of."""
+        own = (site for site in self.on_site_of(url) if site_of(url) in _owners(site.domains))
+        return {owner for site in own for owner in _owners(site.guarded)}
+
     def check_readable(self) -> None:
         self._load()
         if self.problem:
             raise BrowserError(self.problem)
 
-    def add(self, name: str, domains: set[str], origins: set[str]) -> None:
+    def add(
+        self,
+        name: str,
+        domains: set[str],
+        origins: set[str],
+        *,
+        sign_on: Collection[str] = (),
+        only_checked: bool = False,
+    ) -> None:
         self.check_readable()
-        known = self.named(name) or SignedInSite(name=name, domains=())
+        known = self.named(name) or SignedInSite(name=name, domains=(), only_checked=True)
         site = self._load()[name] = known.model_copy(
             update={
                 "domains": tuple(sorted({*known.domains, *domains})),
                 "origins": tuple(sorted({*known.origins, *origins})),
+                "sign_on": tuple(sorted({*known.sign_on, *sign_on})),
+                "only_checked": known.only_checked and only_checked,
                 "signed_in_at": datetime.now(UTC).isoformat(timespec="seconds"),
             }
         )
@@ -103,6 +135,10 @@ class SignedInSites:
             raise BrowserError(
                 f"The list of signed-in sites could not be saved: {error}. Check the disk."
             ) from error
+
+
+def _owners(domains: tuple[str, ...]) -> set[str]:
+    return {site_of(f"//[{domain}]" if ":" in domain else f"//{domain}") for domain in domains}
 
 
 def _parse(stored: Any) -> dict[str, SignedInSite]:
