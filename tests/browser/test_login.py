@@ -53,7 +53,7 @@ async def test_a_login_lasts_until_it_is_forgotten(desktop, core, site, members)
 
     assert SECRET in (await core.ok("web_digest", urls=members)).text
     assert (await core.ok("web_read", url=public)).data["tier"] == "browser"
-    core.set(visible=True)
+    core.set(visible=True, signedInActions="allow")
     visits = await core.ok("browser", url=members, action="eval", js="localStorage.visits")
     assert visits.data["value"] == "3"
     await core.ok("browser", action="screenshot")
@@ -87,7 +87,7 @@ async def test_only_the_persons_press_lets_the_conversation_act(desktop, core, s
         return "signedInActions" not in result.text
 
     url = "http://site.test/in"
-    looks = "!!document.querySelector('#buy') && location.href.includes('shop') && !localStorage.getItem('x')"
+    looks = "!!document.getElementById('buy') && location.href.includes('shop') && window.localStorage.getItem('x') === null"
     for waiting in ({"wait_until": "#buy"}, {"wait_js": looks}):
         assert (await start_login(core, url, Call("a"), **waiting)).data["login"]["ok"]
     assert not await may_click("a")

@@ -21,6 +21,8 @@ from websift_tray.system.tasks import Tasks, cancel_all
 
 OPENING_TIMEOUT_S = 60  # Chrome opens connections ahead of need.
 FLUSH_TIMEOUT_S = 60
+# After a mere hang-up the browser would send its form again. This it takes for a failure.
+_NO_REPLY = b"HTTP/1.1 502 No Reply\r\nContent-Length: 0\r\nContent-Length: 1\r\n\r\n"
 _WHO_ARE_YOU = (
     b"HTTP/1.1 407 Proxy Authentication Required\r\n"
     b'Proxy-Authenticate: Basic realm="Websift Tray"\r\n'
@@ -189,7 +191,7 @@ class Relay:
         sending = asyncio.create_task(upward())
         try:
             if opening.request and not link.answer:
-                await self._await_response(target, ticket, connection)
+                await self._await_response(writer, target, ticket, connection)
             writer.write(link.answer)
             with suppress(OSError):  # What came before a reset is still the client's.
                 while data := await link.reader.read(CHUNK_BYTES):
@@ -202,7 +204,11 @@ class Relay:
             await cancel_all([sending])
 
     async def _await_response(
-        self, target: Target, ticket: str | None, connection: Connection
+        self,
+        writer: asyncio.StreamWriter,
+        target: Target,
+        ticket: str | None,
+        connection: Connection,
     ) -> None:
         try:
             with as_fault():
@@ -210,6 +216,10 @@ class Relay:
         except RouteFailure as fault:
             for visit in self._router.visits_for(target, ticket):
                 visit.fail(unreachable(str(target), {connection.route: fault}, None))
+            if not ticket:
+                writer.write(_NO_REPLY)
+                writer.close()
+                await writer.wait_closed()
             raise
 
     def _may_reuse(self, target: Target, connection: Connection) -> bool:

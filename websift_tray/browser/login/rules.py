@@ -1,5 +1,6 @@
 """When a sign-in counts as finished without the person saying so. Pure."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import urldefrag
 
@@ -7,6 +8,8 @@ from websift_tray.grants.sign_on import is_sign_on
 
 BASELINE_AFTER_S = 2.5  # By then the redirects to the sign-in page are over.
 _SIGN_IN_WORDS = ("login", "signin", "sign-in", "sign_in", "auth", "sessions", "verify")
+_BY_ID = re.compile(r"""getElementById\((['"`])([\w.:-]+)\1\)""")
+_STORED = re.compile(r"(?:window\.)?((?:local|session)Storage)\.getItem\(([^()]+)\)")
 
 
 def looks_like_sign_in(url: str) -> bool:
@@ -18,6 +21,12 @@ def has_left(baseline: str | None, url: str) -> bool:
     if baseline is None or not page.startswith("http"):
         return False
     return page != urldefrag(baseline).url and not looks_like_sign_in(page)
+
+
+def as_mere_look(condition: str) -> str:
+    """Respells the two usual ways of looking that the browser takes for side effects."""
+    by_id = _BY_ID.sub(r"""querySelector('[id="\2"]')""", condition)
+    return _STORED.sub(r"(\1[\2] ?? null)", by_id)
 
 
 @dataclass

@@ -4,6 +4,7 @@ import time
 from contextlib import ExitStack, suppress
 from typing import Any
 
+from websift_tray.browser.login import rules
 from websift_tray.browser.page.frame import thrown
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.instance import BrowserInstance
@@ -114,7 +115,8 @@ class LoginWindow:
                 if (await frame.run("sign_in", "", None, timeout=_LOOK_TIMEOUT_S))["password"]:
                     return False
             script = {"expression": condition, "awaitPromise": True, "timeout": 1000}
-            script["throwOnSideEffect"] = not may_act
+            if not may_act:
+                script |= {"expression": rules.as_mere_look(condition), "throwOnSideEffect": True}
             reply = await self._tab.session.send("Runtime.evaluate", script, _LOOK_TIMEOUT_S)
             self.script_was_stopped |= (thrown(reply) or "").startswith("EvalError")
             return not thrown(reply) and bool(

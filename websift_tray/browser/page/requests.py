@@ -11,6 +11,7 @@ from websift_tray.urls import site_of
 MAX_KEPT = 400
 _MAX_URL_CHARS = 2000
 _MAX_HEADER_CHARS = 200
+_RELAYS_NO_REPLY = "net::ERR_RESPONSE_HEADERS_MULTIPLE_CONTENT_LENGTH"
 _CALLS = ("XHR", "Fetch")
 # Only these can still change what a page says.
 _AWAITED_KINDS = ("Document", "Script", "Stylesheet", *_CALLS)
@@ -183,4 +184,5 @@ class RequestLog:
             request.seconds = event["timestamp"] - request.started if request.started else 0
             cors = event.get("corsErrorStatus", {}).get("corsError")
             said = event.get("errorText") or event.get("errorMessage") or event.get("blockedReason")
+            said = "net::ERR_EMPTY_RESPONSE" if said == _RELAYS_NO_REPLY else said
             request.error = f"CORS: {cors}" if cors else str(said or "")[:200]

@@ -23,7 +23,7 @@ def cause_of(error: WebsiftError) -> str:
     """Without its advice."""
     if isinstance(error, NetworkError):
         return error.cause
-    return "The browser or its tab closed, or stopped answering."
+    return "The browser or its tab closed, crashed or stopped answering."
 
 
 def about_requests(space: Workspace, *, failed: bool) -> str:
