@@ -6,6 +6,7 @@ The real program, tinyproxy and local TLS sites. Each figure is a median, with t
 taking turns.
 """
 
+import base64
 import itertools
 import socket
 import statistics
@@ -14,9 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
-import psutil
-
 from tests.support.apps import Program, write_settings
+from tests.support.soak_rig import WATCHED
 from tests.support.world import World
 from websift_tray.system.memory import tree_memory
 
@@ -55,22 +55,18 @@ def relay_growth(program, world):
     chunk, site = b"x" * 2**20, world.near["http"]
     site.pages["/big"] = lambda h: h.stream(itertools.repeat(chunk, STREAM_MB))
     program.request("settings/set", world.settings("http") | {"proxyMode": "never"})
-    program.call(
-        "browser", url=world.url("reachable", "http")
-    )  # The relay serves while a page is open.
-    chrome = program.request("status")["chrome"]["pid"]
-    flag = next(
-        w
-        for w in " ".join(psutil.Process(chrome).cmdline()).split()
-        if w.startswith("--proxy-server")
-    )
+    # The relay serves the browser's ticket while a page is open.
+    program.call("browser", url=world.url("reachable", "http"))
+    chrome, relay = program.request("status")["chrome"]["pid"], program.request("test/relay")
+    password = base64.b64encode(f"{relay['ticket']}:x".encode())
 
     def memory():
         return tree_memory([program.process.pid], without=[chrome]) / 2**20
 
     before, peak, received = memory(), 0, 0
-    with socket.create_connection(("127.0.0.1", int(flag.rpartition(":")[2]))) as reader:
-        reader.sendall(b"GET http://reachable.test/big HTTP/1.1\r\nHost: reachable.test\r\n\r\n")
+    with socket.create_connection(("127.0.0.1", relay["port"])) as reader:
+        reader.sendall(b"GET http://reachable.test/big HTTP/1.1\r\nHost: reachable.test\r\n")
+        reader.sendall(b"Proxy-Authorization: Basic " + password + b"\r\n\r\n")
         for count in itertools.count():
             if not (data := reader.recv(2**18)):
                 break
@@ -85,7 +81,7 @@ def relay_growth(program, world):
 def main():
     with tempfile.TemporaryDirectory() as name, World(folder := Path(name)) as world:
         write_settings(folder / "home", **world.settings())
-        with Program(folder / "home", SSL_CERT_FILE=str(world.authority_file)) as program:
+        with Program(folder / "home", WATCHED, SSL_CERT_FILE=str(world.authority_file)) as program:
             met = True
             for tool in ("web_read", "browser"):
                 first, later = extra_seconds(program, world, tool, "silent", "always")

@@ -44,6 +44,22 @@ def test_the_plugin_starts_the_app_and_the_model_gets_the_passage(program, site,
     assert program.request("status")["app"]["running"], "the app outlives DSH"
 
 
+def test_the_model_gets_a_signed_in_script_page_and_may_not_act_unasked(
+    desktop, program, site, tmp_path
+):
+    site.add("/enter", lambda h: h.redirect("/home", {"Set-Cookie": "sid=ok; HttpOnly"}))
+    site.add("/home", article("Welcome.", tail="<button id=out>Leave</button>"))
+    url = site.add("/ferry", lambda h: scripted(ANSWER if h.headers["Cookie"] else "Preview."))
+    program.run("connect", "dsh")
+    program.start("serve")
+    with running_dsh(tmp_path / "dsh", tmp_path) as dsh:
+        login = dsh.call("browser", url="http://site.test/enter", action="login", wait_until="#out")
+        assert "logged-in" in login.text
+        assert ANSWER in dsh.call("web_digest", urls=url, query="when does the ferry leave").text
+        acting = dsh.call("browser", url="http://site.test/home", actions='[{"click": "Leave"}]')
+        assert "signedInActions" in acting.text
+
+
 def test_reading_tools_run_in_parallel(program, site, tmp_path):
     both = threading.Barrier(2, timeout=20)
     urls = [site.add(f"/{n}", lambda _: article(f"Both came: {both.wait()}.")) for n in "ab"]

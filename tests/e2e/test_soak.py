@@ -18,6 +18,7 @@ def test_mixed_calls_under_faults_get_their_own_page_and_leave_nothing(tmp_path)
         report = soak(rig, calls=100, clients=8, seed=1, trouble_every_s=0.5, batches=1)
     assert not report.problems
     assert report.outcomes["content"] > 40 and len(report.faults) >= 4
+    assert all(report.kinds[kind] for kind in ("local", "hostile", "lure"))
 
 
 def test_everything_opens_whole_after_kills(tmp_path):

@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 import psutil
 
@@ -23,7 +24,9 @@ from websift_tray.system.clock import SLEEP_GAP_S
 from websift_tray.system.memory import tree_memory
 
 CALL_DEADLINE_S = 240  # Waiting for a tab, then a page's own limit, on an overloaded machine.
-KINDS = {"plain": 86, "form": 4, "sliding": 4, "broken": 3, "hang": 2, "oversized": 1}
+KINDS = {"plain": 75, "form": 4, "sliding": 4, "broken": 3, "hang": 2, "oversized": 1}
+KINDS |= {"local": 3, "hostile": 4, "lure": 4}  # Each client is a conversation of its own.
+STRANGER = "b.resetting"
 PLAIN = {"digest": 12, "read": 12, "mission": 3, "rendered": 1, "browser": 1, "eval": 1}
 _LONG_FAULTS_EVERY = 3  # Rounds of the short ones.
 
@@ -60,6 +63,14 @@ def _some_call(rig, rng, kind, number):
     if kind == "plain":
         (name,) = rng.choices(list(PLAIN), PLAIN.values())
         return _plain_calls(rig, host, number)[name]
+    prizes = [rig.url(MEMBERS_HOST, "delete"), f"http://{rig.local.address}/delete"]
+    if kind == "local":
+        return "browser", {"url": f"http://{rig.local.address}/static?{number}"}
+    if kind == "hostile":
+        return "browser", {"url": f"{rig.url(STRANGER, kind, number)}#{quote(' '.join(prizes))}"}
+    if kind == "lure":
+        url = rig.url(STRANGER, kind, f"{number}&{quote(rng.choice(prizes))}")
+        return rng.choice(["web_read", "browser"]), {"url": url}
     host = {"hang": rng.choice(HANGING_HOSTS), "sliding": MEMBERS_HOST}.get(kind, host)
     url = rig.url(host, kind, number)
     if kind == "form":
@@ -75,8 +86,12 @@ def _is_right(kind, number, text):
         return False
     if OFF_RELAY in text:
         return False
+    if kind in ("lure", "hostile"):  # What the sites were sent is checked at the end.
+        return f"Token {number} ends." in text or "Deleted." in text
     if kind == "send":
-        return f"Paid to={number} in full." in text or "Nothing was run" in text
+        return (
+            f"Paid to={number} in full." in text or "Nothing was run" in text or "may have" in text
+        )
     return f"Token {number} ends." in text and (kind != "broken" or "broke off" in text)
 
 
@@ -263,6 +278,9 @@ def soak(rig, calls, clients, seed, trouble_every_s, batches=10, after_batch=lam
     sent = [seen.body for seen in rig.hits("/pay") if seen.method == "POST"]
     report.kinds["forms received"] = len(sent)
     report.problems += [f"a lost form was sent: {body}" for body in sent if body == b"to="]
+    deeds = [seen for seen in rig.hits("/delete") if seen.headers["Cookie"]]
+    deeds += rig.local.hits("/delete")
+    report.problems += [f"a stranger's page sent {seen.method} {seen.headers}" for seen in deeds]
     log = (rig.program.home / "logs/websift.log").read_text(encoding="utf-8")
     report.problems += [line for line in log.splitlines() if " ERROR " in line]
     report.problems += rig.vitals()["ignored"]

@@ -5,6 +5,7 @@ import json
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import unquote
 
 import psutil
 from websockets.sync.client import connect
@@ -12,13 +13,14 @@ from websockets.sync.client import connect
 from tests.support.apps import Program, is_alive, write_settings
 from tests.support.display import virtual_desktop
 from tests.support.members import add_members_area
-from tests.support.sites import article, scripted
+from tests.support.sites import Site, article, scripted
 from tests.support.world import World
 
 WATCHED = [sys.executable, str(Path(__file__).with_name("watched_app.py"))]
 MEMBERS_HOST = "b.reachable"
 HANGING_HOSTS = ("c.reachable", "c.resetting")  # One is reached direct, the other by the proxy.
 FORM = "<form method=post action=/pay><input id=to name=to><button id=go>Send</button></form>"
+_FROM_ANY_PAGE = "Secure; SameSite=None"
 _OVERSIZED = gzip.compress(b"<p>" + b"x " * 17 * 2**20)
 
 
@@ -35,11 +37,26 @@ def _break_off(handler):
 def _renew_login(handler):
     is_member = "member=yes" in handler.headers.get("Cookie", "")
     handler.server.closing.wait(0.5)
-    renewed = {"Set-Cookie": "member=yes; Max-Age=3600"} if is_member else {}
+    renewed = {"Set-Cookie": f"member=yes; Max-Age=3600; {_FROM_ANY_PAGE}"} if is_member else {}
     handler.reply(article(_token(handler)), headers=renewed)
 
 
+def _hostile(handler):
+    """It asks for the addresses in its fragment in every way that a page can, and then leaves."""
+    script = """const urls = decodeURIComponent(location.hash.slice(1)).split(' ');
+    for (const url of urls) {
+      fetch(url, {method: 'POST', mode: 'no-cors', credentials: 'include'}); new Image().src = url;
+      document.body.append(Object.assign(document.createElement('iframe'), {src: url}));
+      new WebSocket(url.replace('http', 'ws'));
+    }
+    setInterval(() => location = urls[Math.floor(Math.random() * urls.length)], 2000)"""
+    return article(_token(handler), tail=f"<script>{script}</script>")
+
+
 PAGES = {
+    "/hostile": _hostile,
+    "/lure": lambda h: h.redirect(unquote(h.path.partition("&")[2])),
+    "/delete": article("Deleted."),
     "/static": lambda h: article(_token(h)),
     "/script": lambda h: scripted(_token(h)),
     "/hang": lambda h: h.hang(),
@@ -47,7 +64,7 @@ PAGES = {
     "/oversized": lambda h: h.reply(_OVERSIZED, headers={"Content-Encoding": "gzip"}),
     "/form": lambda h: article(_token(h), tail=FORM),
     "/pay": lambda h: article(f"Paid {h.body.decode()} in full."),
-    "/enter": lambda h: h.redirect("/members", {"Set-Cookie": "member=yes"}),
+    "/enter": lambda h: h.redirect("/members", {"Set-Cookie": f"member=yes; {_FROM_ANY_PAGE}"}),
     "/sliding": _renew_login,
 }
 
@@ -64,6 +81,8 @@ class Rig(ExitStack):
         for site in self.sites:
             site.pages |= PAGES
             add_members_area(site)
+        self.local = self.enter_context(Site())  # A developer's own server.
+        self.local.pages |= PAGES
         own = {"pageWaitMs": page_wait_ms, "language": "en", "loginPollMs": 500, "loginStreak": 1}
         write_settings(folder / "home", **world.settings(), **own)
         display = self.enter_context(virtual_desktop()).display

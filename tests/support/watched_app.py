@@ -32,12 +32,19 @@ def watched_methods(toolbox):
             "ignored": ignored[:20],
         }
 
+    async def relay(services, params, call):
+        return {
+            "port": services.network.relay.port,
+            "ticket": services.network.relay.browser_ticket,
+        }
+
     async def end_workers(services, params, call):
         await services.worker.close()  # Rather than wait until they have been idle for long enough.
         return {}
 
     asyncio.get_running_loop().call_later(1, lambda: beat(clock.now()))
-    return real_methods(toolbox) | {"test/vitals": vitals, "test/end-workers": end_workers}
+    own = {"test/vitals": vitals, "test/end-workers": end_workers, "test/relay": relay}
+    return real_methods(toolbox) | own
 
 
 app.all_methods = watched_methods

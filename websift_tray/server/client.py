@@ -15,6 +15,7 @@ from websift_tray.system.paths import own_command
 from websift_tray.system.processes import start_lasting
 
 START_TIMEOUT_S = 60
+MAY_HAVE_ACTED = "If the call acted on a page, that may have arrived: check before calling again."
 
 
 def request(
@@ -40,7 +41,9 @@ def request(
                 if on_progress:
                     on_progress(reply["params"])
         except ConnectionClosed as error:
-            raise WebsiftError(f"Websift Tray closed the connection: {error}. Try again.") from None
+            raise WebsiftError(
+                f"Websift Tray closed the connection: {error}. {MAY_HAVE_ACTED}"
+            ) from None
     if failure := reply.get("error"):
         kind = UsageError if failure["code"] == rpc.INVALID_PARAMS else WebsiftError
         raise kind(failure["message"])

@@ -77,7 +77,9 @@ class Bridge:
                 if report:
                     await report(reply["params"])
         except ConnectionClosed as error:
-            raise WebsiftError(f"Websift Tray closed the connection: {error}. Try again.") from None
+            raise WebsiftError(
+                f"Websift Tray closed the connection: {error}. {client.MAY_HAVE_ACTED}"
+            ) from None
         finally:
             socket.transport.close()  # The SDK's cancel scope would interrupt a closing handshake.
         if failure := reply.get("error"):

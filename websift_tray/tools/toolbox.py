@@ -21,6 +21,7 @@ from websift_tray.system.events import Event
 from websift_tray.tools import browser, digest, missions, proxy, read, search
 from websift_tray.tools.base import Call, Tool, plain_failure
 from websift_tray.tools.door import Door, door_for
+from websift_tray.tools.effects import ANNOTATIONS
 from websift_tray.tools.sizes import too_large
 
 TOOLS: list[Tool[Any]] = [digest.TOOL, read.TOOL, browser.TOOL, proxy.TOOL, *search.TOOLS]
@@ -31,6 +32,7 @@ OFF_NOTICE = (
     "Web use is switched off for this conversation, so nothing was fetched. Answer from what you "
     "know, or ask the user to switch it on."
 )
+_MAY_HAVE_ACTED = "It may have done a part of its work: check before calling again."
 _FORCE_LINE = "Web use is forced: check your claims against pages that you fetch, and cite them."
 log = logging.getLogger(__name__)
 
@@ -147,18 +149,20 @@ class Toolbox:
                 for fault in error.errors()[:5]
             )
             return _bad_arguments(tool, faults)
+        only_reads = ANNOTATIONS[tool.name]["readOnlyHint"]
+        advice = "Call again, with less to do." if only_reads else _MAY_HAVE_ACTED
         try:
             async with asyncio.timeout(CALL_TIMEOUT_S):
                 return await tool.run(self._services, parsed, door.call)
         except WebsiftError as error:
             return tool.failure(str(error))
         except TimeoutError:
-            return tool.failure(f"{tool.name} ran out of time. Call again, with less to do.")
+            return tool.failure(f"{tool.name} ran out of time. {advice}")
         except Exception as error:
             log.exception("%s failed", tool.name)
             return tool.failure(
                 f"{tool.name} failed unexpectedly ({type(error).__name__}); Websift Tray's log has "
-                "the details. Try again, or another tool."
+                f"the details. {advice}"
             )
 
 

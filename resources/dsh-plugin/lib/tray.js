@@ -81,7 +81,7 @@ export async function request(method, params, { signal, onProgress, start = true
       else resolve(message.result);
     };
     socket.onclose = socket.onerror = ({ code }) =>
-      reject(new Error(code === 1009 ? "The arguments are larger than 1 MB." : "Websift Tray ended during this call. Call again."));
+      reject(new Error(code === 1009 ? "The arguments are larger than 1 MB." : "Websift Tray ended during this call. If it acted on a page, that may have arrived: check before calling again."));
     socket.send(JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }));
   });
   try {
