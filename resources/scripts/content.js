@@ -1,4 +1,4 @@
-// Uses: meaning
+// Uses: meaning, sight
 // The page as text, as its own HTML, or as the plain markup that digests are made from.
 // Where a frame belongs stands `marker` + its index + `marker`.
 const SKIPPED = /^(script|style|noscript|template|link|svg|canvas|object|embed)$/;
@@ -10,8 +10,8 @@ const escapeHtml = (text) => text.replace(/[&<"]/g, (c) => `&#${c.charCodeAt(0)}
 function main(form, marker, limit, confined) {
   const scope = confined ? state.held.scope : null;
   const elements = allElements();
-  const frames = shownFrames(scope ? elements.filter((element) => isInside(element, scope)) : elements);
-  const slotFor = (frame) => (frames.includes(frame) ? marker + frames.indexOf(frame) + marker : "");
+  const frames = shownFrames(elements.filter((element) => !scope || isInside(element, scope)));
+  const slotFor = (frame) => (frames.includes(frame) && !isPutAway(frame) ? marker + frames.indexOf(frame) + marker : "");
   const root = document.documentElement;
   let content = "";
   if (root && form === "text") content = withAllSections(elements, () => asText(scope ?? document.body ?? root, elements, slotFor));
@@ -32,13 +32,13 @@ function main(form, marker, limit, confined) {
 function asText(root, elements, slotFor) {
   const onTheWay = new Set();
   for (const element of elements) {
-    if (!element.shadowRoot && !/^(i?frame|slot)$/.test(element.localName) && !hasMeaning(element) && !state.wholeTexts?.has(element)) continue;
+    if (!element.shadowRoot && !/^(i?frame|slot)$/.test(element.localName) && !hasMeaning(element) && !state.wholeTexts?.has(element) && !hidesItsText(element)) continue;
     for (let node = element; node && !onTheWay.has(node); node = parentOf(node)) onTheWay.add(node);
   }
   const write = (node) => {
     if (node.nodeType === Node.TEXT_NODE) {
       const { visibility, whiteSpace } = getComputedStyle(parentOf(node));
-      if (visibility !== "visible") return "";
+      if (visibility !== "visible" || hidesItsText(parentOf(node))) return "";
       return whiteSpace.startsWith("pre") ? node.data : node.data.replace(/\s+/g, " ");
     }
     if (node.nodeType !== Node.ELEMENT_NODE) return "";
@@ -47,6 +47,7 @@ function asText(root, elements, slotFor) {
     const { display } = getComputedStyle(node);
     if (display === "none") return "";
     if (state.wholeTexts?.has(node)) return `\n${state.wholeTexts.get(node)}\n`;
+    if (onTheWay.has(node) && hasMeaning(node) && isPutAway(node)) return "";
     const meant = onTheWay.has(node) && hasMeaning(node) && isVisible(node) ? meaningOf(node, () => [...childrenOf(node)].map(write).join("")) : null;
     if (meant !== null) return meant;
     if (SKIPPED.test(node.localName) && node !== root) return "";
@@ -69,7 +70,7 @@ function asHtml(root, elements) {
 function asMarkup(root, slotFor) {
   const parts = [];
   const write = (node, insideHidden) => {
-    if (node.nodeType === Node.TEXT_NODE) return parts.push(escapeHtml(node.data));
+    if (node.nodeType === Node.TEXT_NODE) return (insideHidden || !hidesItsText(parentOf(node))) && parts.push(escapeHtml(node.data));
     if (state.wholeTexts?.has(node)) return parts.push(`<pre>${escapeHtml(state.wholeTexts.get(node))}</pre>`);
     const meant = node.nodeType === Node.ELEMENT_NODE ? meaningAsMarkup(node) : null;
     if (meant !== null) return parts.push(meant);
@@ -94,7 +95,5 @@ function asMarkup(root, slotFor) {
 
 function isOutOfSight(element) {
   const style = getComputedStyle(element);
-  if (style.display === "none" || style.visibility === "hidden") return true;
-  if (!element.firstElementChild && parseFloat(style.fontSize) < 2) return true;
-  return style.position === "absolute" && Math.min(parseFloat(style.left), parseFloat(style.top)) < -2000;
+  return style.display === "none" || style.visibility === "hidden" || isPutAway(element);
 }

@@ -1,4 +1,4 @@
-// Uses: controls, layers
+// Uses: controls, layers, sight
 // The page's text and controls in reading order, or the controls alone.
 // Where a frame belongs stands `marker` + its index + `marker`.
 const UNREAD = /^(script|style|noscript|template|link|head|title|desc|defs|object|embed|datalist)$/;
@@ -59,14 +59,14 @@ function survey(top, layers, frames, marker) {
   const addControl = (element, kind) => tokens.push({ element, kind, name: nameOf(element) });
   const visit = (node, outer) => {
     if (node.nodeType === Node.TEXT_NODE) {
-      if (outer.visible && !outer.mute) addText(tokens, node, outer.keepsLines || (outer.inEditor && node.data.includes("\u00a0")));
+      if (outer.visible && !outer.mute && (outer.inEditor || !hidesItsText(parentOf(node)))) addText(tokens, node, outer.keepsLines || (outer.inEditor && node.data.includes("\u00a0")));
       return;
     }
     if (node.nodeType !== Node.ELEMENT_NODE || UNREAD.test(node.localName)) return;
     if (node !== top && layers.includes(node)) return tokens.push({ ...BREAK, isLayer: true });
     const tag = node.localName;
     if (tag === "br") return tokens.push(BREAK);
-    if (/^i?frame$/.test(tag)) return frames.includes(node) && tokens.push({ line: marker + frames.indexOf(node) + marker });
+    if (/^i?frame$/.test(tag)) return frames.includes(node) && !isPutAway(node) && tokens.push({ line: marker + frames.indexOf(node) + marker });
     if (/^(input|select|textarea)$/.test(tag) || node.editContext) {
       if (node.type === "hidden" || (node.ariaHidden === "true" && tag === "textarea") || (outer.inEditor && node.readOnly)) return;
       return (faceOf(node) || (node.type === "file" && outer.visible)) && addControl(node);
@@ -98,12 +98,14 @@ function survey(top, layers, frames, marker) {
     const whole = state.wholeTexts?.get(node);
     if (whole) for (const text of whole.split("\n")) tokens.push({ line: "" }, { text, node, isExact: true });
     else if (whole === undefined) for (const child of inOrder(node)) visit(child, inner);
-    if (tag === "img" && visible && node.alt && !claim && !parentOf(parentOf(node))?.textContent.includes(node.alt)) tokens.push({ text: ` ${squash(node.alt)} `, node });
+    if (tag === "img" && visible && !isPutAway(node) && node.alt && !claim && !parentOf(parentOf(node))?.textContent.includes(node.alt)) tokens.push({ text: ` ${squash(node.alt)} `, node });
     const isBare = (claim || outer.inCard) && !tokens.slice(start).some((token) => token.element || token.text?.trim());
     const before = claim && isBare ? tokens.slice(Math.max(0, start - 6), start).findLast((token) => token.element)?.element : null;
     const isDrawingOfToggle = before?.matches(TOGGLES) && isInside(node, faceOf(before));
     if (inner.inEditor && !outer.inEditor) putEditorFirst(tokens, start);
-    if (isDrawingOfToggle) tokens.length = start;
+    // A control is named by its text, which would bring back what was just left out.
+    const saysUnseen = claim && isBare && !isLabel(squash(node.innerText));
+    if (isDrawingOfToggle || (saysUnseen && !node.matches(`${FIELDS}, ${EDITABLE}`))) tokens.length = start;
     else if (claim && isVisible(node)) wrap(tokens, start, node, claim);
     else if (outer.inCard && !outer.sealed && visible && isBare && isIcon(node, style)) addControl(node);
     else if (scrolls(node, style) && !inner.inEditor) tokens.splice(start, 0, { element: node, kind: "scrollable", name: "" }, BREAK);

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from websift_tray.text.html.sight import LASTING, concealments
 from websift_tray.text.sentences import word_set
 
 
@@ -69,30 +70,12 @@ _BY_ROLE = {
     **dict.fromkeys(("main", "article"), Hint.CONTENT),
     "tabpanel": Hint.PANEL,
 }
-
-_ZERO = r"\s*:\s*0*\.?0+(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
-_HIDDEN_STYLE = re.compile(
-    rf"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|opacity{_ZERO})"
-)
-_PLANTED_STYLE = re.compile(
-    r"(?<![\w-])(?:(?:margin-)?(?:left|top|right)|text-indent)\s*:\s*-(?:\d{4,}|999|\d{3}r?em)"
-    r"|clip\s*:\s*rect\(\s*[01](?:px)?[ ,]+[01]|clip-path\s*:\s*inset\((?:50|100)%"
-    r"|transform\s*:\s*scale\(0\)"
-)
-_NO_ROOM = re.compile(r"(?<![\w-])(?:max-)?(?:height|width)\s*:\s*[01](?:px)?\s*(?:[;!]|$)")
-_FONT_SIZE = re.compile(r"font-size\s*:\s*(\d*\.?\d+)\s*([a-z%]*)")
-_COLOUR = re.compile(r"(?<![\w-])(color|background(?:-color)?)\s*:\s*([^;!]+)")
-_WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255,255,255\)")
-_STYLE_SHEET_NOISE = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_BEARS_ON_SIGHT = re.compile(
-    r"display|visibility|font-size|overflow|clip|color|line-through|:\s*-\d{3}"
-)
-_SIMPLE_SELECTOR = re.compile(r"(?:div|p|span)?([.#][\w-]+)")
+_FADES_IN = re.compile(r"fade|reveal|anim|appear|\bwow\b|aos|scroll", re.IGNORECASE)
 
 
 def element_hints(tag: str, attributes: Mapping[str, str], style: str) -> int:
     hints = _BY_TAG.get(tag, Hint.NONE)
-    if not attributes:
+    if not (attributes or style):
         return hints
     classes, identifier = attributes.get("class", ""), attributes.get("id", "")
     if classes:
@@ -116,43 +99,7 @@ def element_hints(tag: str, attributes: Mapping[str, str], style: str) -> int:
         hints |= Hint.PANEL if attributes["hidden"] == "until-found" else Hint.HIDDEN
     if attributes.get("data-state") in ("closed", "inactive"):
         hints |= Hint.PANEL
-    return hints | _style_hints(style)
-
-
-def style_of(attributes: Mapping[str, str], sheet: Mapping[str, str]) -> str:
-    """The declarations that apply to an element, the strongest last.
-
-    `sheet` holds the page's own declarations for `.class` and `#id` selectors.
-    """
-    style = attributes.get("style", "").lower()
-    if not sheet:
-        return style
-    by_class = [sheet.get("." + name, "") for name in attributes.get("class", "").split()]
-    return "".join(by_class) + sheet.get("#" + attributes.get("id", ""), "") + style
-
-
-def read_style_sheet(css: str, sheet: dict[str, str]) -> None:
-    """Add the rules for a lone class or id that bear on visibility; `@media` rules do not count."""
-    depth = 0
-    for piece in _STYLE_SHEET_NOISE.sub("", css).split("}"):
-        *selectors, declarations = piece.split("{")
-        if depth == 0 and len(selectors) == 1:
-            declarations = declarations.lower()
-            if _BEARS_ON_SIGHT.search(declarations):
-                for selector in selectors[0].rpartition(";")[2].split(","):
-                    if simple := _SIMPLE_SELECTOR.fullmatch(selector.strip()):
-                        sheet[simple[1]] = f"{sheet.get(simple[1], '')}{declarations};"
-        depth = max(0, depth + len(selectors) - 1)
-
-
-@lru_cache(maxsize=4096)
-def is_unreadably_small(style: str) -> bool | None:
-    """None when the style leaves the size to the parent, as containers set 0 to close gaps."""
-    sizes = _FONT_SIZE.findall(style)
-    if not sizes:
-        return None
-    size, unit = float(sizes[-1][0]), sizes[-1][1]
-    return size == 0 or (size <= 2 and unit in ("px", "pt"))
+    return hints | _style_hints(style, attributes) if style else hints
 
 
 @lru_cache(maxsize=8192)
@@ -186,27 +133,14 @@ def _class_visibility(classes: str) -> int:
     return Hint.HIDDEN if hidden and not _SHOWN_WHEN_WIDE.search(classes) else Hint.NONE
 
 
-@lru_cache(maxsize=4096)
-def _style_hints(style: str) -> int:
-    if not style:
-        return Hint.NONE
-    if _PLANTED_STYLE.search(style) or _has_invisible_ink(style):
+def _style_hints(style: str, attributes: Mapping[str, str]) -> int:
+    """Size and colour are inherited, and so are left to the reader."""
+    ways = concealments(style) - {"font-size", "color"}
+    if ways & LASTING:
         return Hint.PLANTED
-    if style.count("display") > 1:  # The last one wins.
-        earlier, _, last = style.rpartition("display")
-        style = f"{earlier.replace('display', '')}display{last}"
-    if _HIDDEN_STYLE.search(style):
-        return Hint.HIDDEN
-    clipped = "hidden" in style and "padding" not in style and _NO_ROOM.search(style)
-    return Hint.HIDDEN if clipped else Hint.NONE
-
-
-def _has_invisible_ink(style: str) -> bool:
-    colours = {
-        name[:5]: _WHITE.sub("white", value.replace(" ", "").replace("#ffffff", "#fff"))
-        for name, value in _COLOUR.findall(style)
-    }
-    ink = colours.get("color")
-    if ink == "transparent":
-        return "background" not in style  # Gradient lettering is transparent over a background.
-    return ink not in (None, "inherit", "initial", "unset") and ink == colours.get("backg")
+    if _SHOWN_WHEN_WIDE.search(attributes.get("class", "")) and "style" not in attributes:
+        ways -= {"display"}
+    if ways <= {"opacity", "visibility"} and ways:
+        names = " ".join((attributes.get("class", ""), *attributes))
+        return Hint.NONE if _FADES_IN.search(names) else Hint.HIDDEN
+    return Hint.HIDDEN if ways else Hint.NONE

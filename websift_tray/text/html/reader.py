@@ -10,20 +10,16 @@ from typing import Any, cast
 from lxml import etree
 
 from websift_tray.text.document import Block, Kind
-from websift_tray.text.html import code, formulas, inline, spans
-from websift_tray.text.html.hints import (
-    Hint,
-    element_hints,
-    is_unreadably_small,
-    read_style_sheet,
-    style_of,
-)
+from websift_tray.text.html import code, formulas, ink, inline, spans
+from websift_tray.text.html.hints import Hint, element_hints
 from websift_tray.text.html.line import Line
 from websift_tray.text.html.lists import Lists
 from websift_tray.text.html.model import Box, Markup, Piece, look_of
+from websift_tray.text.html.sight import is_unreadably_small
 from websift_tray.text.html.spans import Context, Element
 from websift_tray.text.html.stand_ins import StandIns, is_in_sentence
 from websift_tray.text.html.streamed import place_streamed_parts
+from websift_tray.text.html.style_sheet import StyleSheet
 from websift_tray.text.html.tables import Cell, Table, span
 from websift_tray.text.sentences import NUMBERED_TITLE, clean_code, clean_line, word_set
 
@@ -40,7 +36,6 @@ _UNSEEN = word_set(
 _BY_ROLE = {"table": "table", "grid": "table", "treegrid": "table", "row": "tr", "cell": "td"}
 _BY_ROLE |= {"gridcell": "td", "columnheader": "th", "rowheader": "th", "rowgroup": "tbody"}
 _MOUNT_IDS = word_set("root app __next __nuxt ___gatsby react-root application main-app")
-_STYLE_ELEMENT = re.compile(r"<style\b([^<>]*)>([^<]*)", re.IGNORECASE)
 _NOTE_CLASS = re.compile(
     r"(?<![\w-])(?:note|tip|warning|caution|important|admonition|callout)(?!\S)"
 )
@@ -51,11 +46,7 @@ _MAX_HEADING_CHARS = 200
 
 def read_markup(html: str, *, scripts_run: bool = True) -> Markup:
     """Unless `scripts_run`, what the page offers to clients without scripts is part of it."""
-    sheet: dict[str, str] = {}
-    for attributes, css in _STYLE_ELEMENT.findall(html):
-        if "print" not in attributes and "width" not in attributes:
-            read_style_sheet(css, sheet)
-    reader = _Reader(sheet, _UNSEEN if scripts_run else _UNSEEN - {"noscript"})
+    reader = _Reader(StyleSheet(html), _UNSEEN if scripts_run else _UNSEEN - {"noscript"})
     parser = etree.HTMLParser(target=cast(Any, reader), huge_tree=True, encoding="utf-8")
     parser.feed(place_streamed_parts(html).replace("\0", "").encode("utf-8", "replace") or b" ")
     parser.close()
@@ -68,7 +59,7 @@ class _Reader:
     In an element that shows nothing it only counts depth, and in a formula it builds a tree.
     """
 
-    def __init__(self, sheet: Mapping[str, str], unseen: frozenset[str]) -> None:
+    def __init__(self, sheet: StyleSheet, unseen: frozenset[str]) -> None:
         self.markup = Markup()
         self._sheet, self._unseen = sheet, unseen
         self._box = Box("document", Hint.NONE, None, 0)
@@ -107,9 +98,9 @@ class _Reader:
         if tag == "embed":  # The parser takes what follows it for its content.
             self._take_unshown(tag, attributes)
             tag, attributes = "span", {}
-        element = Element(tag, attributes, self._context, self._tiny)
-        if attributes:
-            element.describe(style_of(attributes, self._sheet))
+        element = Element(tag, attributes, self._context, self._tiny, self._open[-1].may_blend)
+        if attributes or self._sheet:
+            element.describe(self._sheet.style_of(tag, attributes, self._open))
             if self._tables or attributes.get("role") in ("table", "grid", "treegrid"):
                 is_plain = tag in ("div", "span", "a", "li", "ul", "p", "section")
                 element.tag = tag = (
@@ -135,14 +126,15 @@ class _Reader:
             self._start_inline(element)
         else:
             self._start_box(element, hints)
+        if element.style or self._tiny:
+            self._take_lettering(element)
         self._open.append(element)
         element.first_part, element.line = len(self._line.parts), self._line.number
         element.first_piece = len(self.markup.pieces)
-        if attributes:
-            if (tiny := is_unreadably_small(element.style)) is not None:
-                self._tiny = tiny
-            if anchor := attributes.get("id") or (tag == "a" and attributes.get("name")):
-                self._line.anchors.append(anchor)
+        if attributes and (
+            anchor := attributes.get("id") or (tag == "a" and attributes.get("name"))
+        ):
+            self._line.anchors.append(anchor)
 
     def end(self, _tag: str) -> None:
         if self._unseen_depth:
@@ -166,7 +158,7 @@ class _Reader:
             self._stand_ins.take_text(self._unseen_tag, text, self._context)
         elif self._stand_ins.formula:
             self._stand_ins.formula[-1].children.append(text)
-        elif not self._tiny:
+        elif not (self._tiny or self._blends(text)):
             line, said = self._line, len(text.strip())
             self._neighbour = None
             if self._context.kind == "code":
@@ -184,6 +176,17 @@ class _Reader:
             self.end("")
         self._flush()
         self._box.end = len(self.markup.pieces)
+
+    def _take_lettering(self, element: Element) -> None:
+        style = self._sheet.full_style(element, self._open) if self._tiny else element.style
+        if (tiny := is_unreadably_small(style)) is not None:
+            self._tiny = tiny
+        if (may_blend := ink.may_blend(style, self._open)) is not None:
+            element.may_blend = may_blend
+
+    def _blends(self, text: str) -> bool:
+        is_suspect = self._open[-1].may_blend and not text.isspace()
+        return is_suspect and ink.does_blend(self._open, self._sheet)
 
     def _skip(self, tag: str) -> None:
         self._unseen_depth, self._unseen_tag = 1, tag

@@ -42,6 +42,7 @@ class Element:
     attributes: Mapping[str, str]
     context: Context  # The one to restore at its end.
     tiny: bool = False  # Likewise.
+    may_blend: bool = False  # Its text may have the colour of what lies behind.
     box: Box | None = None  # None for an inline element.
     classes: str = ""
     names: str = ""

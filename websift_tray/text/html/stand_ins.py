@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 
 from websift_tray.text.document import Block, Link
 from websift_tray.text.html import formulas, inline
-from websift_tray.text.html.hints import Hint, element_hints, style_of
+from websift_tray.text.html.hints import Hint, element_hints
 from websift_tray.text.html.line import Line
 from websift_tray.text.html.lists import Lists
 from websift_tray.text.html.marks import mark_kind, mark_value
 from websift_tray.text.html.model import Box, Mark, Markup, Piece
 from websift_tray.text.html.spans import Context
+from websift_tray.text.html.style_sheet import StyleSheet
 from websift_tray.text.html.unshown import EMBEDDED, embedded_file, note_unshown
 from websift_tray.text.sentences import clean_line
 
@@ -31,7 +32,7 @@ class StandIns:
         markup: Markup,
         line: Line,
         lists: Lists,
-        sheet: Mapping[str, str],
+        sheet: StyleSheet,
         end_line: Callable[[], None],
     ) -> None:
         self.formula: list[formulas.Node] = []  # The open elements of one.
@@ -98,7 +99,7 @@ class StandIns:
             self.icon = clean_line(text)
 
     def _is_out_of_sight(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        hints = element_hints(tag, attributes, style_of(attributes, self._sheet))
+        hints = element_hints(tag, attributes, self._sheet.style_of(tag, attributes, ()))
         return bool(hints & (Hint.HIDDEN | Hint.PLANTED))
 
     def _take_icon(self, attributes: Mapping[str, str]) -> None:
