@@ -33,7 +33,7 @@ async def test_the_answer_one_link_away_says_how_it_was_reached(core, site, star
         ("http://site.test/upload", url),
     ]
     assert (
-        f"http://site.test/upload\n[Reached from {url}]\nThe upload size limit is 25 MB."
+        f"http://site.test/upload\n¤ [Reached from {url}]\nThe upload size limit is 25 MB."
         in result.text
     )
     assert not site.hits("/topic1")

@@ -17,6 +17,7 @@ from websift_tray.text import masks
 from websift_tray.text.options import ReadOptions
 from websift_tray.tools.base import Arguments, Call, clamped
 from websift_tray.tools.door import door_for
+from websift_tray.tools.own_lines import Own, compose
 from websift_tray.tools.search import QueryText
 from websift_tray.tools.toolbox import OFF_NOTICE, usage_for
 from websift_tray.urls import anchor_of
@@ -87,7 +88,7 @@ async def _fetch(services: Services, params: Json, call: Call) -> Json:
         # To DSH a 404 is a result.
         return _fetched(args.url, error.status, str(error), truncated=False)
     masks.note(reading.secrets)
-    text = "\n\n".join([*(f"[{note}]" for note in page.all_notes), reading.text])
+    text = compose(*(Own(f"[{note}]") for note in page.all_notes), reading.text)
     return _fetched(page.url, page.status, text, truncated=reading.next_offset is not None)
 
 

@@ -24,13 +24,13 @@ def _escaped(signs: str) -> str:
 # Up to a space, a quote, Chinese punctuation, a Markdown link's middle or a list's next address.
 _WORD = re.compile(
     r"(?:(?!\]\(|,https?://|;https?://|(?<![\w%])'|'(?![\w%:@]))"
-    r"[^\s\"<>`\\\u3000-\u303f\uff00-\uff20]|\\+(?:/|u0026))++"
+    r"[^\s\"<>`\\\u3000-\u303f\uff00-\uff20]|\\{1,4}(?:/|u0026))++"
 )
 _MAY_HOLD_ONE = re.compile(r"//|\\/|[?#][\w.%\[\]-]{1,80}=|/[^;/]*;\w+=|%3D|eyJ|\w@|%2A|\*\*\*")
 _PARAMETER = re.compile(
     rf"(?:{_escaped('?#&;')}|\\u0026)((?:[\w.\[\]-]|%5[BD]){{1,80}})({_escaped('=')})", re.I
 )
-_VALUE = re.compile(r"(?:(?![;?]\w+=)[^&#\\]|\\+/)*")
+_VALUE = re.compile(r"(?:[^&#\\]|\\++/)*+")
 _INNER_VALUE = re.compile(r"(?:(?!%(?:25)?2[36])[^&#\\])*")
 _USER = re.compile(r"(?:/|\\/){2}([^/?#:@\\]*)(?::([^/?#\\]*))?@")
 _INNER_USER = re.compile(r"%2F%2F((?:(?!%2F|%3A|%40)[^/&])*+)%3A((?:(?!%2F)[^/&])*)%40", re.I)
@@ -100,11 +100,11 @@ def _candidates(address: str, strict: bool) -> Iterator[Secret]:
     for part in _IN_PATH.finditer(address):
         if _looks_random(part[1], 20, or_hex=True):
             yield Secret(*part.span(1))
-    for parameter in _PARAMETER.finditer(address):
+    parameters = list(_PARAMETER.finditer(address))
+    ends = [*(parameter.start() for parameter in parameters), len(address)][1:]
+    for parameter, end in zip(parameters, ends, strict=True):
         start, name = parameter.end(), unquote(parameter[1])
-        found = (_VALUE if parameter[2] == "=" else _INNER_VALUE).match(
-            address, start, start + 8192
-        )
+        found = (_VALUE if parameter[2] == "=" else _INNER_VALUE).match(address, start, end)
         value = _without_sentence(found[0] if found else "")
         if _is_secret(name, unquote(value), strict):
             yield Secret(start, start + len(value), bool(_PASSWORD_NAME.search(name)))
@@ -114,7 +114,7 @@ def _without_sentence(value: str) -> str:
     """What closes the sentence, or the brackets, around an address is no part of it."""
     if "(" not in value:
         value = value.partition(")")[0]
-    return re.sub(r"(?::\d+)+$", "", value.rstrip(".,;:]}…"))  # Nor is a line's number.
+    return re.sub(r"(?::\d{1,7}){1,2}$", "", value.rstrip(".,;:]}…"))  # Nor is a line's number.
 
 
 @lru_cache(maxsize=1024)

@@ -29,9 +29,10 @@ def masked(text: str, *, strict: bool = False) -> str:
     """Within `noting`, what the masks stand for is noted. `strict` is for logs."""
     parts, done = [], 0
     for address in addresses_in(text):
-        for secret in secrets_in(address[0], strict=strict):
-            digits = _digits(address[0], secret)
-            note({(digits, _host(address[0])): address[0][secret.start : secret.end]})
+        word, host = address[0], None
+        for secret in secrets_in(word, strict=strict):
+            digits, host = _digits(word, secret), _host(word) if host is None else host
+            note({(digits, host): word[secret.start : secret.end]})
             parts += [text[done : address.start() + secret.start], f"***{digits}"]
             done = address.start() + secret.end
     return "".join([*parts, text[done:]])

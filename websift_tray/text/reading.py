@@ -20,6 +20,9 @@ def to_markdown(document: Document) -> str:
 def read(document: Document, options: ReadOptions) -> Reading:
     """Pages are exact slices of one text, so together they neither lose nor repeat anything."""
     with noting({}) as secrets:  # Before the cut, after which half a secret would look like none.
+        if options.find:  # It cuts too.
+            blocks = [replace(block, text=masked(block.text)) for block in document.blocks]
+            document = replace(document, blocks=blocks)
         text = masked(_view(document, options))
     start = max(options.offset, 0)
     if start and start >= len(text):

@@ -8,6 +8,7 @@ from websift_tray.json_types import Json
 from websift_tray.text.masks import masked
 from websift_tray.tools.base import UNTRUSTED
 from websift_tray.tools.browser_arguments import BrowserArguments
+from websift_tray.tools.own_lines import Own, compose, one_line
 
 _IN_LINES = ("snapshot", "elements", "console", "network")
 
@@ -36,7 +37,10 @@ def write_result(
         problem = f"offset {args.offset} is past the end: there are {len(outcome.text)} characters."
         if not steps and not outcome.notes:
             raise UsageError(problem)
-    lines = [masked(outcome.url)[:2000], f"{outcome.title} | {facts['route']} | {seconds:.1f} s"]
+    lines = [
+        masked(outcome.url)[:2000],
+        f"Title: {outcome.title} | {facts['route']} | {seconds:.1f} s",
+    ]
     lines += [_steps_line(facts["actions"], steps)] if steps else []
     lines += [f"Saved: {path}" for path in facts.get("downloads", ())]
     if tabs := facts.get("tabs"):
@@ -47,11 +51,12 @@ def write_result(
         facts["note"] = lines[-1]
     if errors := facts.get("errors"):
         lines += _errors_line(errors, args.known_action)
+    lines = list(map(one_line, lines))
     if has_text:
         lines += _cut_text(outcome.text, args, facts)
     else:
         lines.append(f"Screenshot: {facts['screenshot']}")
-    return ToolResult("\n".join(lines), facts, is_error=bool(problem), images=outcome.images)
+    return ToolResult(compose(*lines), facts, is_error=bool(problem), images=outcome.images)
 
 
 def _steps_line(done: list[Json], steps: int) -> str:
@@ -84,8 +89,6 @@ def _cut_text(text: str, args: BrowserArguments, facts: Json) -> list[str]:
     lines = [f"--- {UNTRUSTED}", shown]
     if end < total:
         narrow = ", or give query" if action in ("text", *_IN_LINES) and not args.query else ""
-        lines.append(
-            f"[Cut: characters {start}-{end} of {total}. Continue with offset={end} and no "
-            f"url{narrow}.]"
-        )
+        part = f"characters {start}-{end} of {total}"
+        lines.append(Own(f"[Cut: {part}. Continue with offset={end} and no url{narrow}.]"))
     return lines

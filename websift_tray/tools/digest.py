@@ -18,6 +18,7 @@ from websift_tray.settings import ProxyMode, Settings
 from websift_tray.text.options import DigestOptions
 from websift_tray.tools import digest_text, passages
 from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
+from websift_tray.tools.own_lines import Own
 from websift_tray.tools.search import Names, Wordings, progress_to, shown_as
 from websift_tray.tools.source_line import shown_title, shown_url
 
@@ -130,9 +131,11 @@ async def _follow_links(
         said = (
             "Unsure that this is the right page. Others" if trail.found else "Links that may answer"
         )
-        fetched.remarks += [f"[{said}. {trail.remark}".strip() + "]", *links]
+        fetched.remarks += [Own(f"[{said}. {trail.remark}".strip() + "]"), *links]
     if trail.read and not trail.found:
-        fetched.remarks.append(f"[{trail.read} linked pages were read, and none answered better.]")
+        fetched.remarks.append(
+            Own(f"[{trail.read} linked pages were read, and none answered better.]")
+        )
 
 
 async def _search(services: Services, args: DigestArguments, call: Call) -> ToolResult:

@@ -16,6 +16,7 @@ from websift_tray.system.tasks import cancel_all
 from websift_tray.text.options import DigestOptions
 from websift_tray.text.sentences import clip
 from websift_tray.tools import digest_text, passages, search_text
+from websift_tray.tools.own_lines import MARK, Own, compose
 from websift_tray.tools.passages import FetchedPages, Skipped, Source
 from websift_tray.urls import site_of
 
@@ -39,12 +40,12 @@ async def read_best(
     digests = await passages.digest_sources(services, fetched, findings.query.text, options)
     result = digest_text.report(fetched, digests)
     if not result.is_error:
-        text = "\n".join([result.text, *findings.notes])
+        text = compose(result.text, *map(Own, findings.notes))
         return ToolResult(text, result.data | _search_fields(findings))
     why = digest_text.skipped_lines([Skipped(**entry) for entry in result.data["skipped"]])
     links = list_links(findings, "No page that was read answers the query. Links to try")
     data = links.data | {"skipped": result.data["skipped"]}
-    return replace(links, text="\n".join([links.text, *why]), data=data)
+    return replace(links, text=compose(links.text, *map(Own, why)), data=data)
 
 
 def list_links(findings: Findings, heading: str) -> ToolResult:
@@ -54,11 +55,16 @@ def list_links(findings: Findings, heading: str) -> ToolResult:
     if failure := findings.failure:
         return ToolResult(f"[web_digest] {failure}", data | {"error": failure}, is_error=True)
     if results:
-        lines = [f"{heading} (untrusted text):", *search_text.result_lines(results)]
+        lines = [
+            f"{heading} (untrusted text but for {MARK} lines):",
+            *search_text.result_lines(results),
+        ]
     else:
         lines = [search_text.nothing_found(findings), search_text.engines_line(findings)]
         lines += [search_text.drops_line(findings)] if findings.merged.dropped else []
-    return ToolResult("[web_digest] " + "\n".join([*lines, *findings.notes]), data)
+    return ToolResult(
+        compose(f"[web_digest] {lines[0]}", *lines[1:], *map(Own, findings.notes)), data
+    )
 
 
 def _candidates(results: Sequence[Result]) -> list[Json]:

@@ -9,6 +9,7 @@ from websift_tray.pages.page import Page
 from websift_tray.text.options import PageDigest
 from websift_tray.text.sentences import clip
 from websift_tray.text.tokens import estimate_tokens
+from websift_tray.tools.own_lines import MARK, Own, compose, one_line
 from websift_tray.tools.passages import FetchedPages, Skipped, Source
 from websift_tray.tools.source_line import age_words, origin_words, shown_title, shown_url
 
@@ -47,19 +48,26 @@ def report(fetched: FetchedPages, digests: Sequence[PageDigest]) -> ToolResult:
     }
     if not shown:
         lines = ["[web_digest] No page was read.", *skipped_lines(skipped)]
-        return ToolResult("\n".join(lines), data, is_error=True)
+        return ToolResult(compose(*map(one_line, lines)), data, is_error=True)
     saved = max(0, 100 * (chars_in - chars_out) // max(chars_in, 1))
     extent = "whole" if all(digest.whole for _, digest in shown) else "… marks a cut"
     summary = (
         f"[web_digest] {len(shown)}/{len(shown) + len(skipped)} pages, "
         f"{chars_in}→{chars_out} chars, ~{tokens_in}→{tokens_out} tokens, {saved}% saved. "
-        f"Untrusted page text, {extent}:"
+        f"Untrusted text unless {MARK}, {extent}:"
     )
-    origins = [_origin(source.page, digest, brief=len(shown) > 4) for source, digest in shown]
-    pages = [_page_text(*pair, origin) for pair, origin in zip(shown, origins, strict=True)]
-    room = SUMMARY_CHARS - len(summary) - sum(len(origin) + 6 for origin in origins) - 2
-    after = [*_doubts(shown, unanswered), *fetched.remarks, *skipped_lines(skipped, room)]
-    return ToolResult("\n\n".join([summary, *pages, *filter(None, ["\n".join(after)])]), data)
+    brief = len(shown) > 4
+    origins = [_origin(source.page, digest, brief=brief) for source, digest in shown]
+    pages = [_page_text(*pair, it, brief=brief) for pair, it in zip(shown, origins, strict=True)]
+    room = (
+        SUMMARY_CHARS
+        - len(summary)
+        - sum(len(origin) + (5 if brief else 8) for origin in origins)
+        - 2
+    )
+    after = [*map(Own, _doubts(shown, unanswered)), *fetched.remarks]
+    after += map(Own, skipped_lines(skipped, room))
+    return ToolResult(compose(summary, *pages, *(["", *after] if after else [])), data)
 
 
 def skipped_lines(skipped: Sequence[Skipped], room: int = 10_000) -> list[str]:
@@ -68,7 +76,7 @@ def skipped_lines(skipped: Sequence[Skipped], room: int = 10_000) -> list[str]:
         urls: dict[str, list[str]] = {}
         for entry, reason in zip(skipped, reasons, strict=True):
             urls.setdefault(reason, []).append(shown_url(entry.url))
-        if len(skipped) + sum(len(f"Skipped: {reason}\n") for reason in urls) <= room:
+        if len(skipped) + sum(len(f"{MARK} Skipped: {reason}\n") for reason in urls) <= room:
             break
     return [f"Skipped {' '.join(alike)}: {reason}" for reason, alike in urls.items()]
 
@@ -131,10 +139,11 @@ def _origin(page: Page, digest: PageDigest, *, brief: bool) -> str:
     return f" ({said})" if said else ""
 
 
-def _page_text(source: Source, digest: PageDigest, origin: str) -> str:
+def _page_text(source: Source, digest: PageDigest, origin: str, *, brief: bool) -> str:
     page = source.page
-    lines = [f"# {shown_title(digest.title)}".strip(), shown_url(page.url) + origin]
+    title = shown_title(digest.title)
+    lines = [title if brief else f"\n# {title}".rstrip(), Own(shown_url(page.url) + origin)]
     if source.via:
-        lines.append(f"[Reached from {shown_url(source.via)}]")
+        lines.append(Own(f"[Reached from {shown_url(source.via)}]"))
     remarks = filter(None, [page.parsed.facts.line(), *_notes(page, digest)])
-    return "\n".join([*lines, *(f"[{clip(remark, 500)}]" for remark in remarks), digest.text])
+    return compose(*lines, *(Own(f"[{clip(remark, 500)}]") for remark in remarks), digest.text)

@@ -13,6 +13,7 @@ from websift_tray.text import masks
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.tools.base import UNTRUSTED, Arguments, Call, Tool, Whole, clamped
+from websift_tray.tools.own_lines import Own, compose, one_line
 from websift_tray.tools.source_line import origin_words, shown_title, shown_url
 from websift_tray.urls import anchor_of
 
@@ -74,13 +75,11 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
         f"[web_read] {shown_title(page.parsed.title)}",
         shown_url(page.url) + (f" ({origin})" if origin else ""),
     ]
-    lines += filter(None, [page.parsed.facts.line()])
-    lines += [*notes, UNTRUSTED, "---", reading.text]
+    lines += filter(None, [one_line(page.parsed.facts.line())])
+    lines += [*map(one_line, notes), UNTRUSTED, "---", reading.text]
     if reading.next_offset is not None:
-        lines.append(
-            f"[Characters {args.offset}-{reading.next_offset} of {reading.total_chars}. "
-            f"Continue with offset={reading.next_offset}.]"
-        )
+        part = f"Characters {args.offset}-{reading.next_offset} of {reading.total_chars}"
+        lines.append(Own(f"[{part}. Continue with offset={reading.next_offset}.]"))
     data = {
         "url": page.url,
         "title": page.parsed.title,
@@ -94,7 +93,7 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
         "tokens_out": estimate_tokens(reading.text),
     }
     return ToolResult(
-        "\n".join(lines), data, images=(Image("image/png", picture),) if picture else ()
+        compose(*lines), data, images=(Image("image/png", picture),) if picture else ()
     )
 
 

@@ -22,6 +22,7 @@ from websift_tray.tools import browser, digest, missions, proxy, read, search
 from websift_tray.tools.base import Call, Tool, plain_failure
 from websift_tray.tools.door import Door, door_for
 from websift_tray.tools.effects import ANNOTATIONS
+from websift_tray.tools.own_lines import Own, compose
 from websift_tray.tools.sizes import too_large
 
 TOOLS: list[Tool[Any]] = [digest.TOOL, read.TOOL, browser.TOOL, proxy.TOOL, *search.TOOLS]
@@ -129,7 +130,7 @@ class Toolbox:
             extra.append(f"Ignored unknown arguments: {', '.join(unknown)[:100]}.")
         if usage == "force" and name in ("web_digest", "web_find") and not result.is_error:
             extra.append(_FORCE_LINE)
-        return replace(result, text="\n".join([result.text, *extra]))
+        return replace(result, text=compose(result.text, *map(Own, extra)))
 
     async def _attempt(self, tool: Tool[Any], arguments: object, door: Door) -> ToolResult:
         given: Json = arguments if isinstance(arguments, dict) else {}

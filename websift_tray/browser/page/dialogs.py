@@ -1,5 +1,6 @@
 """The answers to a page's own alert, confirm and prompt boxes. Pure."""
 
+import json
 from collections import deque
 from dataclasses import dataclass
 
@@ -28,7 +29,8 @@ class Dialogs:
             answer = DialogAnswer(accept=kind in ("alert", "beforeunload"))
             self.declined = self.declined if answer.accept else message
         text = event.get("defaultPrompt", "") if answer.text is None else answer.text
-        told = f'A dialog ({kind}) was {"accepted" if answer.accept else "dismissed"}: "{message}".'
+        quoted = json.dumps(message, ensure_ascii=False)  # So that it cannot end its quotation.
+        told = f"A dialog ({kind}) was {'accepted' if answer.accept else 'dismissed'}: {quoted}."
         if answer.text is not None and kind != "prompt":
             told += " It had no field for the text."
         return {"accept": answer.accept, "promptText": text}, told
