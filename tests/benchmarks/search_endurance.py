@@ -10,7 +10,7 @@ Reported: Baidu walls a client without its home page's cookies within three requ
 after two quick searches with them; 360 throttles after 5 to 10, with status 200, in browsers too;
 Sogou often walls the second; Bing often answers the first word only, in its feed too.
 Assumed, as no report gives them: the ranges in `draw`. `--harsh` counts all searches of the last
-10 minutes as quick. `search_endurance_before` runs it against the first release.
+10 minutes as quick.
 """
 
 import argparse

@@ -70,7 +70,7 @@ async def test_the_loss_is_told_beside_an_error_and_old_references_mean_nothing(
 async def test_a_page_that_reloaded_itself_has_lost_its_input_too(site, visitor):
     await visitor.open(FORM, FILL, js="setTimeout(() => location.reload(), 300)")
     await eventually(lambda: len(site.hits("/page0")) == 2)
-    await eventually(lambda: not visitor._core.services.chrome.left_open("visitor").has_input)
+    await eventually(lambda: not visitor._core.services.chrome.parking.last_of("visitor").has_input)
     assert "reloaded itself" in (await visitor.go_on({"click": "Send"})).text
     assert not site.hits("/pay")
 

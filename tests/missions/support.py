@@ -22,7 +22,7 @@ class Agent:
 
     async def call(self, tool, **arguments):
         result = await self.core.call(f"mission_{tool}", self.caller, **arguments)
-        assert json.loads(result.text) == result.data
+        assert json.loads(result.text)["ok"] == result.data["ok"]
         assert result.is_error == ("error" in result.data)
         if tool == "start" and not result.is_error:
             self.folder = Path(result.data["mission_md_path"]).parent

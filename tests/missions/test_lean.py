@@ -1,14 +1,12 @@
-"""With `brief`, a mission's replies hold what a model needs, and hide no failure."""
+"""A mission's replies hold what a model needs, and hide no failure."""
 
 import json
-from dataclasses import replace
 
 from tests.support.sites import article
 
 
 async def lean(agent, tool, **arguments):
-    caller = replace(agent.caller, brief=True)
-    result = await agent.core.call(f"mission_{tool}", caller, **arguments)
+    result = await agent.core.call(f"mission_{tool}", agent.caller, **arguments)
     assert json.loads(result.text)["ok"] == result.data["ok"]
     return json.loads(result.text), result
 

@@ -5,8 +5,8 @@ import gzip
 import pytest
 
 from tests.support.sites import article
+from websift_tray.digests import service as digests
 from websift_tray.pages.following import follower
-from websift_tray.tools import passages
 
 QUESTION = "upload size limit"
 ANSWER = article("The upload size limit is 25 MB.", title="Upload size limit")
@@ -218,11 +218,11 @@ async def test_a_link_in_doubt_is_offered_and_a_control_is_not(core, site, start
 
 
 async def test_a_slow_page_costs_only_itself(core, site, monkeypatch):
-    monkeypatch.setattr(passages, "STRAGGLER_S", 0.3)
+    monkeypatch.setattr(digests, "STRAGGLER_S", 0.3)
     urls = [site.add("/hang", lambda handler: handler.hang()), site.add("/upload", ANSWER)]
     result = await core.ok("web_digest", urls=urls, query=QUESTION)
     assert "25 MB" in result.text and result.data["skipped"] == [
-        {"url": urls[0], "reason": passages.TOO_SLOW}
+        {"url": urls[0], "reason": digests.TOO_SLOW}
     ]
 
 

@@ -2,7 +2,7 @@
 
 from tests.support.engines import CAPTCHA
 from tests.support.sites import article
-from websift_tray.tools import digest_search
+from websift_tray.digests import picking
 
 QUESTION = "green tea water temperature"
 
@@ -45,7 +45,7 @@ async def test_a_search_of_one_site_may_read_several_of_its_pages(core, engines,
 
 
 async def test_a_page_that_hangs_gives_way(core, engines, site, monkeypatch):
-    monkeypatch.setattr(digest_search, "SLOW_S", 0.2)
+    monkeypatch.setattr(picking, "SLOW_S", 0.2)
     links = [page(site, "slow", "/1", engines.hang), page(site, "good", "/2")]
     engines.serve("bing", links)
     assert shown(await core.ok("web_digest", query=QUESTION, max_pages=1)) == [links[1][0]]

@@ -73,3 +73,9 @@ def test_a_misspelt_key_is_reported(store):
 
 def test_a_proxy_address_from_a_chinese_keyboard_is_taken(store):
     assert store.update({"proxyUrl": "127。0。0。1：７８９０"}).proxy_url == "http://127.0.0.1:7890"
+
+
+def test_the_old_switches_are_rewritten_once(store):
+    store.path.write_text('{"enabled": false, "builtinSearch": true, "x": 1}', encoding="utf-8")
+    assert SettingsStore(store.home).current.usage == "off"
+    assert json.loads(store.path.read_bytes()) == {"usage": "off", "stack": "official", "x": 1}

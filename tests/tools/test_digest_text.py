@@ -2,9 +2,9 @@
 
 import pytest
 
+from websift_tray.digests.sources import Skipped
 from websift_tray.tools.digest import split_urls
 from websift_tray.tools.digest_text import skipped_lines
-from websift_tray.tools.passages import Skipped
 
 MISSING = "{} answered HTTP 404. The page was not found. Check the URL."
 

@@ -1,8 +1,7 @@
-"""The one browser: started on need, shared by calls, and closed when idle."""
+"""Lends the one browser's tabs to calls, and closes it when it is idle."""
 
 import asyncio
 import time
-from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -12,71 +11,59 @@ from typing import cast
 from weakref import WeakValueDictionary
 
 from websift_tray.browser.page.workspace import OFF_RELAY, Workspace
-from websift_tray.browser.process import profile
+from websift_tray.browser.parking import Parking
 from websift_tray.browser.process.admission import AdmissionQueue, Place
-from websift_tray.browser.process.cdp import GONE
 from websift_tray.browser.process.flags import LaunchOptions
 from websift_tray.browser.process.instance import BrowserInstance
-from websift_tray.browser.process.launcher import Launcher
+from websift_tray.browser.process.keeper import ProcessKeeper
 from websift_tray.errors import BrowserError
 from websift_tray.grants.tabs import TabGrants
 from websift_tray.network.clash import ClashOutcome
-from websift_tray.settings import ProxyMode, Settings, SettingsStore, legacy
+from websift_tray.settings import ProxyMode, Settings, SettingsStore
 from websift_tray.system.events import Event
 from websift_tray.system.language import N_
 from websift_tray.system.tasks import Tasks
 from websift_tray.urls import host_of
 
-MAX_LEFT_OPEN = 3
-MAX_LEFT_WITH_INPUT = 8  # Tabs with unsent input do not count among those.
 INPUT_IDLE_S = 3600  # The least time for which unsent input keeps an idle browser open.
 NO_PIPE = N_(
     "The browser did not answer on a pipe, so it is driven by a debugging port. While it runs, "
     "other programs and accounts on this computer can reach its logins. Set chromePath to a "
     "current Chrome or Edge."
 )
-_MAX_REMEMBERED = 200
 _LEFT = "a call left it for another page, which failed"
-_CLOSED = "its tab was closed or crashed"
 _FOR_SIGN_IN = "the browser was restarted for a sign-in"
-_STOPPED = "The browser was stopped during this call. Call again: a new one will start."
 
 
 class Chrome:
-    """Owns the browser's process, and lends its tabs to calls.
-
-    A call holds a place in the admission queue and one workspace for as long as it is inside
-    `workspace()`. Afterwards its workspace is closed, or parked here until its conversation's next
-    call takes it back. A sign-in holds no place; it fixes the launch options until it ends.
-
-    Launching and closing run as tasks of this class, under the process lock. A caller that is
-    cancelled therefore cancels neither, and other callers go on sharing the launch. Only `stop()`
-    cancels a launch. It cancels no call: it ends their sessions, and their next command fails.
+    """A call holds a place in the admission queue and one workspace for as long as it is inside
+    `workspace()`. Afterwards its workspace is closed, or parked until its conversation's next call
+    takes it back. A sign-in holds no place; it fixes the launch options until it ends.
     `recycle()` and `alone()` first wait until they are alone in the queue.
     """
 
     def __init__(self, settings: SettingsStore, grants: TabGrants) -> None:
         self._settings = settings
-        self._grants = grants
         self._network = network = grants.network
-        self._launcher = Launcher(settings)
         self._tasks = Tasks()
         self._admission = AdmissionQueue()
-        self._process_lock = asyncio.Lock()  # Held while the process starts or ends.
-        self._instance: BrowserInstance | None = None
-        self._launching: asyncio.Task[BrowserInstance] | None = None
+        self._process = ProcessKeeper(settings, grants, self._tasks)
+        self.parking = Parking()
         # While a person signs in, every call makes do with these.
         self._sign_in_options: LaunchOptions | None = None
         self._used_at = 0.0
-        # Each conversation's last workspace, oldest first. A closed one still knows its URL.
-        self._last_workspaces: OrderedDict[str, Workspace] = OrderedDict()
-        self._parked: list[Workspace] = []  # Those that are open and that no call is using.
         self._conversation_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._working: dict[Workspace, Place] = {}
         self.risks: list[str] = []  # What the latest browser could not keep safe, in sentences.
         self.changed: Event[[]] = Event()
+        self._process.started.connect(self._started)
+        self._process.ended.connect(self._ended)
         settings.changed.connect(self._settings_changed)
         network.clash.news.connect(self._clash_news)
+
+    @property
+    def _instance(self) -> BrowserInstance | None:
+        return self._process.instance
 
     @property
     def pid(self) -> int | None:
@@ -92,7 +79,7 @@ class Chrome:
 
     @property
     def user_agent(self) -> str:
-        return self._launcher.user_agent
+        return self._process.launcher.user_agent
 
     @property
     def profile_folder(self) -> Path:
@@ -103,21 +90,12 @@ class Chrome:
         settings = self._settings.current
         if not self._instance or self.busy or settings.visible or not settings.idle_ms:
             return None
-        has_input = any(space.has_input for space in self._parked)
+        has_input = any(space.has_input for space in self.parking.open)
         patience = max(settings.idle_ms / 1000, INPUT_IDLE_S if has_input else 0)
         return max(0.0, self._used_at + patience - time.monotonic())
 
     def start(self) -> None:
-        """Clear up after the last run, and take over the old plugin's logins on the first."""
-
-        async def tidy() -> None:
-            async with self._process_lock:
-                await asyncio.to_thread(self._launcher.end_leftover)
-                await asyncio.to_thread(
-                    profile.inherit, legacy.OLD_PROFILE, self._wanted_options().profile
-                )
-
-        self._tasks.spawn(tidy())
+        self._tasks.spawn(self._process.tidy(self.profile_folder))
 
     async def close(self) -> None:
         await self.stop()
@@ -125,9 +103,7 @@ class Chrome:
 
     async def stop(self, because: str = "the browser was stopped") -> None:
         """Close it now, whatever it is doing. Conversations that lose a page hear `because`."""
-        if self._launching:
-            self._launching.cancel()
-        await asyncio.shield(self._tasks.spawn(self._shut(None, because, _STOPPED)))
+        await self._process.stop(because)
 
     async def recycle(self, because: str = "the browser was restarted") -> None:
         """Close it between calls, so that none is lost. It waits out no sign-in."""
@@ -138,20 +114,16 @@ class Chrome:
     async def free_memory(self) -> None:
         """For a browser past its limit. Unsent input goes only when nothing else is left to."""
         because = "the browser passed its memory limit"
-        spare = [space for space in self._parked if not space.has_input]
-        if not spare or len(spare) == len(self._parked):
+        spare = [space for space in self.parking.open if not space.has_input]
+        if not spare or len(spare) == len(self.parking.open):
             await self.recycle(because)
             return
-        for space in spare:
-            self._close_parked(space, because)
+        self.parking.close(spare, because)
         self.changed.emit()
 
     def turn_of(self, owner: str) -> asyncio.Lock:
         """Calls that continue on one page must come one after another."""
         return self._conversation_locks.setdefault(owner, asyncio.Lock())
-
-    def left_open(self, owner: str) -> Workspace | None:
-        return self._last_workspaces.get(owner)
 
     @asynccontextmanager
     async def workspace(
@@ -167,7 +139,7 @@ class Chrome:
         A call that is `heading_for` a URL gets a blank tab, as does one whose page has gone.
         """
         mode = None if mode == self._settings.current.proxy_mode else mode
-        last = self._last_workspaces.get(owner) if owner is not None else None
+        last = self.parking.last_of(owner)
         place = Place(
             host_of(heading_for or (last.url if last else "")),
             needs=lambda: self._wanted_options(visible=visible),
@@ -179,13 +151,11 @@ class Chrome:
                 self._route_by(mode)
                 self.changed.emit()
                 instance = await self._running(setup)
-                space = None if owner is None else await self._take_back(owner, heading_for)
+                space = await self.parking.take_back(owner, heading_for)
                 if not space:
                     shown = visible or (self._settings.current.visible and not self._quiet)
                     space = Workspace(instance, await instance.work_tab(minimised=not shown), mode)
-                    if owner is not None and (lost := self._last_workspaces.get(owner)):
-                        space.next_reference = lost.next_reference
-                        space.untold_loss = "" if heading_for else lost.closed_because or _CLOSED
+                    self.parking.succeed(space, owner, heading_for)
                 space.mode = mode
                 space.set_offline(False)
                 space.awaiting_site = partial(self._awaiting_site, place, space)
@@ -287,105 +257,36 @@ class Chrome:
 
     def _route_by(self, mode: ProxyMode | None) -> None:
         self._network.router.browser_mode = mode
-        self._network.relay.browser_in_use = bool(self.busy or self._parked)
-        for space in self._parked:
+        self._network.relay.browser_in_use = bool(self.busy or self.parking.open)
+        for space in self.parking.open:
             space.set_offline(space.mode != mode)
-
-    async def _take_back(self, owner: str, heading_for: str | None) -> Workspace | None:
-        space = self._last_workspaces.get(owner)
-        if not space or space not in self._parked or (heading_for and not space.suits(heading_for)):
-            return None
-        self._parked.remove(space)
-        is_fit = False
-        try:
-            is_fit = await space.clear() if heading_for else not space.tab.session.ended
-        finally:
-            if not is_fit:
-                space.close(_CLOSED)
-        tab, before = space.tab, space.parked_input
-        if not heading_for and before and before[0] == tab.url and before[1] != tab.requests.page:
-            space.untold_loss = "the page reloaded itself"
-        return space if is_fit else None
 
     def _park(self, space: Workspace, owner: str | None) -> None:
         if owner is None or space.is_blank or space.instance is not self._instance:
             space.close("the browser was stopped" if space.tab.session.ended else _LEFT)
-            return
-        tab = space.tab
-        space.parked_input = (tab.url, tab.requests.page) if tab.has_input else None
-        previous = self._last_workspaces.pop(owner, None)
-        self._last_workspaces[owner] = space
-        self._parked.append(space)
-        space.instance.keep_spare()  # While the model thinks, in case it goes to another site.
-        if previous is not space and previous in self._parked:
-            self._close_parked(previous, "another page took its place")
-        for has_input, most in ((False, MAX_LEFT_OPEN), (True, MAX_LEFT_WITH_INPUT)):
-            for oldest in [s for s in self._parked if s.has_input == has_input][:-most]:
-                self._close_parked(oldest, "other conversations needed its tab")
-        if len(self._last_workspaces) > _MAX_REMEMBERED:
-            self._last_workspaces.popitem(last=False)
-
-    def _close_parked(self, space: Workspace, because: str) -> None:
-        self._parked.remove(space)
-        space.close(because)
+        else:
+            self.parking.park(space, owner)
 
     async def _running(self, setup: LaunchOptions) -> BrowserInstance:
-        """Simultaneous callers share one launch, and its failure."""
-        instance = self._instance
-        if instance and instance.setup == setup and await instance.answers():
-            return instance
-        while True:
-            if not self._launching or self._launching.done():
-                self._launching = self._tasks.spawn(self._launch(setup, instance))
-            launching = self._launching
-            await asyncio.wait([launching])
-            if launching.cancelled():
-                raise BrowserError(_STOPPED)
-            instance = launching.result()
-            if instance.setup == setup:  # Else a caller that has since left asked for that one.
-                return instance
+        because = _FOR_SIGN_IN if self._sign_in_options else "the browser was restarted"
+        return await self._process.running(setup, because)
 
-    async def _launch(self, setup: LaunchOptions, unfit: BrowserInstance | None) -> BrowserInstance:
-        if unfit:
-            because = _FOR_SIGN_IN if self._sign_in_options else "the browser was restarted"
-            await asyncio.shield(self._tasks.spawn(self._shut(unfit, because)))
-        async with self._process_lock:
-            if self._instance:
-                return self._instance
-            launched = await self._launcher.launch(setup, self._network.relay.port)
-            instance = self._instance = BrowserInstance(setup, launched, self._grants)
-            if instance.port:
-                self._network.guard.own_ports.add(instance.port)
-            instance.connection.lost.connect(
-                lambda: self._tasks.spawn(self._shut(instance, "the browser closed or crashed"))
-            )
-            self._used_at = time.monotonic()
-            self._note_risks(instance)
-            self._tasks.spawn(self._watch(instance))
-            self.changed.emit()
-            await instance.start()
-            return instance
+    def _started(self, instance: BrowserInstance) -> None:
+        self._used_at = time.monotonic()
+        self._note_risks(instance)
+        self._tasks.spawn(self._watch(instance))
+        self.changed.emit()
 
-    async def _shut(self, only: BrowserInstance | None, because: str, error: str = GONE) -> None:
-        """Calls at work fail with `error`, and parked pages are lost `because`."""
-        async with self._process_lock:
-            instance = self._instance
-            if not instance or only not in (None, instance):
-                return
-            self._instance = None
-            await instance.close(error)
-            instance.record_preferences()
-            for space in list(self._parked):
-                self._close_parked(space, because)
-            self._network.guard.own_ports.discard(instance.port)
-            self._network.relay.browser_in_use = self.busy
+    def _ended(self, because: str) -> None:
+        self.parking.close(self.parking.open, because)
+        self._network.relay.browser_in_use = self.busy
         self.changed.emit()
 
     async def _watch(self, instance: BrowserInstance) -> None:
-        await asyncio.to_thread(self._launcher.save_record)
+        await asyncio.to_thread(self._process.launcher.save_record)
         while self._instance is instance:
             await asyncio.sleep(1)
-            self._launcher.trim_log()
+            self._process.launcher.trim_log()
             if self._instance is instance and self.closes_in() == 0:
                 await self.recycle("the browser was closed for being idle")
 
@@ -398,7 +299,7 @@ class Chrome:
         if self._instance and self._instance.setup != self._wanted_options():
             self._tasks.spawn(close_if_unfit())
         elif before.quiet != after.quiet and after.visible and not self._sign_in_options:
-            for space in self._parked:
+            for space in self.parking.open:
                 self._tasks.spawn(space.show(minimised=after.quiet))
 
     def _clash_news(self, news: ClashOutcome) -> None:

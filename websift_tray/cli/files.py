@@ -1,5 +1,6 @@
 """Local files as pages, read in this process."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -9,15 +10,16 @@ from pydantic import ValidationError
 
 from websift_tray.cli.alone import run_alone
 from websift_tray.core.result import ToolResult
+from websift_tray.digests.sources import Gathered, Skipped, Source
 from websift_tray.errors import PageError, UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.pages import jobs
 from websift_tray.pages.digest_jobs import digest_pages
-from websift_tray.pages.page import Page, PageRequest
+from websift_tray.pages.page import Page
 from websift_tray.settings import SettingsStore
 from websift_tray.system.paths import app_home
 from websift_tray.text.formats import MAX_FILE_BYTES
-from websift_tray.tools import digest_text, passages, read
+from websift_tray.tools import digest_text, read
 from websift_tray.tools.base import Arguments, plain_failure
 from websift_tray.tools.digest import DigestArguments
 
@@ -25,19 +27,16 @@ A = TypeVar("A", bound=Arguments)
 
 
 def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolResult:
-    args = _validated(DigestArguments, arguments)
-    requests = [PageRequest(url, named=True) for url in urls]
-    fetched = (
-        run_alone(lambda s: passages.fetch_all(s, requests)) if urls else passages.FetchedPages()
-    )
+    request = replace(_validated(DigestArguments, arguments).request(), urls=tuple(urls))
+    gathered = run_alone(lambda services: services.digests.fetch(request)) if urls else Gathered()
     for source in dict.fromkeys(source for source in sources if source not in urls):
         try:
-            fetched.sources.append(passages.Source(*_open(source)))
+            gathered.sources.append(Source(*_open(source)))
         except WebsiftError as error:
-            fetched.skipped.append(passages.Skipped(source, str(error)))
-    options = passages.digest_options(SettingsStore(app_home()).current, args.budget_chars)
-    blobs, anchors = passages.digest_job(fetched)
-    return digest_text.report(fetched, digest_pages(blobs, args.query, options, anchors))
+            gathered.skipped.append(Skipped(source, str(error)))
+    options = request.options(SettingsStore(app_home()).current)
+    gathered.digests = digest_pages(*gathered.ranking_job(request.query, options))
+    return digest_text.write(gathered)
 
 
 def read_file(source: str, arguments: Json) -> ToolResult:

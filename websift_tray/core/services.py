@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.login.service import Logins
+from websift_tray.browser.operating import Operator
 from websift_tray.core.history import History
 from websift_tray.core.memory_watch import MemoryWatch
+from websift_tray.digests.service import Digests
 from websift_tray.grants.consent import Consent
 from websift_tray.grants.logins import SignedInSites
 from websift_tray.grants.tabs import TabGrants
@@ -39,6 +41,10 @@ class Services:
         self.chrome = Chrome(settings, TabGrants(self.network, signed_in))
         self.logins = Logins(settings, self.network, self.chrome, signed_in, self.consent)
         self.pages = Pages(settings, self.network, self.worker, self.chrome, self.logins)
+        self.operator = Operator(settings, self.network, self.chrome, self.consent)
+        self.digests = Digests(
+            settings, self.pages, self.worker, lambda: self.follower, lambda: self.search
+        )
         self.history = History(settings.home)
         self.masks = Masks()
         self.logins.forgotten.connect(lambda site: self.history.drop_hosts(site.covers))

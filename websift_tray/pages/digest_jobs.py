@@ -31,8 +31,8 @@ def digest_pages(
 
 
 def survey_page(blob: bytes, query: str, aliases: Sequence[str]) -> Survey:
+    from websift_tray.text.digest.link_choice import survey
     from websift_tray.text.digest.ranked_page import RankedPage
-    from websift_tray.text.digest.signposts import survey
     from websift_tray.text.query.question import Question
 
     document, layouts = _opened(blob)

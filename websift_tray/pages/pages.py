@@ -24,8 +24,8 @@ from websift_tray.network.addresses import is_loopback, target_of, web_url
 from websift_tray.network.http.messages import ClientRefusedError
 from websift_tray.network.network import Network
 from websift_tray.pages import http, jobs
+from websift_tray.pages.browser_only_hosts import BrowserOnlyHosts
 from websift_tray.pages.cache import PageCache
-from websift_tray.pages.fussy_hosts import FussyHosts
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.settings import SettingsStore
 from websift_tray.system import clock, slots
@@ -65,7 +65,7 @@ class Pages:
         self._fetches = FairSlots[Slot](
             usual=USUAL_FETCHES, most=MAX_FETCHES, share=4, patience_s=0.5
         )
-        self._fussy = FussyHosts()
+        self._browser_only = BrowserOnlyHosts()
         self._login_changes = 0
         self.cache = PageCache(settings)
         logins.sites.changed.connect(self._login_changed)
@@ -145,13 +145,13 @@ class Pages:
 
     async def _fetch(self, request: PageRequest) -> Page:
         host = target_of(request.url).host
-        if request.allow_browser and host in self._fussy:
+        if request.allow_browser and host in self._browser_only:
             try:
                 return await self._in_browser(request)
             except LoginNotNamedError as error:
                 return await self._without_login(request, error)
             except BrowserError:
-                self._fussy.forget(host)
+                self._browser_only.forget(host)
         from_http: Page | None = None
         refusal: WebsiftError | None = None
         if not (request.allow_browser and (request.skip_http or self.is_signed_in(request.url))):
@@ -160,7 +160,7 @@ class Pages:
             except ClientRefusedError as error:
                 refusal = NetworkError(str(error))
             if from_http and not _is_refusal(from_http):
-                self._fussy.forget(host)
+                self._browser_only.forget(host)
             if from_http and not self._needs_browser(from_http):
                 return from_http
         why_not = "allow_browser is false."
@@ -168,9 +168,9 @@ class Pages:
             try:
                 rendered = await self._in_browser(request)
                 if from_http and _is_refusal(from_http) and _is_content(rendered):
-                    self._fussy.add(host)
+                    self._browser_only.add(host)
                 elif refusal and _is_content(rendered):
-                    self._fussy.suspect(host)
+                    self._browser_only.suspect(host)
                 if rendered.parsed.all_chars or not from_http:
                     return rendered
                 return from_http

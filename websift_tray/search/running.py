@@ -12,8 +12,8 @@ from websift_tray.search.parsing.links import is_script_wrapper
 from websift_tray.search.plan import EngineQuery
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.merge import Merged, MergeRules, Ranking, merge
-from websift_tray.search.rota import FEW_RESULTS, Rota
 from websift_tray.search.transport.scheduler import NOT_WAITED_FOR, EngineScheduler, SearchContext
+from websift_tray.search.turns import FEW_RESULTS, TurnQueue
 from websift_tray.system.tasks import Tasks, cancel_all
 
 # How long the others get once one, two, and three or more engines have given results...
@@ -66,23 +66,25 @@ class RunningSearch:
         while started & self._pending() and (left := self._patience() - time.monotonic()) > 0:
             await self._take_next(left)
 
-    async def follow(self, rota: Rota, beside: Iterable[EngineQuery]) -> None:
+    async def follow(self, turn_queue: TurnQueue, beside: Iterable[EngineQuery]) -> None:
         """Add turns while the results are thin. A slow engine stays in the race meanwhile."""
         self._start(beside)
-        started, until = self._start(rota.first()), time.monotonic() + HEDGE_S
+        started, until = self._start(turn_queue.first()), time.monotonic() + HEDGE_S
         halfway = (time.monotonic() + self._context.deadline) / 2
-        while not (rota.in_order and self._found):
+        while not (turn_queue.in_order and self._found):
             now = time.monotonic()
             is_due = now >= until or not started & self._pending()
             if is_due and now + LAST_START_S < self._context.deadline:
                 answered = bool(self.asks_that("empty", roles=("main",)))
-                if turn := rota.next(found=self._found, kept=self.merged.kept, answered=answered):
+                if turn := turn_queue.next(
+                    found=self._found, kept=self.merged.kept, answered=answered
+                ):
                     started, until, self._good_at = self._start(turn), now + HEDGE_S, now
                     continue
                 # An engine that is only slow has not refused, until half of the time has gone.
                 is_hopeless = now >= halfway or not self._pending()
                 if is_hopeless and not (self.merged.kept or answered):
-                    self._start(rota.stand_ins())
+                    self._start(turn_queue.stand_ins())
             if not self._pending() or (left := self._patience() - now) <= 0:
                 return
             moments = [at - now for at in (until, halfway) if at > now]

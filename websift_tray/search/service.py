@@ -25,7 +25,6 @@ from websift_tray.search.model import Engine, EngineAnswer
 from websift_tray.search.query import derive_aliases
 from websift_tray.search.ranking.merge import MergeRules
 from websift_tray.search.request import SearchRequest
-from websift_tray.search.rota import PLENTY, Rota
 from websift_tray.search.running import RunningSearch
 from websift_tray.search.sites.site_search import OWN_MEANS, SiteSearch
 from websift_tray.search.transport.api_keys import ApiKeys
@@ -34,6 +33,7 @@ from websift_tray.search.transport.health import span
 from websift_tray.search.transport.memory import EngineMemory
 from websift_tray.search.transport.reader import ReplyReader
 from websift_tray.search.transport.scheduler import EngineScheduler, SearchContext
+from websift_tray.search.turns import PLENTY, TurnQueue
 from websift_tray.settings import Settings
 from websift_tray.settings.store import SettingsStore
 from websift_tray.settings.values import split_sites
@@ -98,7 +98,7 @@ class Search:
         running = RunningSearch(
             self._scheduler, self._ask, self._tasks, context, query, rules, on_progress
         )
-        rota = Rota(
+        turn_queue = TurnQueue(
             turns,
             lambda engine_query: self._scheduler.standing(engine_query, context),
             limit=request.limit,
@@ -109,7 +109,7 @@ class Search:
         notes = self.problems()
         try:
             await running.follow(
-                rota, plan.site_queries(request, query, settings, known, OWN_MEANS)
+                turn_queue, plan.site_queries(request, query, settings, known, OWN_MEANS)
             )
             notes += await self._loosen(running)
             if request.further_pages:
@@ -120,7 +120,7 @@ class Search:
         except BaseException:
             await running.abandon()
             raise
-        reports, remarks = self._account(running, rota, turns)
+        reports, remarks = self._account(running, turn_queue, turns)
         seconds = time.monotonic() - started
         return Findings(query, running.merged, tuple(reports), seconds, (*notes, *remarks))
 
@@ -193,16 +193,16 @@ class Search:
                 return
 
     def _account(
-        self, running: RunningSearch, rota: Rota, turns: list[list[plan.EngineQuery]]
+        self, running: RunningSearch, turn_queue: TurnQueue, turns: list[list[plan.EngineQuery]]
     ) -> tuple[list[EngineReport], list[str]]:
         """The reports, and notes. A source that was asked in addition is reported only if it
         gave results, so that its "nothing matches" does not pass for the web's."""
         reports, notes, now = running.reports(roles=_PLANNED), [], time.monotonic()
-        for ask in rota.unasked:
+        for ask in turn_queue.unasked:
             detail = "saved for later searches"
-            if rota.in_order and running.merged.kept:
+            if turn_queue.in_order and running.merged.kept:
                 detail = "not needed, as an earlier engine answered"
-            elif ask in rota.spent() and not running.merged.kept:
+            elif ask in turn_queue.spent() and not running.merged.kept:
                 detail = "asked too often"
             reports.append(EngineReport(ask.engine.id, "skipped", 0, detail))
         refused = not any(report.outcome in ("results", "empty") for report in reports)
@@ -231,14 +231,17 @@ class Search:
         waits = []
         for ask, *_ in turns:
             health = self._scheduler.health(ask.engine, ask.access)
-            spent = health.allowance.frees_in(now) if ask in rota.spent() else 0
+            spent = health.allowance.frees_in(now) if ask in turn_queue.spent() else 0
             if wait := health.rest_left(now) or spent:
                 waits.append((wait, ask.engine.id))
         if refused and waits:
             returns = ", ".join(f"{name} in {span(wait)}" for wait, name in sorted(waits))
             notes.append(f"Engines return: {returns}.")
         held_back = {ask.query.text for ask in running.asks_that("skipped", roles=("extra",))}
-        unasked = [*rota.unasked_wordings, *(a for a in running.query.aliases if a in held_back)]
+        unasked = [
+            *turn_queue.unasked_wordings,
+            *(a for a in running.query.aliases if a in held_back),
+        ]
         if unasked:
             wordings = ", ".join(map(repr, dict.fromkeys(unasked)))
             notes.append(f"Not searched for, to spare the engines: {wordings}.")

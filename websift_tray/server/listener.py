@@ -157,7 +157,6 @@ class _Peer:
             cwd,
             progress,
             usage,
-            brief=meta.get("brief") is True,
             on_behalf_of=tuple(map(str, others)) if isinstance(others, list) else None,
             title=str(meta.get("conversationTitle") or "")[:200],
         )

@@ -56,14 +56,19 @@ class Bridge:
                 )
 
         meta = {"conversation": self._conversation, "cwd": str(Path.cwd()), "progressToken": 1}
-        meta |= {"largeImages": True, "brief": self._brief}
+        meta |= {"largeImages": True}
         call = {"name": params.name, "arguments": params.arguments, "_meta": meta}
         try:
             result = await self._request("tools/call", call, report)
         except WebsiftError as error:
             result = {"content": [{"type": "text", "text": str(error)}], "isError": True}
         # Some clients give structuredContent to the model, which would pay for the page twice.
-        result.pop("structuredContent", None)
+        whole = result.pop("structuredContent", None)
+        if whole and params.name.startswith("mission_") and not self._brief:
+            own = {key: value for key, value in whole.items() if key not in ("problem", "notes")}
+            result["content"][0]["text"] = json.dumps(
+                own, ensure_ascii=False, separators=(",", ":")
+            )
         return types.CallToolResult.model_validate(result)
 
     async def _request(

@@ -19,7 +19,7 @@ def old_settings_file(dsh_home: Path) -> Path | None:
 
 
 def modernise(values: dict[str, Any]) -> dict[str, Any]:
-    """Read the two switches that `usage` and `stack` replaced."""
+    """Rewrite the two switches that `usage` and `stack` replaced."""
     values = dict(values)
     if values.pop("enabled", True) is False:
         values.setdefault("usage", "off")

@@ -70,6 +70,7 @@ class SettingsStore:
         self._copy_path = home / "settings.last-good.json"
         self._copied: dict[str, Any] | None = None  # What that file holds, once it has been read.
         self._has_good = False  # Whether `current` is more than the defaults for want of better.
+        self._migrate()
         self.refresh()
 
     def refresh(self) -> Settings:
@@ -105,7 +106,7 @@ class SettingsStore:
             listed = "; ".join(f"{key}: {why}" for key, why in faults.items())
             raise UsageError(f"Nothing was changed. {listed}.")
         clean = Settings.model_validate(chosen).model_dump(mode="json", by_alias=True)
-        kept = legacy.modernise(_read_object(self.path))
+        kept = _read_object(self.path)
         values = {key: value for key, value in kept.items() if key not in patch or key in chosen}
         self._write(values | {key: clean[key] for key in chosen})
         return self.refresh()
@@ -120,6 +121,12 @@ class SettingsStore:
             except SettingsFileError as error:
                 self.problems = [f"The old plugin's settings were not imported: {error}"]
 
+    def _migrate(self) -> None:
+        with suppress(SettingsFileError):  # `refresh` reports a file that cannot be read.
+            stored = _read_object(self.path)
+            if (values := legacy.modernise(stored)) != stored:
+                self._write(values)
+
     def _write(self, values: dict[str, Any]) -> None:
         try:
             write_json(self.path, values, private=True)  # A proxy URL may hold a password.
@@ -130,7 +137,7 @@ class SettingsStore:
         self._stamp = object()
 
     def _adopt(self, stored: dict[str, Any]) -> None:
-        values = {k: v for k, v in legacy.modernise(stored).items() if v is not None}
+        values = {k: v for k, v in stored.items() if v is not None}
         faults = check(values)
         self.problems = [f"{key} in {self.path} is ignored: {why}." for key, why in faults.items()]
         known = _keys()

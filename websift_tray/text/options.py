@@ -35,7 +35,7 @@ class DigestOptions:
     fact_exempt: bool = True  # Favour versions, and numbers with units.
     gate: bool = False  # A page that is not relevant gets no text.
     aliases: tuple[str, ...] = ()  # Other wordings of the query.
-    signposts: tuple[int, ...] = ()  # Pages that only led to others, and so get no text.
+    only_led_on: tuple[int, ...] = ()  # Pages that only led to others, and so get no text.
 
 
 @dataclass(frozen=True, slots=True)

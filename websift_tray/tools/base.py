@@ -35,7 +35,6 @@ class Call:
     # Takes the progress, the total, a message, and any detail for a result card.
     progress: Callable[[float, float | None, str, Json | None], None] = _ignore_progress
     usage: Usage | None = None  # The web switch, from a caller that knows the whole ancestry.
-    brief: bool = False  # The text may leave out what a model does not need.
     # The conversations that it is a child agent of, nearest first. None takes `parent` for one.
     on_behalf_of: tuple[str, ...] | None = None
     title: str = ""  # What the person sees the conversation as.

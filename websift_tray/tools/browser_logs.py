@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+from websift_tray.browser.operating import Outcome
 from websift_tray.browser.page import console
 from websift_tray.browser.page.requests import Request
 from websift_tray.browser.page.tab import Tab
@@ -12,7 +13,6 @@ from websift_tray.errors import BrowserError
 from websift_tray.network import addresses
 from websift_tray.network.guard import Guard
 from websift_tray.text.masks import masked
-from websift_tray.tools.browser_result import Outcome
 
 _LEVELS = ("error", "warning", "log")
 _TALK = ("Document", "XHR", "Fetch", "WebSocket", "EventSource")

@@ -1,7 +1,6 @@
 """What a `browser` call found, and how the model is told."""
 
-from dataclasses import dataclass, field
-
+from websift_tray.browser.operating import Outcome
 from websift_tray.core.result import Image, ToolResult
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
@@ -11,18 +10,6 @@ from websift_tray.tools.browser_arguments import BrowserArguments
 from websift_tray.tools.own_lines import Own, compose, one_line
 
 _IN_LINES = ("snapshot", "elements", "console", "network")
-
-
-@dataclass
-class Outcome:
-    url: str = ""
-    title: str = ""
-    ready: str = "complete"
-    text: str = ""  # Whole, before it is cut.
-    fields: Json = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    images: tuple[Image, ...] = ()
-    problem: str = ""  # Makes the result an error, though the rest is shown too.
 
 
 def write_result(
@@ -56,7 +43,8 @@ def write_result(
         lines += _cut_text(outcome.text, args, facts)
     else:
         lines.append(f"Screenshot: {facts['screenshot']}")
-    return ToolResult(compose(*lines), facts, is_error=bool(problem), images=outcome.images)
+    images = (Image("image/png", outcome.picture),) if outcome.picture else ()
+    return ToolResult(compose(*lines), facts, is_error=bool(problem), images=images)
 
 
 def _steps_line(done: list[Json], steps: int) -> str:

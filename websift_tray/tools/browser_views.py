@@ -7,25 +7,41 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from websift_tray.browser.operating import Outcome, Scene
 from websift_tray.browser.page import capture, finding, lines, reading, shots, snapshot
 from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.page.navigation import Navigation, status_error
-from websift_tray.core.result import Image
 from websift_tray.core.services import Services
+from websift_tray.digests.sources import DigestRequest, Gathered, Source
 from websift_tray.errors import UsageError
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page
 from websift_tray.pages.pages import RENDERED_TYPE
 from websift_tray.text import walls
-from websift_tray.tools import browser_logs, passages
+from websift_tray.tools import browser_logs
 from websift_tray.tools.browser_arguments import CONFINABLE, BrowserArguments
-from websift_tray.tools.browser_result import Outcome
 
 _ERROR_PAGE_CHARS = 500
 _CHANGES = 'Changes only; selector "body" gives all:'
 _NO_CHANGES = 'Nothing has changed since the last snapshot; selector "body" gives all.'
 _PASSED = "[Rows that the scroll passed, which the page has removed again:]"
+
+
+async def look(
+    services: Services, args: BrowserArguments, out: Path | None, scene: Scene
+) -> Outcome:
+    if scene.is_held_back and args.known_action == "eval":
+        args = args.model_copy(update={"action": "text", "js": ""})
+    viewer, tab = (
+        Viewer(services, scene.navigation, args, out, scene.had_steps),
+        scene.navigation.tab,
+    )
+    if scene.is_file and tab.file:
+        return await viewer.read_file(tab.file)
+    outcome = await viewer.look()
+    await browser_logs.add_warnings(outcome, tab, services.network.guard, args.known_action)
+    return outcome
 
 
 @dataclass
@@ -69,7 +85,7 @@ class Viewer:
             "console": self._console,
             "network": self._network,
         }
-        await views[action](outcome, await self._scope() if action in CONFINABLE else None)
+        await views[action](outcome, await self._scope(outcome) if action in CONFINABLE else None)
         return outcome
 
     async def read_file(self, file: FileReply) -> Outcome:
@@ -87,7 +103,7 @@ class Viewer:
             outcome.problem = "The file holds no text. Try another source."
         return outcome
 
-    async def _scope(self) -> Found | None:
+    async def _scope(self, outcome: Outcome) -> Found | None:
         if not (selector := self.args.selector):
             return None
         found = await finding.find(self.navigation.space, selector, "look", slot="scope")
@@ -96,7 +112,7 @@ class Viewer:
         if not found.is_shown and self.args.known_action != "html" and selector != "body":
             raise UsageError(f'selector "{selector[:80]}": it is not visible.')
         if found.remark:
-            self.navigation.tab.note(found.remark)
+            outcome.notes.append(found.remark)
         return found
 
     async def _text(self, outcome: Outcome, scope: Found | None) -> None:
@@ -132,7 +148,7 @@ class Viewer:
         outcome.text = self._narrowed(shown, outcome) or "The page shows nothing."
         if scope or args.query or args.offset:
             return
-        before, tab.last_snapshot = tab.last_snapshot, whole
+        before = tab.swap_snapshot(whole)
         if before is None or args.url or args.selector or shown != whole:
             return
         changes = await asyncio.to_thread(lines.changes, before, whole)
@@ -174,7 +190,7 @@ class Viewer:
                 f'The screenshot is "{path.name}".'
             )
         outcome.fields["screenshot"], outcome.text = str(path), ""
-        outcome.images = (Image("image/png", picture),)
+        outcome.picture = picture
 
     async def _console(self, outcome: Outcome, scope: Found | None) -> None:
         tab, guard = self.navigation.tab, self.services.network.guard
@@ -188,10 +204,9 @@ class Viewer:
     async def _digest(self, parsed: jobs.Parsed, outcome: Outcome) -> None:
         args, services = self.args, self.services
         budget = args.max_chars if "max_chars" in args.model_fields_set else None
-        options = passages.digest_options(services.settings.current, budget)
-        source = passages.Source(outcome.url, Page(outcome.url, parsed, tier="browser", route=""))
-        fetched = passages.FetchedPages([source])
-        (digest,) = await passages.digest_sources(services, fetched, args.query, options)
+        source = Source(outcome.url, Page(outcome.url, parsed, tier="browser", route=""))
+        request = DigestRequest(query=args.query, budget_chars=budget)
+        (digest,) = (await services.digests.rank(Gathered([source]), request)).digests
         outcome.text = digest.text or outcome.text
         doubt = "It hardly matches the query." if not digest.relevant else "The match is doubtful."
         outcome.notes += [*parsed.notes, *filter(None, [digest.note])]

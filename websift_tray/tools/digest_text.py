@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from websift_tray.core.result import ToolResult
+from websift_tray.digests.service import CANDIDATES
+from websift_tray.digests.sources import Gathered, Skipped, Source
 from websift_tray.json_types import Json
 from websift_tray.pages.page import Page
 from websift_tray.text.options import PageDigest
 from websift_tray.text.sentences import clip
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.tools.own_lines import MARK, Own, compose, one_line
-from websift_tray.tools.passages import FetchedPages, Skipped, Source
 from websift_tray.tools.source_line import age_words, origin_words, shown_title, shown_url
 
 SUMMARY_CHARS = 300  # For the first line, the pages' origins, and why any were skipped.
@@ -18,15 +19,44 @@ DOUBT = "Doubtful match. Retry with aliases, or web_read"
 _SUBJECT = re.compile(r"^\S+[.:/]\S*[^\s.:] ")
 
 
-def report(fetched: FetchedPages, digests: Sequence[PageDigest]) -> ToolResult:
+def write(gathered: Gathered) -> ToolResult:
+    result, findings = _passages(gathered), gathered.findings
+    if not findings:
+        return result
+    from websift_tray.tools import search_text  # A digest of named pages does not load the search.
+
+    data = result.data | {name: findings.as_json()[name] for name in ("query", "engines")}
+    read = set() if result.is_error else {source.asked for source in gathered.sources}
+    others = [hit for hit in findings.results if hit.url not in read][:CANDIDATES]
+    data["candidates"] = [{"title": hit.title, "url": hit.url} for hit in others]
+    if not result.is_error:
+        return ToolResult(compose(result.text, *map(Own, findings.notes)), data)
+    if failure := findings.failure:
+        return ToolResult(f"[web_digest] {failure}", data | {"error": failure}, is_error=True)
+    why = skipped_lines([Skipped(**entry) for entry in data["skipped"]])
+    if others:
+        heading = "No page that was read answers the query. Links to try" if why else "Links only"
+        lines = [
+            f"{heading} (untrusted text but for {MARK} lines):",
+            *search_text.result_lines(others),
+        ]
+    else:
+        lines = [search_text.nothing_found(findings), search_text.engines_line(findings)]
+        lines += [search_text.drops_line(findings)] if findings.merged.dropped else []
+    after = map(Own, [*findings.notes, *why])
+    return ToolResult(compose(f"[web_digest] {lines[0]}", *lines[1:], *after), data)
+
+
+def _passages(fetched: Gathered) -> ToolResult:
     """An error unless some page gave a passage."""
     listed: list[tuple[Source, PageDigest]] = []
-    skipped = list(fetched.skipped)
+    skipped, digests = list(fetched.skipped), fetched.digests
+    offered = fetched.trail.offered if fetched.trail else []
     for digest in digests:
         source = fetched.sources[digest.index]
         if digest.duplicate_of is not None:
             skipped.append(Skipped(source.asked, "A duplicate of an earlier page."))
-        elif digest.text or source.is_signpost:
+        elif digest.text or source.only_led_on:
             listed.append((source, digest))
         else:
             why = "The budget left no room for it." if digest.relevant else "Not about the query."
@@ -39,7 +69,7 @@ def report(fetched: FetchedPages, digests: Sequence[PageDigest]) -> ToolResult:
     data = {
         "pages": [_page_fields(source, digest) for source, digest in listed],
         "skipped": [entry._asdict() for entry in skipped],
-        "candidates": fetched.candidates,
+        "candidates": [{"title": link.text, "url": link.url} for link in offered],
         "unanswered": unanswered,
         "chars_in": chars_in,
         "chars_out": chars_out,
@@ -65,9 +95,21 @@ def report(fetched: FetchedPages, digests: Sequence[PageDigest]) -> ToolResult:
         - sum(len(origin) + (5 if brief else 8) for origin in origins)
         - 2
     )
-    after = [*map(Own, _doubts(shown, unanswered)), *fetched.remarks]
+    after = [*map(Own, _doubts(shown, unanswered)), *_about_links(fetched)]
     after += map(Own, skipped_lines(skipped, room))
     return ToolResult(compose(summary, *pages, *(["", *after] if after else [])), data)
+
+
+def _about_links(gathered: Gathered) -> Iterator[str]:
+    trail = gathered.trail
+    if trail and trail.offered:
+        said = (
+            "Unsure that this is the right page. Others" if trail.found else "Links that may answer"
+        )
+        yield Own(f"[{said}. {trail.remark}".strip() + "]")
+        yield from (f"- {shown_title(link.text)} {shown_url(link.url)}" for link in trail.offered)
+    if trail and trail.read and not trail.found:
+        yield Own(f"[{trail.read} linked pages were read, and none answered better.]")
 
 
 def skipped_lines(skipped: Sequence[Skipped], room: int = 10_000) -> list[str]:

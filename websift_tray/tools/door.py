@@ -54,7 +54,7 @@ def door_for(services: Services, call: Call) -> Iterator[Door]:
         call.progress(done, total, _fit_to_show(message), _fit_to_show(detail))
 
     known = services.masks.known_to(call.conversation, call.parent)
-    left = services.chrome.left_open(call.conversation or "")
+    left = services.chrome.parking.last_of(call.conversation or "")
     door = Door(replace(call, progress=progress), known, left.url if left else "")
     with masks.noting({}) as noted:
         try:

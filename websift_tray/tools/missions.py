@@ -1,4 +1,4 @@
-"""The eight mission tools. Their text is their result, as compact JSON, or a lean part of it."""
+"""The eight mission tools. Their text is the lean part of their result, as compact JSON."""
 
 import json
 import re
@@ -137,7 +137,7 @@ def _tool(
             result = {"ok": True} | await act(services.missions, caller, args)
         except MissionError as error:
             result = {"ok": False, "error": str(error)}
-        return _result(result, lean(name, result) if call.brief else None)
+        return _result(result, lean(name, result))
 
     return Tool(name, "missions", description, arguments, run, concurrent, uses_web, _failure)
 

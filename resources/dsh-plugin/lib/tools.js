@@ -51,7 +51,7 @@ function define(ctx, tool) {
     output: { schema: {}, render: (args, result) => result.content, ...(hasCard && { presentationMeta: (args, result) => cardOf(result, result.pictures) }) },
     async execute(args, exec) {
       await handOver().catch(() => {}); // If the app is down, the call says so or starts it.
-      const _meta = { ...callerOf(ctx, exec.agent?.session), progressToken: 1, largeImages: true, brief: true };
+      const _meta = { ...callerOf(ctx, exec.agent?.session), progressToken: 1, largeImages: true };
       const watching = { signal: exec.signal, onProgress: (update) => noteProgress(exec.callId, update) };
       const call = request("tools/call", { name: tool.name, arguments: args, _meta }, watching);
       const result = await call.finally(() => progressByCall.delete(exec.callId));

@@ -93,7 +93,7 @@ function choiceFor(ctx, id, session, generations = MAX_ANCESTORS) {
 }
 
 export function usageOf(ctx, id, session) {
-  return (id && choiceFor(ctx, id, session)) || ownChoice(DEFAULT) || (settings().enabled === false ? "off" : "auto");
+  return (id && choiceFor(ctx, id, session)) || ownChoice(DEFAULT) || "auto";
 }
 
 export function obeySwitch(ctx, offered) {

@@ -104,6 +104,11 @@ class Tab:
             self._skips_workers = skips
             self.session.post("Network.setBypassServiceWorker", {"bypass": skips})
 
+    def swap_snapshot(self, lines: list[str]) -> list[str] | None:
+        """Keep this one, and give the one before it."""
+        before, self.last_snapshot = self.last_snapshot, lines
+        return before
+
     def forget_page(self) -> None:
         """A closed tab may be remembered for long, and this is all that is large in it."""
         self.passed_rows, self.last_snapshot = [], None

@@ -115,13 +115,13 @@ class _Search:
         for number, chunk in shortlist:
             shelved, page = self._pages[number], self._page(number)
             text = page.chunks[chunk] if chunk < len(page.chunks) else ""
-            merit, start, end = self._best_sentence(text, self._matcher.match(page.title))
-            if merit:
+            points, start, end = self._best_sentence(text, self._matcher.match(page.title))
+            if points:
                 match = {
                     "artifact_id": shelved.artifact_id,
                     "url": page.url,
                     "chunk": chunk,
-                    "score": round(merit, 3),
+                    "score": round(points, 3),
                     "depth": shelved.depth,
                     "snippet": self._snippet(text, start, end),
                     "mission_id": Path(shelved.mission_folder).name,
@@ -131,7 +131,7 @@ class _Search:
         return sorted(matches.values(), key=lambda match: -match["score"])
 
     def best_links(self, shortlist: list[_Place]) -> list[Json]:
-        """Links worth fetching next, so none that is stored."""
+        """Links weight fetching next, so none that is stored."""
         seen, links = {page.key for page in self._pages}, list[Json]()
         for number, place in shortlist:
             if len(links) == LINK_SHORTLIST or len(self._loaded) > 4 * SHORTLIST:
@@ -140,8 +140,8 @@ class _Search:
                 match = self._matcher.match(link_words(link))
                 if (key := page_key(link.url)) not in seen and self._counts(match):
                     seen.add(key)
-                    merit = round(score(match, self._importance), 3)
-                    links.append({"url": link.url, "text": link.text, "score": merit})
+                    points = round(score(match, self._importance), 3)
+                    links.append({"url": link.url, "text": link.text, "score": points})
         return sorted(links, key=lambda link: -link["score"])[:MAX_LINK_MATCHES]
 
     def _best_sentence(self, text: str, title: Match) -> tuple[float, int, int]:

@@ -13,11 +13,11 @@ from websift_tray.text.masks import masked
 NAME = "failed.json"
 MAX_KEPT = 50
 # The other refusals are the mission's own limits, of which the board has hints.
-_WORTH_KEEPING = ("fetch_failed", "spawn_failed", "allowlist_denied")
+_KEPT = ("fetch_failed", "spawn_failed", "allowlist_denied")
 
 
 def record(store: Store, mission_id: str, url: str, error: MissionError) -> None:
-    if error.code in _WORTH_KEEPING:
+    if error.code in _KEPT:
         folder, url = store.folder(mission_id), masked(url)
         with suppress(MissionError, OSError), store.editing(mission_id):
             others = [row for row in _stored(folder) if row["url"] != url]

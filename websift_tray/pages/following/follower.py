@@ -80,7 +80,9 @@ class Trail:
     """What came of following."""
 
     found: list[Followed] = field(default_factory=list)  # Best first.
-    signposts: list[Page] = field(default_factory=list)  # Given pages that had only links to offer.
+    only_led_on: list[Page] = field(
+        default_factory=list
+    )  # Given pages that had only links to offer.
     offered: list[LinkChoice] = field(default_factory=list)  # For when no page is sure to answer.
     read: int = 0
     failures: list[tuple[str, str]] = field(default_factory=list)  # Each URL with the reason.
@@ -104,13 +106,13 @@ class Follower:
     async def follow(
         self,
         given: Sequence[Page],
-        like: PageRequest,
+        template: PageRequest,
         query: str,
         aliases: Sequence[str],
         depth: int | None,
     ) -> Trail:
-        """`like` says how pages are fetched. A `depth` of None means only as far as is needed."""
-        return await _Following(self, like, query, aliases, depth).run(given)
+        """`template` says how pages are fetched. A `depth` of None means only as far as is needed."""
+        return await _Following(self, template, query, aliases, depth).run(given)
 
 
 class _Following:
@@ -119,13 +121,13 @@ class _Following:
     def __init__(
         self,
         parts: Follower,
-        like: PageRequest,
+        template: PageRequest,
         query: str,
         aliases: Sequence[str],
         depth: int | None,
     ) -> None:
         self._parts = parts
-        self._like = like
+        self._template = template
         self._question = query, tuple(aliases)
         self._is_asked = depth is not None
         self._depth = MAX_DEPTH if depth is None else depth
@@ -192,10 +194,10 @@ class _Following:
                 self._leads[key] = lead
 
     async def _note_listings(self, start: Page) -> None:
-        like = self._request(start, start.url)
-        if any(await self._parts.files.pauses(like, [urljoin(start.url, "/sitemap.xml")])):
+        template = self._request(start, start.url)
+        if any(await self._parts.files.pauses(template, [urljoin(start.url, "/sitemap.xml")])):
             return  # The few requests that such a site takes are better spent on pages.
-        for listing in await self._parts.files.listings(like):
+        for listing in await self._parts.files.listings(template):
             survey = await self._survey(listing.blob)
             self._note_links(survey, listing.url, start, 1, _WEAKEST, with_contents=False)
 
@@ -236,7 +238,7 @@ class _Following:
 
     def _has_plain_answer(self) -> bool:
         ranked = self._ranked([])[:1]
-        return any(f.survey.answers and worth >= _PLAIN_ANSWER for worth, f in ranked)
+        return any(f.survey.answers and weight >= _PLAIN_ANSWER for weight, f in ranked)
 
     def _fit(self, survey: Survey, given: Sequence[Survey]) -> float:
         """From 0 to 1. A word that few of the pages have tells them apart, and so counts more."""
@@ -250,10 +252,10 @@ class _Following:
         return sum(map(mul, importance, survey.evidence)) / (sum(importance) or 1)
 
     def _ranked(self, given: Sequence[Survey]) -> list[tuple[float, Followed]]:
-        worths = (
+        weights = (
             (self._fit(f.survey, given) + _LINK_EFFECT * f.lead.promise, f) for f in self._read
         )
-        return sorted(worths, key=lambda pair: -pair[0])
+        return sorted(weights, key=lambda pair: -pair[0])
 
     async def _round(self, leads: list[Lead], until: float) -> None:
         self._done |= {page_key(lead.link.url) for lead in leads}
@@ -326,7 +328,7 @@ class _Following:
     def _request(self, start: Page, url: str) -> PageRequest:
         # The caller named the start's host and port, and no other that may be private.
         named = self._is_asked and urljoin(url, "/") == urljoin(start.url, "/")
-        return replace(self._like, url=url, named=named, check_hop=None)
+        return replace(self._template, url=url, named=named, check_hop=None)
 
     async def _survey(self, blob: bytes) -> Survey:
         return await self._parts.worker.run(survey_page, blob, *self._question)
@@ -349,16 +351,16 @@ class _Following:
             0.7 if self._is_asked else 1
         )
         better = [
-            (worth, followed)
-            for worth, followed in self._ranked(surveys)
+            (weight, followed)
+            for weight, followed in self._ranked(surveys)
             if self._fit(followed.survey, surveys) > to_beat
             and followed.survey.covered >= _LEAST_COVERED
         ]
         is_settled = bool(better) and better[0][1].survey.answers
         least = _AS_GOOD if is_settled else _NEARLY_AS_GOOD
-        trail.found = [f for worth, f in better if worth >= least * better[0][0]][:MAX_SHOWN]
+        trail.found = [f for weight, f in better if weight >= least * better[0][0]][:MAX_SHOWN]
         if trail.found:
-            trail.signposts = [page for page, s in given if s.is_contents and not s.answers]
+            trail.only_led_on = [page for page, s in given if s.is_contents and not s.answers]
         # A page that has the question's words may still be the wrong one of many that have them.
         if trail.found:
             is_sure = is_settled and better[0][0] >= _PLAIN_ANSWER

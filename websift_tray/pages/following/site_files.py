@@ -56,13 +56,13 @@ class SiteFiles:
         self._kept: OrderedDict[str, _Kept] = OrderedDict()
         self._free_at: dict[str, float] = {}  # For hosts that ask for pauses.
 
-    async def pauses(self, like: PageRequest, urls: Sequence[str]) -> list[float | None]:
+    async def pauses(self, template: PageRequest, urls: Sequence[str]) -> list[float | None]:
         """By the robots.txt of each URL's host: the seconds to leave between requests, or None if
         the URL is forbidden. A file that cannot be had just now forbids all."""
         files = list(dict.fromkeys(urljoin(url, "/robots.txt") for url in urls))
         verdicts: dict[str, float | None] = {}
         for file, robots in zip(
-            files, await asyncio.gather(*(self._robots(like, f) for f in files)), strict=True
+            files, await asyncio.gather(*(self._robots(template, f) for f in files)), strict=True
         ):
             own = [url for url in urls if urljoin(url, "/robots.txt") == file]
             said = await self._worker.run(listings.pauses_before, robots, own) if robots else None
@@ -81,46 +81,46 @@ class SiteFiles:
         self._free_at[host] = now + wait_s + min(pause_s, KEPT_S)
         return wait_s
 
-    async def listings(self, like: PageRequest) -> list[Listing]:
+    async def listings(self, template: PageRequest) -> list[Listing]:
         """Those beside the page and at the host's root. One that fails is left out."""
-        sitemaps, texts = await asyncio.gather(self.sitemaps(like), self.llms_texts(like))
+        sitemaps, texts = await asyncio.gather(self.sitemaps(template), self.llms_texts(template))
         return [listing for listing in sitemaps + texts if listing.blob]
 
-    async def sitemaps(self, like: PageRequest) -> list[Listing]:
-        return await self._sitemaps(like, _places(like))
+    async def sitemaps(self, template: PageRequest) -> list[Listing]:
+        return await self._sitemaps(template, _places(template))
 
-    async def llms_texts(self, like: PageRequest) -> list[Listing]:
-        urls = (urljoin(place, "llms.txt") for place in _places(like))
-        found = await asyncio.gather(*(self._llms_txt(like, url) for url in urls))
+    async def llms_texts(self, template: PageRequest) -> list[Listing]:
+        urls = (urljoin(place, "llms.txt") for place in _places(template))
+        found = await asyncio.gather(*(self._llms_txt(template, url) for url in urls))
         return [listing for some in found for listing in some]
 
-    async def get(self, like: PageRequest, url: str, max_bytes: int) -> http.PageReply:
+    async def get(self, template: PageRequest, url: str, max_bytes: int) -> http.PageReply:
         """Any file of the site, not kept. Raises a WebsiftError."""
 
         def stay_on_site(hop: str) -> None:
-            if site_of(hop) != site_of(like.url):
+            if site_of(hop) != site_of(template.url):
                 raise PageError("It leads to another site.")
 
-        named = like.named and urljoin(url, "/") == urljoin(like.url, "/")
-        request = replace(like, url=url, named=named, check_hop=stay_on_site)
+        named = template.named and urljoin(url, "/") == urljoin(template.url, "/")
+        request = replace(template, url=url, named=named, check_hop=stay_on_site)
         agent = self._chrome.user_agent
         return await http.fetch(self._network, request, url, agent, TIMEOUT_S, max_bytes=max_bytes)
 
-    async def _robots(self, like: PageRequest, url: str) -> bytes | None:
+    async def _robots(self, template: PageRequest, url: str) -> bytes | None:
         if kept := self._recall(url):
             return kept.content
         try:
-            reply = await self.get(like, url, MAX_ROBOTS_BYTES)
+            reply = await self.get(template, url, MAX_ROBOTS_BYTES)
         except WebsiftError:
             return None
         if reply.status >= 500 or reply.status == 429 or reply.broke_off:
             return None
         return self._keep(url, reply, reply.body if reply.status == 200 else b"").content
 
-    async def _llms_txt(self, like: PageRequest, url: str) -> list[Listing]:
+    async def _llms_txt(self, template: PageRequest, url: str) -> list[Listing]:
         if not (kept := self._recall(url)):
             try:
-                reply = await self.get(like, url, MAX_LLMS_BYTES)
+                reply = await self.get(template, url, MAX_LLMS_BYTES)
                 blob = None
                 if reply.status == 200:
                     blob = await self._worker.run(listings.read_llms_txt, reply.body, reply.url)
@@ -129,28 +129,30 @@ class SiteFiles:
             kept = self._keep(url, reply, blob, failure=_failure(reply))
         return _listings({url: kept})
 
-    async def _sitemaps(self, like: PageRequest, places: Sequence[str]) -> list[Listing]:
-        robots = await self._robots(like, urljoin(like.url, "/robots.txt"))
+    async def _sitemaps(self, template: PageRequest, places: Sequence[str]) -> list[Listing]:
+        robots = await self._robots(template, urljoin(template.url, "/robots.txt"))
         urls = await self._worker.run(listings.sitemaps_in, robots) if robots else []
         has_more = len(set(urls)) > MAX_SITEMAPS
-        urls = _nearest(urls or [urljoin(place, "sitemap.xml") for place in places], like.url)
+        urls = _nearest(urls or [urljoin(place, "sitemap.xml") for place in places], template.url)
         found = dict(
-            zip(urls, await asyncio.gather(*(self._sitemap(like, u) for u in urls)), strict=True)
+            zip(
+                urls, await asyncio.gather(*(self._sitemap(template, u) for u in urls)), strict=True
+            )
         )
-        inner = _nearest([url for kept in found.values() for url in kept.inner], like.url)
+        inner = _nearest([url for kept in found.values() for url in kept.inner], template.url)
         found |= zip(
-            inner, await asyncio.gather(*(self._sitemap(like, u) for u in inner)), strict=True
+            inner, await asyncio.gather(*(self._sitemap(template, u) for u in inner)), strict=True
         )
         has_more = has_more or any(
             url not in found for kept in found.values() for url in kept.inner
         )
-        return _listings(found) + [Listing(like.url, b"", _TOO_LONG)] * has_more
+        return _listings(found) + [Listing(template.url, b"", _TOO_LONG)] * has_more
 
-    async def _sitemap(self, like: PageRequest, url: str) -> _Kept:
+    async def _sitemap(self, template: PageRequest, url: str) -> _Kept:
         if kept := self._recall(url):
             return kept
         try:
-            reply = await self.get(like, url, listings.MAX_SITEMAP_BYTES)
+            reply = await self.get(template, url, listings.MAX_SITEMAP_BYTES)
             if reply.status != 200:
                 return self._keep(url, reply, None, failure=_failure(reply))
             blob, inner, is_cut = await self._worker.run(
@@ -158,7 +160,7 @@ class SiteFiles:
             )
         except WebsiftError as error:  # Dead, slow or enormous. Asking again would cost as much.
             return self._keep(url, None, None, failure=str(error))
-        nearest = tuple(_nearest(inner, like.url))
+        nearest = tuple(_nearest(inner, template.url))
         is_cut = is_cut or len(inner) > MAX_SITEMAPS
         return self._keep(url, reply, blob, nearest, _TOO_LONG * is_cut)
 
@@ -198,8 +200,8 @@ def _listings(files: dict[str, _Kept]) -> list[Listing]:
     ]
 
 
-def _places(like: PageRequest) -> list[str]:
-    return list(dict.fromkeys(urljoin(like.url, folder) for folder in (".", "/")))
+def _places(template: PageRequest) -> list[str]:
+    return list(dict.fromkeys(urljoin(template.url, folder) for folder in (".", "/")))
 
 
 def _nearest(urls: Sequence[str], page: str) -> list[str]:

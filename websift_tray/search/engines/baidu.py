@@ -8,7 +8,7 @@ from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
 from websift_tray.search.query import DAYS, Query
 
 # Most cards lead to Baidu's own services; news, its encyclopedia and other sites are worth keeping.
-_WORTHWHILE = (
+_WANTED = (
     ".result or @tpl='www_index' or @tpl='se_com_default' or @tpl='news-normal'"
     " or contains(@mu, '//baike.baidu.com/')"
 )
@@ -22,7 +22,7 @@ SITE = EngineMarkup(
     links=LINKS,
     layouts=(
         Layout(
-            f"//*[@id='content_left']//div[{_WORTHWHILE}] | //body/div[@tpl][{_WORTHWHILE}]",
+            f"//*[@id='content_left']//div[{_WANTED}] | //body/div[@tpl][{_WANTED}]",
             snippet=(
                 ".//*[@data-module='abstract']",
                 ".//*[contains(@class, 'content-right') or .c-abstract]",

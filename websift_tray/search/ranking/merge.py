@@ -57,7 +57,7 @@ class Merged:
 class _Vote:
     hit: Hit
     engine: Engine
-    worth: float
+    weight: float
 
 
 def merge(rankings: Sequence[Ranking], query: Query, rules: MergeRules, today: date) -> Merged:
@@ -117,8 +117,8 @@ def _votes_by_page(rankings: Sequence[Ranking]) -> list[list[_Vote]]:
 def _score(votes: list[_Vote], query: Query, today: date) -> float:
     by_index: dict[str, list[float]] = defaultdict(list)
     for vote in votes:
-        by_index[vote.engine.index].append(vote.worth)
-    fused = sum((1 - ECHO) * max(worths) + ECHO * sum(worths) for worths in by_index.values())
+        by_index[vote.engine.index].append(vote.weight)
+    fused = sum((1 - ECHO) * max(weights) + ECHO * sum(weights) for weights in by_index.values())
     score = fused * (0.4 + 0.6 * max(vote.hit.relevance for vote in votes))
     if published := _published(votes):
         urgent = query.type == "news" or query.time_range
@@ -132,8 +132,10 @@ def _published(votes: list[_Vote]) -> date | None:
 
 
 def _result(votes: list[_Vote]) -> Result:
-    best = max(votes, key=lambda v: (not v.hit.wrapped, v.hit.url.startswith("https"), v.worth)).hit
-    telling = max(votes, key=lambda v: (bool(v.hit.snippet), v.hit.relevance, v.worth)).hit
+    best = max(
+        votes, key=lambda v: (not v.hit.wrapped, v.hit.url.startswith("https"), v.weight)
+    ).hit
+    telling = max(votes, key=lambda v: (bool(v.hit.snippet), v.hit.relevance, v.weight)).hit
     engines = tuple(dict.fromkeys(vote.engine.id for vote in votes))
     return Result(best.title, best.url, telling.snippet, engines, _published(votes), best.wrapped)
 

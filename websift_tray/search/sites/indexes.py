@@ -105,12 +105,12 @@ def _rank(pages: Sequence[_Page], postings: Postings, query: Query) -> EngineAns
                 length = 1 - LENGTH_EFFECT + LENGTH_EFFECT * max(0.5, pages[at].size / usual)
                 strength = in_text.get(at, 1) / math.sqrt(length) + TITLE * (at in titled[term])
                 strengths[at] = max(strengths.get(at, 0), share * strength)
-        worth = concept.weight * math.log(1 + len(pages) / (len(strengths) or len(pages) / 4 or 1))
+        weight = concept.weight * math.log(1 + len(pages) / (len(strengths) or len(pages) / 4 or 1))
         if strengths or concept.term.isascii():  # Chinese has its English words beside it.
-            whole += worth * (1 if strengths else UNKNOWN_WORD)
+            whole += weight * (1 if strengths else UNKNOWN_WORD)
         for at, strength in strengths.items():
-            scores[at] += worth * strength
-            covered[at] += worth
+            scores[at] += weight * strength
+            covered[at] += weight
     best: dict[str, Hit] = {}
     for at in sorted(scores, key=lambda at: -scores[at] * covered[at]):
         page, address = pages[at], pages[at].url.partition("#")[0]

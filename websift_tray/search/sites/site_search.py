@@ -57,8 +57,8 @@ class _AbsentError(PageError):
 
 
 @dataclass(frozen=True)
-class _Errand:
-    like: PageRequest  # For the site's front page. Only its host and port may be private.
+class _SiteTask:
+    template: PageRequest  # For the site's front page. Only its host and port may be private.
     query: Query
     kept_s: float  # How old a kept file may be.
     gaps: dict[str, str] = field(default_factory=dict)  # What was not read, and why.
@@ -82,87 +82,93 @@ class SiteSearch:
         self._worker.warm()
         try:
             async with asyncio.timeout(context.deadline - started):
-                errand, front = await self._reach(engine_query, context)
+                site_task, front = await self._reach(engine_query, context)
         except (TimeoutError, WebsiftError) as error:
             return EngineAnswer("failed", detail=str(error).rstrip(".") or "no answer in time")
         software, own = front and front.software, ""
         spawn, tasks = self._tasks.spawn, {}
         if software:
             own = FAMILIES[software.family].name
-            tasks[own] = spawn(self._by_software(errand, software))
-        tasks["llms.txt"] = spawn(self._by_listings(errand, sitemaps=False))
-        tasks["sitemap"] = spawn(self._by_listings(errand, sitemaps=True))
+            tasks[own] = spawn(self._by_software(site_task, software))
+        tasks["llms.txt"] = spawn(self._by_listings(site_task, sitemaps=False))
+        tasks["sitemap"] = spawn(self._by_listings(site_task, sitemaps=True))
         if front:
-            tasks["contents pages"] = spawn(self._by_contents(errand, front, tasks.get(own)))
+            tasks["contents pages"] = spawn(self._by_contents(site_task, front, tasks.get(own)))
         try:
             await _wait_for(list(tasks.values()), tasks.get(own), context.deadline)
         except asyncio.CancelledError:
             for task in tasks.values():
                 task.cancel()
             raise
-        return replace(_answer(tasks, own, errand.gaps), seconds=time.monotonic() - started)
+        return replace(_answer(tasks, own, site_task.gaps), seconds=time.monotonic() - started)
 
     async def _reach(
         self, engine_query: EngineQuery, context: SearchContext
-    ) -> tuple[_Errand, SitePage | None]:
+    ) -> tuple[_SiteTask, SitePage | None]:
         """Over https, or over http where that cannot connect. A site may have no front page."""
         query = engine_query.query
         host, _, path = query.sites[0].partition("/")
         if port := dict(query.ports).get(host):
             host = f"{host}:{port}"
         path += "/" * bool(path and not path.endswith((".html", ".htm", ".php")))
-        like = PageRequest(
+        template = PageRequest(
             f"https://{host}/{path}", named=context.names_sites, mode=engine_query.access.mode
         )
-        errand = _Errand(like, query, 0 if context.fresh else context.settings.cache_ttl_min * 60)
-        plain = replace(errand, like=replace(like, url=f"http://{host}/{path}"))
-        if not self._recall(plain, plain.like.url):
+        site_task = _SiteTask(
+            template, query, 0 if context.fresh else context.settings.cache_ttl_min * 60
+        )
+        plain = replace(site_task, template=replace(template, url=f"http://{host}/{path}"))
+        if not self._recall(plain, plain.template.url):
             try:
-                return await self._front_page(errand)
+                return await self._front_page(site_task)
             except NetworkError as error:
                 if "certificate" in str(error):  # It did connect, and is not to be trusted.
                     raise
         return await self._front_page(plain)
 
-    async def _front_page(self, errand: _Errand) -> tuple[_Errand, SitePage | None]:
+    async def _front_page(self, site_task: _SiteTask) -> tuple[_SiteTask, SitePage | None]:
         failure = ""
-        for url in dict.fromkeys((errand.like.url, urljoin(errand.like.url, "/"))):
+        for url in dict.fromkeys((site_task.template.url, urljoin(site_task.template.url, "/"))):
             try:
-                page = await self._page(errand, url)
+                page = await self._page(site_task, url)
                 if page.refresh_url:
-                    page = await self._page(errand, page.refresh_url)
+                    page = await self._page(site_task, page.refresh_url)
             except PageError as error:
                 failure = str(error)
                 continue
             # The site's files lie beside where it leads; but a redirect names no host.
-            is_named = errand.like.named and urljoin(page.url, "/") == urljoin(url, "/")
-            return replace(errand, like=replace(errand.like, url=page.url, named=is_named)), page
-        return replace(errand, gaps={"front page": failure}), None
+            is_named = site_task.template.named and urljoin(page.url, "/") == urljoin(url, "/")
+            return replace(
+                site_task, template=replace(site_task.template, url=page.url, named=is_named)
+            ), page
+        return replace(site_task, gaps={"front page": failure}), None
 
-    async def _by_software(self, errand: _Errand, software: Software) -> list[Hit]:
+    async def _by_software(self, site_task: _SiteTask, software: Software) -> list[Hit]:
         """Most sites want every word just as it is spelt, so the longest is also tried alone."""
-        words = await self._worker.run(jobs.key_words, errand.query.text)
-        hits = await self._ask_software(errand, software, words)
+        words = await self._worker.run(jobs.key_words, site_task.query.text)
+        hits = await self._ask_software(site_task, software, words)
         if hits or " " not in words or FAMILIES[software.family].is_index:
             return hits
-        hits = await self._ask_software(errand, software, max(words.split(), key=len))
+        hits = await self._ask_software(site_task, software, max(words.split(), key=len))
         return [hit for hit in hits if hit.relevance >= LEAST_LOOSE_RELEVANCE]
 
-    async def _ask_software(self, errand: _Errand, software: Software, words: str) -> list[Hit]:
-        family, query = FAMILIES[software.family], errand.query
+    async def _ask_software(
+        self, site_task: _SiteTask, software: Software, words: str
+    ) -> list[Hit]:
+        family, query = FAMILIES[software.family], site_task.query
         urls = family.urls(software, words, query.sites[0].partition("/")[2])
         if software.family == "opensearch":
-            description = await self._file(errand, urls[0])
+            description = await self._file(site_task, urls[0])
             if not (search := await self._worker.run(jobs.opensearch_url, description, words)):
                 return []
             url, is_feed = search
             if not is_feed:
-                return _as_hits(await self._links_at(errand, [url]), query)
+                return _as_hits(await self._links_at(site_task, [url]), query)
             urls = [url]
 
         async def read(url: str) -> Sequence[Hit]:
             limit = MAX_INDEX_BYTES if family.is_index else MAX_PAGE_BYTES
-            file = await self._file(errand, url, limit)
+            file = await self._file(site_task, url, limit)
             answer = await self._worker.run(jobs.read_answer, software, file, query)
             if answer.outcome not in ("results", "empty"):
                 raise PageError(answer.detail)
@@ -174,31 +180,35 @@ class SiteSearch:
             raise answers[0]
         return [hit for rank in zip_longest(*lists) for hit in rank if hit]
 
-    async def _by_listings(self, errand: _Errand, *, sitemaps: bool) -> list[Hit]:
-        listings = await (self._files.sitemaps if sitemaps else self._files.llms_texts)(errand.like)
+    async def _by_listings(self, site_task: _SiteTask, *, sitemaps: bool) -> list[Hit]:
+        listings = await (self._files.sitemaps if sitemaps else self._files.llms_texts)(
+            site_task.template
+        )
         if not (blobs := [one.blob for one in listings if one.blob]):
             raise PageError(listings[0].failure) if listings else _AbsentError("")
         failures = (one.failure for one in listings if one.failure)
-        errand.gaps["sitemap" if sitemaps else "llms.txt"] = next(failures, "")
-        links = [link for blob in blobs for link in await self._links(errand, blob)]
-        return _as_hits(links, errand.query)
+        site_task.gaps["sitemap" if sitemaps else "llms.txt"] = next(failures, "")
+        links = [link for blob in blobs for link in await self._links(site_task, blob)]
+        return _as_hits(links, site_task.query)
 
     async def _by_contents(
-        self, errand: _Errand, front: SitePage, search: asyncio.Task[list[Hit]] | None
+        self, site_task: _SiteTask, front: SitePage, search: asyncio.Task[list[Hit]] | None
     ) -> list[Hit]:
         """The links of the front page, and of the tables of contents that it leads to."""
-        links = await self._links(errand, front.blob)
+        links = await self._links(site_task, front.blob)
         if search:
             await asyncio.wait([search])
         if not (search and _hits_of(search)):  # Its own search knows more than further pages.
-            own = [c for c in links if c.leads_to_contents and is_within(c.url, errand.query.sites)]
+            own = [
+                c for c in links if c.leads_to_contents and is_within(c.url, site_task.query.sites)
+            ]
             own = [c for c in own if judge(c.url, c.text, c.look) == "reads"]
             own.sort(key=lambda choice: (-choice.leads_to_contents, -choice.score))
             urls = list(dict.fromkeys(choice.url.partition("#")[0] for choice in own))
-            links += await self._links_at(errand, urls[:CONTENTS_PAGES])
-        return _as_hits(links, errand.query)
+            links += await self._links_at(site_task, urls[:CONTENTS_PAGES])
+        return _as_hits(links, site_task.query)
 
-    async def _links_at(self, errand: _Errand, urls: list[str]) -> list[LinkChoice]:
+    async def _links_at(self, site_task: _SiteTask, urls: list[str]) -> list[LinkChoice]:
         """Of the pages that robots.txt allows and that can be read."""
 
         async def links_at(url: str, pause_s: float) -> list[LinkChoice]:
@@ -206,24 +216,26 @@ class SiteSearch:
                 return []
             await asyncio.sleep(wait_s)
             with suppress(WebsiftError):
-                return await self._links(errand, (await self._page(errand, url)).blob)
+                return await self._links(site_task, (await self._page(site_task, url)).blob)
             return []
 
-        pauses = await self._files.pauses(errand.like, urls)
+        pauses = await self._files.pauses(site_task.template, urls)
         pages = (links_at(url, s) for url, s in zip(urls, pauses, strict=True) if s is not None)
         return [link for links in await asyncio.gather(*pages) for link in links]
 
-    async def _links(self, errand: _Errand, blob: bytes) -> list[LinkChoice]:
-        query = errand.query
+    async def _links(self, site_task: _SiteTask, blob: bytes) -> list[LinkChoice]:
+        query = site_task.query
         return list((await self._worker.run(survey_page, blob, query.text, query.aliases)).links)
 
-    async def _page(self, errand: _Errand, url: str) -> SitePage:
-        return await self._worker.run(jobs.read_page, await self._file(errand, url))
+    async def _page(self, site_task: _SiteTask, url: str) -> SitePage:
+        return await self._worker.run(jobs.read_page, await self._file(site_task, url))
 
-    async def _file(self, errand: _Errand, url: str, max_bytes: int = MAX_PAGE_BYTES) -> SiteFile:
-        if kept := self._recall(errand, url):
+    async def _file(
+        self, site_task: _SiteTask, url: str, max_bytes: int = MAX_PAGE_BYTES
+    ) -> SiteFile:
+        if kept := self._recall(site_task, url):
             return kept
-        reply = await self._files.get(errand.like, url, max_bytes)
+        reply = await self._files.get(site_task.template, url, max_bytes)
         if reply.status != 200 or reply.broke_off:
             raise PageError("its reply broke off" if reply.broke_off else f"HTTP {reply.status}")
         packed = await asyncio.to_thread(zlib.compress, reply.body, 1)
@@ -238,9 +250,9 @@ class SiteSearch:
             self._kept.popitem(last=False)
         return file
 
-    def _recall(self, errand: _Errand, url: str) -> SiteFile | None:
+    def _recall(self, site_task: _SiteTask, url: str) -> SiteFile | None:
         kept_at, file = self._kept.get(url, (0.0, None))
-        return file if time.monotonic() - kept_at < errand.kept_s else None
+        return file if time.monotonic() - kept_at < site_task.kept_s else None
 
 
 async def _wait_for(

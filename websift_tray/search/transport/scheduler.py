@@ -14,12 +14,12 @@ from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Engine, EngineAnswe
 from websift_tray.search.parsing import links
 from websift_tray.search.plan import EngineAccess, EngineQuery
 from websift_tray.search.query import Query
-from websift_tray.search.rota import Standing
 from websift_tray.search.transport.api_keys import ApiKeys
 from websift_tray.search.transport.client import USER_AGENT, EngineClient
 from websift_tray.search.transport.health import ANSWERED, EngineHealth, span
 from websift_tray.search.transport.memory import EngineMemory
 from websift_tray.search.transport.reader import ReplyReader
+from websift_tray.search.turns import Standing
 from websift_tray.settings import Settings
 from websift_tray.system.events import Event
 
@@ -284,7 +284,7 @@ class EngineScheduler:
         wants_browser = max(health.needs_script_until, health.browser_until) > now
         if not (engine.browser_only or (may_render and wants_browser)):
             answer = await self._over_http(engine_query, context)
-            # After a refusal it is the rota that brings Chrome in, if the search needs it.
+            # After a refusal it is the queue that brings Chrome in, if the search needs it.
             if answer.block != "script" or not may_render or context.over.is_set():
                 return answer
             health.record(answer, now)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from websift_tray.text.digest.excerpt import Choice, Excerpt
 from websift_tray.text.digest.units import ESSENTIAL, Addition, Units
 
-# Worth is 1 for a claim's best passage.
+# The weight is 1 for a claim's best passage.
 COST_EFFECT = 0.16  # Of two equal passages, the shorter leaves room for more.
 ADDITION = 0.87  # What a wholly needed addition is worth.
 ADDITION_COST_EFFECT = 0.1
@@ -40,8 +40,8 @@ class Share:
 
 @dataclass(frozen=True, slots=True)
 class _Offer:
-    merit: float
-    place: int | None = None  # A passage on its own merit, or else...
+    score: float
+    place: int | None = None  # A passage on its own score, or else...
     addition: Addition | None = None  # ...what another passage calls for.
     essential: bool = False
 
@@ -51,7 +51,7 @@ class Claim:
     """What one page has for the whole question, or for one of its parts."""
 
     share: Share
-    merits: dict[int, float]  # By place.
+    scores: dict[int, float]  # By place.
     weight: float  # Beside the other claims.
     queue: list[tuple[float, int, _Offer]] = field(default_factory=list)
     spent: int = 0
@@ -100,16 +100,16 @@ class _Allocation:
 
     def _cover(self, claim: Claim) -> None:
         """Take its best passage that fits its even share, and queue the others."""
-        share, merits = claim.share, claim.merits
-        worths = {
-            place: merit * _economy(share, [place], COST_EFFECT) for place, merit in merits.items()
+        share, scores = claim.share, claim.scores
+        weights = {
+            place: score * _economy(share, [place], COST_EFFECT) for place, score in scores.items()
         }
-        ranked = heapq.nlargest(30, worths, key=worths.__getitem__)
+        ranked = heapq.nlargest(30, weights, key=weights.__getitem__)
         room = min(self._left, self._even)
         have = [
             p
             for p in ranked
-            if p in share.excerpt.chosen and merits[p] >= CLOSE * merits[ranked[0]]
+            if p in share.excerpt.chosen and scores[p] >= CLOSE * scores[ranked[0]]
         ]
         best = next(
             itertools.chain(have, (p for p in ranked if self._add_passage(claim, p, room))), None
@@ -117,13 +117,13 @@ class _Allocation:
         if best is None and not share.excerpt.chosen:  # A repeat is better than nothing.
             best = next((p for p in ranked if self._add(claim, share.units.whole([p]), room)), None)
         if best is not None:
-            self._grow(claim, best, merits[best] / max(merits.values()), is_best=True)
-        alike = sum(merit >= CALLS_FOR_MORE for merit in merits.values())
+            self._grow(claim, best, scores[best] / max(scores.values()), is_best=True)
+        alike = sum(score >= CALLS_FOR_MORE for score in scores.values())
         has_rivals = share.grows and alike < _ALL_OVER * len(share.excerpt.layout.passages)
-        for place, merit in merits.items():
-            if merit >= share.floor:
-                offer = _Offer(merit, place, essential=has_rivals and merit >= CLOSE)
-                self._push(claim, offer, worths[place])
+        for place, score in scores.items():
+            if score >= share.floor:
+                offer = _Offer(score, place, essential=has_rivals and score >= CLOSE)
+                self._push(claim, offer, weights[place])
 
     def _take(self, claim: Claim, offer: _Offer) -> bool:
         share, room = claim.share, self._left
@@ -134,50 +134,52 @@ class _Allocation:
                 claim, offer.place, room
             )
             if is_there:
-                self._grow(claim, offer.place, offer.merit, is_best=False)
+                self._grow(claim, offer.place, offer.score, is_best=False)
             return is_there
         assert offer.addition
         if len(self._shares) > 1:  # The other pages still want their context.
             room = min(room, max(self._left * 3 // 4, self._total // 3))
         steps = offer.addition.steps
         ways = [share.units.whole(offer.addition.places)]
-        if steps and offer.merit >= CLOSE:
+        if steps and offer.score >= CLOSE:
             ways += share.units.shortened_steps(steps, room)
         if not any(self._add(claim, choice, room) for choice in ways):
             return False
         for detail in share.units.details(steps) if steps else ():
-            self._offer_addition(claim, detail, offer.merit * min(offer.addition.need, 1))
+            self._offer_addition(claim, detail, offer.score * min(offer.addition.need, 1))
         return True
 
-    def _grow(self, claim: Claim, place: int, merit: float, *, is_best: bool) -> None:
+    def _grow(self, claim: Claim, place: int, score: float, *, is_best: bool) -> None:
         """Queue what a passage calls for. Each further place that grows gets less than the last."""
         share, layout = claim.share, claim.share.excerpt.layout
-        if not share.grows or merit < CALLS_FOR_MORE or place in claim.grown:
+        if not share.grows or score < CALLS_FOR_MORE or place in claim.grown:
             return
         passage = layout.passages[place]
         is_near = any(
             other.entry == passage.entry and abs(other.index - passage.index) <= _NEAR_BLOCKS
             for other in (layout.passages[grown] for grown in claim.grown)
         )
-        merit *= 1 if is_best else RIVAL ** (1 + claim.rivals)
+        score *= 1 if is_best else RIVAL ** (1 + claim.rivals)
         claim.rivals += not (is_near or is_best)
         claim.grown.append(place)
         for addition in share.units.additions(place, with_surroundings=not is_near):
-            self._offer_addition(claim, addition, merit)
+            self._offer_addition(claim, addition, score)
 
-    def _offer_addition(self, claim: Claim, addition: Addition, merit: float) -> None:
-        worth = merit * addition.need
-        if addition.places and worth >= claim.share.floor * (UNIT_FLOOR if addition.is_unit else 1):
+    def _offer_addition(self, claim: Claim, addition: Addition, score: float) -> None:
+        weight = score * addition.need
+        if addition.places and weight >= claim.share.floor * (
+            UNIT_FLOOR if addition.is_unit else 1
+        ):
             economy = _economy(
                 claim.share, addition.places, ADDITION_COST_EFFECT * (addition.need < 1)
             )
             offer = _Offer(
-                merit, addition=addition, essential=addition.is_unit and worth >= ESSENTIAL
+                score, addition=addition, essential=addition.is_unit and weight >= ESSENTIAL
             )
-            self._push(claim, offer, worth * economy * ADDITION)
+            self._push(claim, offer, weight * economy * ADDITION)
 
-    def _push(self, claim: Claim, offer: _Offer, worth: float) -> None:
-        heapq.heappush(claim.queue, (-worth, next(self._order), offer))
+    def _push(self, claim: Claim, offer: _Offer, weight: float) -> None:
+        heapq.heappush(claim.queue, (-weight, next(self._order), offer))
 
     def _add_passage(self, claim: Claim, place: int, room: int) -> bool:
         passage = claim.share.excerpt.layout.passages[place]

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import or_
 
 from websift_tray.text.digest.layout import Layout
-from websift_tray.text.digest.merit import PageRanking, bits
+from websift_tray.text.digest.scoring import PageRanking, bits
 from websift_tray.text.query import everyday
 from websift_tray.text.query.question import Question, Wording
 from websift_tray.text.query.terms import CJK_RUN, WORD, Concept, normalise
@@ -117,16 +117,16 @@ class Coverage:
         return max(best, sum(parts) / len(parts)) if parts else best
 
     def _best(self, wording: Wording, masks: Iterable[int], untranslated: float) -> float:
-        worth = worth_of_words(wording, 1 if self._is_chinese else untranslated)
+        weight = word_weights(wording, 1 if self._is_chinese else untranslated)
         covers = dict(zip(wording.places, (c.covers for c in wording.query.concepts), strict=True))
         own = {mask & wording.mask for mask in masks}
-        sums = (sum(worth[w] for w in {w for p in bits(mask) for w in covers[p]}) for mask in own)
-        return max(sums, default=0) / (sum(worth.values()) or 1)
+        sums = (sum(weight[w] for w in {w for p in bits(mask) for w in covers[p]}) for mask in own)
+        return max(sums, default=0) / (sum(weight.values()) or 1)
 
 
-def worth_of_words(wording: Wording, chinese: float) -> dict[int, float]:
+def word_weights(wording: Wording, chinese: float) -> dict[int, float]:
     """By place in the query. `chinese` scales the Chinese that has no known translation."""
-    worth: dict[int, float] = {}
+    weight: dict[int, float] = {}
     text = normalise(wording.text)
     for concept in wording.query.concepts:
         if concept.translated:
@@ -137,8 +137,8 @@ def worth_of_words(wording: Wording, chinese: float) -> dict[int, float]:
             each = concept.weight * (NAME if concept.name else EVERYDAY if concept.everyday else 1)
         for word in concept.covers:
             is_plain = not concept.translated and text[word] in everyday.CHINESE
-            worth[word] = max(worth.get(word, 0), each * (EVERYDAY_CHARACTER if is_plain else 1))
-    return worth
+            weight[word] = max(weight.get(word, 0), each * (EVERYDAY_CHARACTER if is_plain else 1))
+    return weight
 
 
 def _is_chinese(text: str) -> bool:

@@ -53,6 +53,6 @@ def _best_blocks(document: Document, question: Question) -> list[int]:
     ]
     kinds = Counter(found)
     counts = {start: sum(n for kind, n in kinds.items() if start in kind) for start in starts}
-    worth = {kind: sum(math.log(1 + len(found) / counts[s]) for s in kind) for kind in kinds}
+    weight = {kind: sum(math.log(1 + len(found) / counts[s]) for s in kind) for kind in kinds}
     matching = (index for index, kind in enumerate(found) if kind)
-    return heapq.nlargest(_KEPT_BLOCKS, matching, key=lambda index: worth[found[index]])
+    return heapq.nlargest(_KEPT_BLOCKS, matching, key=lambda index: weight[found[index]])

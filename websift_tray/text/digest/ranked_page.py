@@ -1,4 +1,4 @@
-"""One page beside one question: its passages' merits, and how sure the match is."""
+"""One page beside one question: its passages' scores, and how sure the match is."""
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
@@ -6,9 +6,9 @@ from operator import and_, or_
 
 from websift_tray.text.digest.coverage import Coverage
 from websift_tray.text.digest.layout import Layout
-from websift_tray.text.digest.merit import PageRanking
 from websift_tray.text.digest.narrowing import narrowed
 from websift_tray.text.digest.passages import ROW_CHARS
+from websift_tray.text.digest.scoring import PageRanking
 from websift_tray.text.document import Document
 from websift_tray.text.query.question import Question, Wording
 from websift_tray.text.sections import PATH_SEPARATOR, anchored_section
@@ -68,18 +68,18 @@ class RankedPage:
         return self.coverage.is_doubtful(self.granted)
 
     @cached_property
-    def merits(self) -> dict[int, float]:
-        return self.merits_for(self.question.whole)
+    def scores(self) -> dict[int, float]:
+        return self.scores_for(self.question.whole)
 
     def is_relevant(self, *, strict: bool) -> bool:
         return self.coverage.passes_gate(self.granted, strict=strict)
 
-    def merits_for(self, wording: Wording) -> dict[int, float]:
+    def scores_for(self, wording: Wording) -> dict[int, float]:
         """By place, best first, and 1 for the best. One that is not to be shown is left out."""
-        merits = self.ranking.merits(wording, self.sides)
-        best, scaled = max(merits.values(), default=0), {}
-        for rank, place in enumerate(sorted(merits, key=lambda place: -merits[place])):
-            passage, share = self.layout.passages[place], merits[place] / (best or 1)
+        scores = self.ranking.scores(wording, self.sides)
+        best, scaled = max(scores.values(), default=0), {}
+        for rank, place in enumerate(sorted(scores, key=lambda place: -scores[place])):
+            passage, share = self.layout.passages[place], scores[place] / (best or 1)
             is_asked_for = self.focus is not None and passage.index in self.focus
             if share >= (FLOOR if passage.block.main or is_asked_for else ASIDE_FLOOR):
                 share *= 1 if self.focus is None or is_asked_for else OUTSIDE_ANCHOR
@@ -89,7 +89,7 @@ class RankedPage:
     def nearest_headings(self, room: int) -> tuple[str, ...]:
         """Where else to look: the sections with the best passages, as `web_read` takes them."""
         names: dict[str, None] = {}
-        for place in self.merits or [section.start for section in self.layout.sections()]:
+        for place in self.scores or [section.start for section in self.layout.sections()]:
             passage = self.layout.passages[place]
             if passage.heading and passage.block.main and not passage.under_title:
                 name = PATH_SEPARATOR.join(clip(part, _HEADING_CHARS) for part in passage.heading)

@@ -6,7 +6,7 @@ from itertools import islice
 from websift_tray.text.digest.allocation import Claim, Share, allocate
 from websift_tray.text.digest.coverage import SURE
 from websift_tray.text.digest.excerpt import Excerpt
-from websift_tray.text.digest.overview import overview_merits
+from websift_tray.text.digest.overview import overview_scores
 from websift_tray.text.digest.passages import ROW_CHARS
 from websift_tray.text.digest.ranked_page import FLOOR, OUTSIDE_ANCHOR, Layouts, RankedPage, compare
 from websift_tray.text.digest.signs import is_scrap
@@ -45,7 +45,7 @@ def digest(
     A caller that asks about a document again may keep a dict for it in `kept`, to save time.
     """
     question = Question(query, options.aliases)
-    speakers = [d for index, d in enumerate(documents) if index not in options.signposts]
+    speakers = [d for index, d in enumerate(documents) if index not in options.only_led_on]
     # A passage and its captions must fit in the page's even share of the budget.
     room = _total(speakers, options) // max(len(speakers), 1) * 3 // 5
     pages = [
@@ -61,7 +61,7 @@ def digest(
         )
         for index, document in enumerate(documents)
     ]
-    wanted = [page for index, page in enumerate(pages) if index not in options.signposts]
+    wanted = [page for index, page in enumerate(pages) if index not in options.only_led_on]
     compare(wanted, question)
     originals = {page: pages.index(first) for page, first in _find_duplicates(wanted).items()}
     relevant = {page: page.is_relevant(strict=options.strict) for page in pages}
@@ -120,17 +120,17 @@ def _total(documents: Sequence[Document], options: DigestOptions) -> int:
 def _claim(
     page: RankedPage, options: DigestOptions, total: int, pages: int, is_relevant: bool
 ) -> Claim:
-    layout, question, merits = page.layout, page.question, dict(page.merits)
-    is_overview = not merits
+    layout, question, scores = page.layout, page.question, dict(page.scores)
+    is_overview = not scores
     # What the query does not choose, an overview does: when there is no match, and within the
     # section that an anchor asks for.
     if is_overview or page.focus is not None:
         places = layout.places(page.focus) if page.focus else range(len(layout.passages))
         inside = [p for p in places if page.focus or layout.passages[p].block.main]
-        gist = overview_merits([layout.passages[p] for p in inside], options.fact_exempt)
-        for place, worth in zip(inside, gist, strict=True):
-            extra = OUTSIDE_ANCHOR + worth / 10 if page.focus else worth
-            merits[place] = merits.get(place, 0) + extra
+        gist = overview_scores([layout.passages[p] for p in inside], options.fact_exempt)
+        for place, weight in zip(inside, gist, strict=True):
+            extra = OUTSIDE_ANCHOR + weight / 10 if page.focus else weight
+            scores[place] = scores.get(place, 0) + extra
     norm, floor = _norm(page.document, options), 0 if is_overview else FLOOR
     if options.budget_chars is None and not is_overview and page.focus is None:
         floor = DOUBT_FLOOR if page.doubtful else SURE_FLOOR
@@ -149,7 +149,7 @@ def _claim(
         may_complete=page.focus is None,
         grows=not is_overview,
     )
-    return Claim(share, merits, (page.covered + _UNCOVERED) * (_UNMATCHED if is_unmatched else 1))
+    return Claim(share, scores, (page.covered + _UNCOVERED) * (_UNMATCHED if is_unmatched else 1))
 
 
 def _definition(page: RankedPage, whole: Claim) -> list[Claim]:
@@ -175,7 +175,7 @@ def _claims_of_parts(
     for wording in (*question.parts, *question.aliases):
         if any(page.sides and not wording.mask & ~page.sides for page in whole):
             continue  # It only names one of the pages, and each page has its claim anyway.
-        found = {page: page.coverage.in_one_place(wording) for page in whole if page.merits}
+        found = {page: page.coverage.in_one_place(wording) for page in whole if page.scores}
         best, is_part = max(found.values(), default=0), wording in question.parts
         if is_part and whole:
             shares_found[wording.text] = best
@@ -184,7 +184,7 @@ def _claims_of_parts(
             share, weight = whole[page].share, whole[page].weight
             is_main = is_part and best >= PART_FOUND and len(whole) == 1
             claims.append(
-                Claim(share, page.merits_for(wording), weight * (PART if is_main else _SIDE_CLAIM))
+                Claim(share, page.scores_for(wording), weight * (PART if is_main else _SIDE_CLAIM))
             )
             if is_part:
                 share.norm = min(total, share.norm + share.norm // 2)
@@ -203,7 +203,7 @@ def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, RankedPage
     said = [{p.text.strip() for p in page.layout.passages if p.block.main} for page in pages]
     for index, page in enumerate(pages):
         size = sum(map(len, said[index]))
-        best = [page.layout.passages[place].text.strip() for place in islice(page.merits, 1)]
+        best = [page.layout.passages[place].text.strip() for place in islice(page.scores, 1)]
         prose = (p for p in page.layout.passages if p.block.main and p.block.kind != "heading")
         opening = [passage.text.strip() for passage in islice(prose, 1)]
         for earlier, other in enumerate(pages[:index]):

@@ -115,7 +115,7 @@ def _find_bodies(
     pieces: Sequence[Piece], posts: list[Post], sizes: Sequence[int], prose: Sequence[float]
 ) -> bool:
     """A body is the kind of box that has most of the posts' prose and least of their trimmings."""
-    merits = Counter[tuple[str, str, int]]()
+    scores = Counter[tuple[str, str, int]]()
     holders: dict[int, set[tuple[str, str, int]]] = {}
     copies = Counter(pieces[index].block.text for post in posts for index in post.own)
     for post in posts:
@@ -131,11 +131,11 @@ def _find_bodies(
             if any(_BESIDE_BODY.search(b.classes) for b in chain):
                 holders[index] = set()
             is_trimming = (piece.marks and not prose[index]) or copies[piece.block.text] > 2
-            merit = -30 if is_trimming else prose[index] or sizes[index] * (0.3 - piece.link_share)
+            score = -30 if is_trimming else prose[index] or sizes[index] * (0.3 - piece.link_share)
             for key in holders[index]:
-                merits[key] += round(merit) - (key[0] == "p")
-    best, merit = max(merits.items(), key=lambda pair: (pair[1], pair[0]), default=(None, 0))
-    if merit < 0.4 * sum(prose[index] for index in holders) or merit <= 0:
+                scores[key] += round(score) - (key[0] == "p")
+    best, score = max(scores.items(), key=lambda pair: (pair[1], pair[0]), default=(None, 0))
+    if score < 0.4 * sum(prose[index] for index in holders) or score <= 0:
         for post in posts:  # No box of its own holds the text.
             post.body = [index for index in post.own if prose[index]]
     else:

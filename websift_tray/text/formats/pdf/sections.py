@@ -71,8 +71,8 @@ class Sections:
         missed = []
         for name, (title, level) in self._waiting.items():
             terms = (block for block in blocks if block.kind == "term" and block.level == _MINOR)
-            like = (b for b in terms if (own := _name(b.text)) and (own in name or name in own))
-            if term := next(like, None):
+            template = (b for b in terms if (own := _name(b.text)) and (own in name or name in own))
+            if term := next(template, None):
                 term.level = level
             else:
                 missed.append(Block("term", clip(title, 200), level=level))

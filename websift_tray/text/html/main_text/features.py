@@ -94,10 +94,10 @@ class PageFeatures:
         for index, piece in enumerate(self.markup.pieces):
             block, size = piece.block, self.regions.sizes[index]
             is_heading = block.kind == "heading"
-            merit = 2.0 * (is_heading and block.level == 1)
+            score = 2.0 * (is_heading and block.level == 1)
             if 6 < size < 400 and block.text.casefold() in title:
-                merit += min(size / 25, 2) + is_heading - piece.link_share / 2
-            best = max(best, (merit - self.regions.furniture[index] / 2, -index))
+                score += min(size / 25, 2) + is_heading - piece.link_share / 2
+            best = max(best, (score - self.regions.furniture[index] / 2, -index))
         return -best[1] if best[0] >= 1 else -1
 
     def _add_text(self) -> None:

@@ -20,7 +20,7 @@ _NOTE_PROSE_SHARE = 0.6
 LINK_COST = 1.0
 FURNITURE_COST = 0.3
 SHORT_COST = 0.2
-NARROW_SHARE = 0.85  # An inner element that keeps this much of the merit is the better choice.
+NARROW_SHARE = 0.85  # An inner element that keeps this much of the score is the better choice.
 _SMALL_PRINT = re.compile(
     r"©|\ball rights reserved|^copyright\b|\b(?:we|site|website) uses? cookies|^advertisement$"
     r"|版权所有|版權所有|ICP[备证]|公网安备|责任编辑|免责声明|未经.{0,12}(?:转载|授权)|转载请"
@@ -57,11 +57,11 @@ def find_regions(markup: Markup) -> Regions:
     if is_short:
         chosen = usable or list(range(len(pieces)))
     else:
-        merits = [
+        scores = [
             -FURNITURE_COST * min(size, 200) if off else amount or _clutter(piece, size)
             for piece, size, amount, off in zip(pieces, sizes, prose, aside, strict=True)
         ]
-        body = _body(markup.boxes, merits)
+        body = _body(markup.boxes, scores)
         inside = [index for index in usable if body.start <= index < body.end]
         chosen = _trim(pieces, prose, inside)
         chosen += _headline(markup, chosen[0]) if chosen else inside
@@ -110,11 +110,11 @@ def _furniture(markup: Markup, prose: Sequence[float]) -> list[bool]:
     return furniture
 
 
-def _body(boxes: Sequence[Box], merits: Sequence[float]) -> Box:
-    merit_of = totals(merits)
+def _body(boxes: Sequence[Box], scores: Sequence[float]) -> Box:
+    score_of = totals(scores)
     containers = [box for box in boxes if box.end - box.start > 1 and box.tag not in _PARTS]
-    best = max(containers or boxes, key=merit_of)
-    if merit_of(best) <= 0:
+    best = max(containers or boxes, key=score_of)
+    if score_of(best) <= 0:
         return boxes[0]
     inner = [
         box
@@ -122,7 +122,7 @@ def _body(boxes: Sequence[Box], merits: Sequence[float]) -> Box:
         if best.start <= box.start
         and box.end <= best.end
         and box.hints & Hint.CONTENT
-        and merit_of(box) >= NARROW_SHARE * merit_of(best)
+        and score_of(box) >= NARROW_SHARE * score_of(best)
     ]
     return min(inner, key=lambda box: box.end - box.start, default=best)
 

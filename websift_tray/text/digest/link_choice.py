@@ -101,15 +101,15 @@ def _choose_links(
     importance = _importance(question, list(united.values()), subject)
     full = sum(importance) or 1
 
-    def worth(strengths: Strengths) -> float:
+    def weight(strengths: Strengths) -> float:
         return sum(importance[place] * min(s, 1) for place, s in strengths.items()) / full
 
     choices = []
     for url, links in by_target.items():
-        link, own = max(zip(links, found[url], strict=True), key=lambda pair: worth(pair[1]))
+        link, own = max(zip(links, found[url], strict=True), key=lambda pair: weight(pair[1]))
         # A chapter's link is followed by hundreds of others to the same page, which say less.
         others = SAME_TARGET / (1 + len(links) / 100)
-        score = worth(with_context(own, [(others, united[url])]))
+        score = weight(with_context(own, [(others, united[url])]))
         is_main = link.block < 0 or document.blocks[link.block].main
         words = fold(f"{links[0].text} {_address_words(url.rstrip('/').rpartition('/')[2])}")
         is_file = bool(_FILE.search(urlsplit(url).path))
@@ -145,11 +145,11 @@ def _importance(question: Question, targets: Sequence[Strengths], subject: int) 
     has_chinese = any(is_chinese[place] for place in known)
     importance = []
     for place, concept in enumerate(concepts):
-        worth = question.whole.weights[place] * (0.2 + min(rarities[place] / rarest, 1))
-        worth *= SUBJECT if subject >> place & 1 else EVERYDAY if concept.everyday else 1
+        weight = question.whole.weights[place] * (0.2 + min(rarities[place] / rarest, 1))
+        weight *= SUBJECT if subject >> place & 1 else EVERYDAY if concept.everyday else 1
         if place not in known:  # Chinese counts by overlapping pairs, and a link has only a few.
-            worth *= UNKNOWN_PAIR * has_chinese if is_chinese[place] else UNKNOWN_WORD
-        importance.append(worth)
+            weight *= UNKNOWN_PAIR * has_chinese if is_chinese[place] else UNKNOWN_WORD
+        importance.append(weight)
     return importance
 
 

@@ -34,7 +34,7 @@ class Standing:
         return self.limit - self.used if self.limit else float("inf")
 
 
-class Rota:
+class TurnQueue:
     """Hands out the turns of one search. It looks at the engines' standing anew each time."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""What each passage of a page is worth: for a question."""
+"""What each passage of a page is weight: for a question."""
 
 import heapq
 import math
@@ -28,7 +28,7 @@ AFTER = 0.2
 
 SPILL = 0.2  # The share of a better neighbour's lead that a passage makes up.
 
-# What a word of the query is worth, beside the usual.
+# What a word of the query is weight, beside the usual.
 TITLE = 0.4
 TRANSLATION = 0.5  # Where the page also has the word as it was written.
 
@@ -47,7 +47,7 @@ ENTRY_AT_MOST = 1.5  # ...beside how well it matches itself.
 ENTRY_SATURATION = 0.5
 USUAL_ENTRY_CHARS = 1200
 
-# What a passage is worth, beside the usual.
+# What a passage is weight, beside the usual.
 ASIDE = 0.6
 BACK_MATTER = 0.5
 OLDER = 0.3  # For an earlier release, when the latest is asked for.
@@ -85,7 +85,7 @@ class PageRanking:
         self._details: dict[int, tuple[Match, float]] = {}  # Worked out only for the likely ones.
         self._entries: dict[range, Match] = {}
 
-    def merits(self, wording: Wording, subjects: int = 0) -> dict[int, float]:
+    def scores(self, wording: Wording, subjects: int = 0) -> dict[int, float]:
         """By place, for the passages that have most of the wording.
 
         The title's words and `subjects` name a whole page, so the others must find the place in it.
@@ -95,24 +95,24 @@ class PageRanking:
         weights = [w * (TITLE if general >> at & 1 else 1) for at, w in enumerate(wording.weights)]
         importance = [w * rarity for w, rarity in zip(weights, self._rarity, strict=True)]
         naming = [w * rarity for w, rarity in zip(weights, self._name_rarity, strict=True)]
-        merits, by_entry = {}, dict[range, float]()
+        scores, by_entry = {}, dict[range, float]()
         for place in self._likely(importance):
             match, bonus = self._detail(place)
             entry = layout.entry_of(place)
-            merit = score(match, importance)
+            points = score(match, importance)
             # A word that is all over the text may still be in only one heading, and point there.
             named = self._captions[passages[place].name].strengths
             by_name = sum(naming[at] * min(strength, 1) for at, strength in named.items())
-            merit += NAME * by_name / math.sqrt(place - entry.start + 1)
+            points += NAME * by_name / math.sqrt(place - entry.start + 1)
             if entry not in by_entry:
                 by_entry[entry] = score(self._entry(entry), importance)
-            merit += ENTRY * min(by_entry[entry], ENTRY_AT_MOST * merit)
-            if merit:
-                merits[place] = merit * bonus
-        merits = _spill(passages, merits)
+            points += ENTRY * min(by_entry[entry], ENTRY_AT_MOST * points)
+            if points:
+                scores[place] = points * bonus
+        scores = _spill(passages, scores)
         if self._question.wants_latest and layout.releases:
-            return self._newest_first(merits, importance)
-        return merits if self._question.parts else self._without_padding(merits)
+            return self._newest_first(scores, importance)
+        return scores if self._question.parts else self._without_padding(scores)
 
     def own_or_above(self, place: int) -> int:
         """As `nearby`, but without a neighbour that is only a link."""
@@ -156,9 +156,9 @@ class PageRanking:
     def _likely(self, importance: Sequence[float]) -> list[int]:
         """A cheap first ranking, by which concepts are near each passage and which are in it."""
         masks = {*self.nearby, *(match.mask for match in self._matches)}
-        worth = {mask: sum(importance[at] for at in bits(mask)) for mask in masks}
+        weight = {mask: sum(importance[at] for at in bits(mask)) for mask in masks}
         rough = [
-            worth[near] + worth[own.mask]
+            weight[near] + weight[own.mask]
             for near, own in zip(self.nearby, self._matches, strict=True)
         ]
         best = heapq.nlargest(RANKED_IN_FULL, range(len(rough)), key=rough.__getitem__)
@@ -235,11 +235,11 @@ class PageRanking:
         return self._entries[places]
 
     def _newest_first(
-        self, merits: dict[int, float], importance: Sequence[float]
+        self, scores: dict[int, float], importance: Sequence[float]
     ) -> dict[int, float]:
         """For "the latest", time decides. The words of an old release may well match better."""
         layout, question = self._layout, self._question
-        best, ordered = max(merits.values(), default=1.0), dict(merits)
+        best, ordered = max(scores.values(), default=1.0), dict(scores)
         topic = question.whole.mask & ~question.time_words & ~self.in_title
         about: dict[int, tuple[float, int]] = {}  # By place: how much of the topic, and how old.
         for age, release in enumerate(layout.releases):
@@ -249,29 +249,29 @@ class PageRanking:
                 if found := topic & (self._matches[place].mask | self._above[layout.above[place]]):
                     about[place] = sum(importance[at] for at in bits(found)), age
         if about:  # "The latest fix to X" is in the newest release that speaks of X.
-            most = max(worth for worth, _ in about.values())
-            ages = sorted({age for worth, age in about.values() if worth >= 0.9 * most})
-            for place, (worth, age) in about.items():
-                if worth >= 0.9 * most:
+            most = max(weight for weight, _ in about.values())
+            ages = sorted({age for weight, age in about.values() if weight >= 0.9 * most})
+            for place, (weight, age) in about.items():
+                if weight >= 0.9 * most:
                     ordered[place] = 1.6 * best / (1 + 0.3 * ages.index(age))
             return ordered
         for rank, release in enumerate(newest(layout.releases)):
             places = layout.places(release.blocks)[: 2 if rank else None]
             for depth, place in enumerate(places):
                 opening = 1.6 if rank or not depth else 1.3 / (1 + depth / 40)
-                ordered[place] = best * opening * 0.8**rank + 0.2 * merits.get(place, 0)
+                ordered[place] = best * opening * 0.8**rank + 0.2 * scores.get(place, 0)
         return ordered
 
-    def _without_padding(self, merits: dict[int, float]) -> dict[int, float]:
+    def _without_padding(self, scores: dict[int, float]) -> dict[int, float]:
         """Where the best passage is the very entry of an identifier that was asked for, one that
         is silent on it matches only its parts or a word like "default", and is mostly padding."""
-        if not merits:
-            return merits
-        best, concepts = max(merits, key=merits.__getitem__), self._question.matcher.query.concepts
+        if not scores:
+            return scores
+        best, concepts = max(scores, key=scores.__getitem__), self._question.matcher.query.concepts
         name = self._captions[self._layout.passages[best].name]
         identifiers = sum(1 << at for at in name.strengths if concepts[at].compound)
-        floor = ELSEWHERE_FLOOR * merits[best] * bool(identifiers)
-        return {p: m for p, m in merits.items() if m >= floor or self.nearby[p] & identifiers}
+        floor = ELSEWHERE_FLOOR * scores[best] * bool(identifiers)
+        return {p: m for p, m in scores.items() if m >= floor or self.nearby[p] & identifiers}
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -297,12 +297,12 @@ def _merged(matches: Iterable[Match]) -> Strengths:
     return {at: strength for match in matches for at, strength in match.strengths.items()}
 
 
-def _spill(passages: Sequence[Passage], merits: dict[int, float]) -> dict[int, float]:
+def _spill(passages: Sequence[Passage], scores: dict[int, float]) -> dict[int, float]:
     """An answer often follows, or comes just before, the sentence that has the query's words."""
-    spilled = dict(merits)
-    for place, merit in merits.items():
+    spilled = dict(scores)
+    for place, points in scores.items():
         for near in (place - 1, place + 1):
-            lower = merits.get(near, 0.0)
-            if lower < merit and _adjoins(passages, place, near):
-                spilled[near] = max(spilled.get(near, 0.0), lower + SPILL * (merit - lower))
+            lower = scores.get(near, 0.0)
+            if lower < points and _adjoins(passages, place, near):
+                spilled[near] = max(spilled.get(near, 0.0), lower + SPILL * (points - lower))
     return spilled

@@ -7,7 +7,7 @@ KEPT_S = 1800  # Then HTTP gets another try, since it is far cheaper.
 MAX_HOSTS = 500
 
 
-class FussyHosts:
+class BrowserOnlyHosts:
     """Remembers them for a while, since each refused request makes a site more suspicious."""
 
     def __init__(self) -> None:
