@@ -111,7 +111,7 @@ class Follower:
         aliases: Sequence[str],
         depth: int | None,
     ) -> Trail:
-        """`template` says how pages are fetched. A `depth` of None means only as far as is needed."""
+        """`template` says how pages are fetched. A `depth` of None is as far as is needed."""
         return await _Following(self, template, query, aliases, depth).run(given)
 
 
