@@ -11,6 +11,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from websift_tray import problems
 from websift_tray.system import wording
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -22,6 +23,8 @@ def source_messages() -> list[str]:
     messages = [str(message) for _, _, message, _, _ in found]
     for script in sorted(ROOT.glob("resources/dsh-plugin/page/*.js")):
         messages += _IN_SCRIPTS.findall(script.read_text(encoding="utf-8"))
+    templates = (t for code in sorted(problems.table()) for t in problems.persons_templates(code))
+    messages += [t for t in templates if re.search("[A-Za-z]", problems.SLOT.sub("", t))]
     return list(dict.fromkeys([*messages, *(rule.wording for rule in wording.rules())]))
 
 

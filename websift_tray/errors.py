@@ -17,9 +17,15 @@ WebsiftError
 └── NotRunningError     no app answers on the socket
 """
 
+from websift_tray.problems import Problem
+
 
 class WebsiftError(Exception):
-    """The base of every expected failure. `str(error)` is the whole message."""
+    """The base of every expected failure. It takes a Problem, and `str(error)` is its English."""
+
+    @property
+    def problem(self) -> Problem:
+        return Problem.of(self)
 
 
 class UsageError(WebsiftError):

@@ -12,7 +12,7 @@ REMEDY = "Run packaging/update_locale.py, and translate what is new."
 
 
 def slots(text):
-    return sorted(re.findall(r"\{\w+\}", text))
+    return sorted(re.findall(r"\{\w[^{}]*\}", text))
 
 
 def test_every_message_is_translated_with_the_same_slots():
