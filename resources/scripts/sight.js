@@ -107,7 +107,8 @@ function paperOf(element) {
   const sight = sightOf(element);
   if (sight.paper !== undefined) return sight.paper;
   const own = sight.style.backgroundImage === "none" ? colourOf(sight.style.backgroundColor) : null;
-  return (sight.paper = own?.alpha === 0 ? paperOf(parentOf(element)) : own?.alpha === 1 ? own : null);
+  sight.paper = own?.alpha === 0 ? paperOf(parentOf(element)) : own?.alpha === 1 ? own : null;
+  return sight.paper;
 }
 
 function blends(element, style) {
