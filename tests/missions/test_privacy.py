@@ -75,6 +75,8 @@ async def test_an_older_mission_is_protected_when_opened_and_opens_whole(agent, 
     [
         "<title>Back soon</title><p>We are down for maintenance.</p>",
         article("This page has moved."),
+        article(f"We are down for maintenance.{FILLER * 9}"),
+        article(f"Try one of these.{FILLER * 3}", title="Oops"),
         lambda handler: handler.reply(article("Sorry."), 500),
     ],
 )

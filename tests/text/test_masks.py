@@ -68,6 +68,11 @@ def test_a_secret_goes_to_no_other_host(form):
         masks.restored(form.format(mask), noted, "http://b.test/")
 
 
+def test_in_a_log_a_value_must_look_ordinary_to_stay():
+    shown = masks.masked("/api?x=S3CR-ET-7741&sort=created_at&day=2024-03-05&id=7", strict=True)
+    assert masks.blanked(shown) == "/api?x=***&sort=created_at&day=2024-03-05&id=7"
+
+
 def test_invisible_characters_go_and_those_that_shape_text_stay():
     planted = "fee\u200d\u200c\u200d 2\ufe010\U000e0041 费\u200c用\u3164 😀\U000e0100\U000e0101"
     assert without_invisible(planted) == "fee 20 费用 😀"

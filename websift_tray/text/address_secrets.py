@@ -63,6 +63,7 @@ _PLACEHOLDER = re.compile(
 _ORDINARY = re.compile(r".{,9}|[A-Za-z][a-z]+(?:[-_. ]?[A-Z][a-z]+|[-_. ][a-z]+)*|[A-Z_]+")
 _SOMEBODY = word_set("user username name login")
 _TOKEN_CHARS = re.compile(r"[A-Za-z0-9_+/=.~-]+")
+_ONE_TERM = re.compile(r"(?=.*[A-Za-z])[A-Za-z0-9_+=.~-]+")  # No number, date or path.
 _HEX = re.compile(r"[0-9a-fA-F-]+")
 
 
@@ -135,9 +136,11 @@ def _is_secret(name: str, value: str, strict: bool) -> bool:
         return False
     if kind == "doubtful":
         return strict or (value.isascii() and " " not in value and not _ORDINARY.fullmatch(value))
-    if strict:
-        return kind == "secret" or _looks_random(value, 16, or_hex=kind != "public")
-    return kind == "secret" or (kind != "public" and _looks_random(value, 32))
+    if kind:
+        return kind == "secret" or (strict and _looks_random(value, 16))
+    if strict and _ONE_TERM.fullmatch(value) and not _ORDINARY.fullmatch(value):
+        return True
+    return _looks_random(value, 16 if strict else 32)
 
 
 def _looks_random(value: str, least: int, *, or_hex: bool = False) -> bool:

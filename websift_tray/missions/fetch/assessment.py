@@ -61,7 +61,7 @@ def assess(page: Page, config: Config) -> PageAssessment:
         signals.append(f"cmp-marker:{banner}")
     is_thin = bool(signals)
     if is_thin:
-        signals += [name for name, said in _NOTICES.items() if re.search(said, whole.lower())]
+        signals += notices_in(whole)
     if page.tier != "browser" and document.signals.script_shell:
         signals.append("js_shell")
     if document.format == "html" and weight(document.main_text()) * 5 < weight(whole):
@@ -76,6 +76,10 @@ def assess(page: Page, config: Config) -> PageAssessment:
     suspect = bool(banner or (is_thin and _ABOUT_CONSENT.search(document.all_text())))
     ends, links = chunk_ends(content, config.chunk_chars), _links(document, content)
     return PageAssessment("thin" if is_thin else "full", signals, content, ends, links, suspect)
+
+
+def notices_in(text: str) -> list[str]:
+    return [name for name, said in _NOTICES.items() if re.search(said, text.lower())]
 
 
 def _text(document: Document) -> str:

@@ -9,7 +9,7 @@ from websift_tray.missions.config import Config
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.fetch import fences
 from websift_tray.missions.fetch.allowlist import Allowlist
-from websift_tray.missions.fetch.assessment import PageAssessment
+from websift_tray.missions.fetch.assessment import PageAssessment, notices_in
 from websift_tray.missions.store import artifacts
 from websift_tray.missions.store.ids import new_id, now
 from websift_tray.missions.store.manifest import Fetched, Manifest
@@ -21,6 +21,7 @@ from websift_tray.urls import host_of, page_key
 
 _PLAIN = re.compile(r"(?<!%)(?<!%\w)[A-Za-z0-9]+")  # What no spelling of a URL escapes.
 _FAULTS = frozenset(("truncated", "js_shell"))  # A page with these may still count as full.
+_OPENING_CHARS = 600
 _LEAST_SHARE = 0.5  # Of the stored text. Less is a stub, whatever it says of itself.
 
 
@@ -140,9 +141,16 @@ def _loss(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> str | N
         return None
     before, after = weight(old.content), weight(new.content)
     faults = sorted(_FAULTS.intersection(new.signals).difference(old.signals))
-    if new.quality == "full" and after >= before * (1 if faults else _LEAST_SHARE):
+    # A stand-in may be as long as the page, within the site's usual frame.
+    title, lines = outcome.page.parsed.title, set(new.content.splitlines())
+    notices = set(notices_in(f"{title} {new.content[:_OPENING_CHARS]}"))
+    doubts = sorted(notices.difference(notices_in(f"{old.title} {old.content}")))
+    kept = sum(weight(line) for line in old.content.splitlines() if line in lines)
+    if title != old.title and kept < before * _LEAST_SHARE and after < before:
+        doubts.append("another title and text")
+    if new.quality == "full" and not doubts and after >= before * (1 if faults else _LEAST_SHARE):
         return None
-    signs = ", ".join(new.signals) or "much shorter"
+    signs = ", ".join(dict.fromkeys([*new.signals, *doubts])) or "much shorter"
     return (
         f"The page now looks incomplete ({signs}): {len(new.content)} characters, where "
         f"{len(old.content)} are stored. web_read with fresh shows it, and a new mission stores it."

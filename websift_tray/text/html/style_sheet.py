@@ -79,9 +79,8 @@ class StyleSheet:
             style = _matching(self._concealing, tag, attributes, above) + style
         if not (self._by_name and attributes):
             return style
-        names = [f".{name}" for name in attributes.get("class", "").split()]
-        names.append(f"#{attributes.get('id', '')}")
-        return "".join(self._by_name.get(name, "") for name in names) + style
+        by_class = [self._by_name.get("." + n, "") for n in attributes.get("class", "").split()]
+        return "".join(by_class) + self._by_name.get("#" + attributes.get("id", ""), "") + style
 
     def full_style(self, element: Styled, above: Sequence[Styled]) -> str:
         """With the colours and sizes of all rules."""
@@ -151,7 +150,7 @@ def _steps(selector: str) -> tuple[frozenset[str], ...]:
 
 def _names(tag: str, attributes: Mapping[str, str]) -> frozenset[str]:
     """All that a selector may call the element."""
-    others = tuple(item for item in attributes.items() if item[0] not in _UNIQUE)
+    others = tuple([item for item in attributes.items() if item[0] not in _UNIQUE])
     return _names_of(tag, others)
 
 
