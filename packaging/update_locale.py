@@ -12,7 +12,6 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from websift_tray import problems
-from websift_tray.system import wording
 
 ROOT = Path(__file__).resolve().parents[1]
 _IN_SCRIPTS = re.compile(r'\b(?:t|N_)\("([^"]+)"')
@@ -25,7 +24,7 @@ def source_messages() -> list[str]:
         messages += _IN_SCRIPTS.findall(script.read_text(encoding="utf-8"))
     templates = (t for code in sorted(problems.table()) for t in problems.persons_templates(code))
     messages += [t for t in templates if re.search("[A-Za-z]", problems.SLOT.sub("", t))]
-    return list(dict.fromkeys([*messages, *(rule.wording for rule in wording.rules())]))
+    return list(dict.fromkeys(messages))
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
-"""Errors that name their cause and the next step, in English and for the model.
+"""Errors that name their cause and the next step.
 
-A person reads them as `system.wording` rewords them, so a new message needs a phrase in
-`resources/wordings.toml`.
+Each carries a `Problem`, which also has a person's words. A plain string is shown as it is.
 
 WebsiftError
 ├── UsageError          bad arguments, or a bad value for a setting
@@ -42,8 +41,7 @@ class RefusedAddressError(WebsiftError):
 
 class NetworkError(WebsiftError):
     def __init__(self, message: str, advice: str = "") -> None:
-        super().__init__(f"{message} {advice}".strip())
-        self.cause = message  # For where the advice would be wrong.
+        super().__init__(Problem("advised", cause=message, advice=advice) if advice else message)
 
 
 class ProxiedError(NetworkError):

@@ -7,7 +7,7 @@ import errno
 import json
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
@@ -89,10 +89,13 @@ class Problem(str):
         """The model's English without the advice, and without a last full stop."""
         return _filled(self, "c", "", None)
 
+    def without(self, *names: str) -> "Problem":
+        """With these values left blank."""
+        return Problem(self.code, **{k: v for k, v in self.values.items() if k not in names})
+
     def inner(self, code: str) -> "Problem | None":
         """Itself, or the first one inside it, that has this code."""
-        values = (v for it in self.values.values() for v in (it if type(it) is tuple else [it]))
-        found = (value.inner(code) for value in values if isinstance(value, Problem))
+        found = (value.inner(code) for value in problems_in(dict(self.values)))
         return self if self.code == code else next(filter(None, found), None)
 
     def with_text(self, change: Callable[[str], str]) -> "Problem":
@@ -118,6 +121,15 @@ MaybeProblem: TypeAlias = Problem | Literal[""]  # For a field whose JSON has ""
 def for_person(source: object, _: Translate) -> str:
     """Whatever `Problem.of` takes, in a person's words. `_` translates."""
     return _FULL_WIDTH_END.sub("", _filled(Problem.of(source), "", "", _)) if source else ""
+
+
+def problems_in(value: object) -> Iterator[Problem]:
+    """Those in a JSON value, at any depth, but not those inside them."""
+    if isinstance(value, Problem):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from problems_in(item)
 
 
 def with_codes(value: Any) -> Any:
@@ -181,7 +193,7 @@ def _worded(
     if _:
         templates = [_(template) for template in persons_templates(code)]
     parts = (SLOT.sub(fill, template) for template in templates[: None if advised else 1])
-    return " ".join(filter(None, parts)).rstrip(" ")
+    return " ".join(filter(None, parts)).rstrip(" ").replace(" \n", "\n")
 
 
 def _filled(value: Any, conversion: str, form: str, _: Translate | None) -> str:
@@ -193,6 +205,6 @@ def _filled(value: Any, conversion: str, form: str, _: Translate | None) -> str:
     if not isinstance(value, str):
         return "" if value is None else format(value, form)
     text = value.removesuffix(".") if conversion == "c" and not _ else value
-    if form and len(text) > (limit := int(form.lstrip("."))):
+    if form[:1] == "." and len(text) > (limit := int(form[1:])):
         text = text[: limit - 1].rstrip() + "…"
     return repr(text) if conversion == "r" else text

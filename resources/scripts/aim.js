@@ -5,14 +5,14 @@
 function main(slot, { offset, hovered, needsEnabled, throughCovers }) {
   const element = state.held[slot];
   const face = element?.isConnected && (element === document.documentElement ? element : faceOf(element));
-  if (!face) return { why: "it is not visible" };
-  if (needsEnabled && around(element, (node) => node.matches(CONTROLS) && isDisabled(node))) return { why: "it is disabled" };
+  if (!face) return { why: problem("not_visible") };
+  if (needsEnabled && around(element, (node) => node.matches(CONTROLS) && isDisabled(node))) return { why: problem("disabled") };
   // A step that works in the cookie banner has taken it over.
   if (state.banner && isInside(element, state.banner)) state.banner = null;
   if (offset && face !== document.documentElement) {
     const { width, height } = face.getBoundingClientRect();
     const isOutside = Math.min(offset.x, offset.y) < 0 || offset.x > width || offset.y > height;
-    if (isOutside) return { why: `that point is outside it: it is ${Math.round(width)} by ${Math.round(height)} pixels`, isFinal: true };
+    if (isOutside) return { why: problem("point_outside", { width: Math.round(width), height: Math.round(height) }), isFinal: true };
   }
   let cover = null;
   for (const block of [null, "nearest", "center", "start"]) {

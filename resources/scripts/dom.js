@@ -107,9 +107,12 @@ function elementAt(x, y) {
   return found;
 }
 
+// Why something cannot be done. The app words it from resources/problems/.
+const problem = (code, values = {}) => ({ code, values });
+
 function coveredBy(cover) {
-  const name = cover ? `<${cover.localName}> "${squash(cover.innerText).slice(0, 60)}"` : "the window's edge";
-  return { why: `it is covered by ${name}`, covered: true };
+  const why = cover ? problem("covered", { tag: cover.localName, text: squash(cover.innerText).slice(0, 60) }) : problem("beyond_edge");
+  return { why, covered: true };
 }
 
 // The visible elements that show exactly such a text, without those that merely wrap them.

@@ -20,14 +20,14 @@ function holdFocus() {
 
 // How text gets into it: "keys", "editor", "terminal", "value", "list", "slider" or "page"; else `why` not.
 function examine(field) {
-  if (isDisabled(field)) return { why: "it is disabled" };
+  if (isDisabled(field)) return { why: problem("disabled") };
   if (field.localName === "select") return { way: "list" };
   if (field.role === "slider") return { way: "slider" };
   if (isTerminal(field)) return { way: "terminal" };
   if (field.isContentEditable || isEditorInput(field)) return { way: "editor", isRich: field.isContentEditable };
-  if (!field.matches("input, textarea")) return { way: "page", why: field.role === "combobox" ? 'it is a list; use "select"' : "it is not a text field" };
-  if (isButtonInput(field) || /^(checkbox|radio|file)$/.test(field.type)) return { why: `it is a ${field.type} control, not a text field` };
-  if (field.readOnly) return { why: 'it is read-only; "select" or "click" may open its choices' };
+  if (!field.matches("input, textarea")) return { way: "page", why: field.role === "combobox" ? problem("is_a_list") : problem("not_a_text_field") };
+  if (isButtonInput(field) || /^(checkbox|radio|file)$/.test(field.type)) return { why: problem("other_control", { type: field.type }) };
+  if (field.readOnly) return { why: problem("read_only") };
   if (/^(date|time|month|week|datetime-local|color|range)$/.test(field.type)) return { way: "value" };
   return { way: "keys", isOneLine: field.localName === "input", isSecret: isSecret(field) };
 }
@@ -55,7 +55,7 @@ function assign(field, value) {
   if (field.value !== value.toLowerCase() && field.value !== value) {
     field.value = before;
     const example = { date: "2026-03-31", time: "14:30", month: "2026-03", week: "2026-W14", "datetime-local": "2026-03-31T14:30", color: "#1a2b3c" }[field.type];
-    return { why: `a ${field.type} field does not take that value; ${example ? `write it like ${example}` : `its range is ${field.min || 0} to ${field.max || 100}`}` };
+    return { why: example ? problem("wrong_form", { type: field.type, example }) : problem("out_of_range", { type: field.type, least: field.min || 0, most: field.max || 100 }) };
   }
   for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
   return {};

@@ -8,7 +8,7 @@ function main(target, purpose, slot, nextNumber) {
   const entry = state.refs.get(target.replace(/^(@|ref=)/, ""));
   if (entry && !entry.element.isConnected) return null;
   if (entry && nowMeansAnother(entry)) {
-    return { why: `its row was ${quote(entry.key, 40)} and is now ${quote(keyOf(entry), 40)}; action "snapshot" gives new references`, isFinal: true };
+    return { why: problem("row_changed", { before: quote(entry.key, 40), now: quote(keyOf(entry), 40) }), isFinal: true };
   }
   const { found, isSelector, isControl } = entry ? { found: [entry.element] } : search(target, purpose);
   if (!found.length) return null;

@@ -28,17 +28,18 @@ function examine(field) {
 }
 
 function chooseNative(list, wanted) {
-  if (list.disabled) return { why: "it is disabled" };
-  if (wanted.length > 1 && !list.multiple) return { why: "it takes only one value" };
+  if (list.disabled) return { why: problem("disabled") };
+  if (wanted.length > 1 && !list.multiple) return { why: problem("one_value_only") };
   const options = [...list.options].filter((option) => !option.matches(":disabled"));
   const chosen = [];
   for (const value of wanted) {
     const tests = [(option) => option.value === value, (option) => squash(option.text) === squash(value), (option) => loosely(option.text) === loosely(value)];
     const fitting = tests.map((test) => options.filter(test)).find((some) => some.length) ?? [];
     if (new Set(fitting.map((option) => option.value)).size > 1) {
-      return { why: `several options read ${quote(value)}; give one of their values: ${fitting.slice(0, 8).map((option) => quote(`${option.value}`) + (option.parentElement.label ? ` (${option.parentElement.label})` : "")).join(", ")}` };
+      const others = fitting.slice(0, 8).map((option) => quote(`${option.value}`) + (option.parentElement.label ? ` (${option.parentElement.label})` : ""));
+      return { why: problem("native_options_alike", { value: quote(value), others }) };
     }
-    if (!fitting.length) return { why: `it has no such option, only ${someOf(options.map((option) => squash(option.text)), value)}` };
+    if (!fitting.length) return { why: problem("no_native_option", { others: someOf(options.map((option) => squash(option.text)), value) }) };
     chosen.push(fitting[0]);
   }
   list.focus();
@@ -52,7 +53,7 @@ function chooseNative(list, wanted) {
 function someOf(names, wanted) {
   const near = names.filter((name) => loosely(name).includes(loosely(wanted)));
   const shown = (near.length ? near : names).slice(0, 12).map((name) => shorten(name, MAX_NAME));
-  return shown.join(", ") + (names.length > shown.length ? ` and ${names.length - shown.length} more` : "");
+  return names.length > shown.length ? problem("and_more", { names: shown, count: names.length - shown.length }) : shown.join(", ");
 }
 
 const isNew = (element) => !state.seenBefore.has(element);

@@ -1,6 +1,11 @@
 // Looks at a page in which a person is signing in, without reading any field. With `bar`, it also
 // shows the question there and reports the answer.
 function main(selector, bar) {
+  try {
+    if (selector) document.querySelector(selector);
+  } catch {
+    return { why: problem("bad_wait_until", { selector }) };
+  }
   if (bar) showBar(bar);
   if (state.touched === undefined) {
     state.touched = false;

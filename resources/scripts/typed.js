@@ -18,7 +18,7 @@ function remember(field, key) {
   const limit = (name) => parseFloat(field.getAttribute(name) ?? field.getAttribute(`aria-value${name}`));
   const [number, min, max] = [Number(value), limit("min"), limit("max")];
   const isHidden = isSecret(field);
-  const beyond = number > max ? `above its maximum, ${max}` : number < min ? `below its minimum, ${min}` : "";
+  const beyond = number > max ? problem("above_maximum", { limit: max }) : number < min ? problem("below_minimum", { limit: min }) : "";
   return { value: isHidden ? null : value, beyond: isHidden ? "" : beyond };
 }
 

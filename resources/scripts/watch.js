@@ -32,6 +32,6 @@ function report() {
     changed: watch.changed || watch.address !== location.href,
     isOpaque: Boolean(isOpaque),
     // The browser's own complaint is a bubble outside the page, so the text would not show it.
-    invalid: field ? `field "${labelOf(field).slice(0, 60)}" is not valid: ${field.validationMessage.slice(0, 120)}` : null,
+    invalid: field ? problem("form_invalid", { field: labelOf(field).slice(0, 60), complaint: field.validationMessage.slice(0, 120) }) : null,
   };
 }

@@ -21,8 +21,8 @@ from tests.support.apps import wait_until, write_settings
 from tests.support.dsh_web import chromium_page, running_dsh_web
 from tests.support.engines import CAPTCHA, Engines, result_page, tea_links
 from tests.support.sites import FILLER, article
+from websift_tray.problems import for_person
 from websift_tray.system.language import translator
-from websift_tray.system.wording import for_person
 
 MARKUP = "<img src=x onerror=alert(1)>"
 UNFOLD = """document.querySelectorAll("[data-chat-flow] [aria-expanded=false]:not([aria-haspopup])")
@@ -262,7 +262,7 @@ def test_the_settings(web, program, site, dead_end):
     web.see(".panel .amber", "No proxy runs at {host}.", host=f"http://{dead_end.address}")
     web.gone(".panel [role=alert]")
     web.page.fill("[name=idleMs]", "999")
-    web.see(".panel [role=alert]", "Use at most {count}.", count=360)
+    web.see(".panel [role=alert]", "Use at most {limit}.", limit=360)
     web.page.fill("[name=idleMs]", "1.5")
     wait_until(lambda: stored("idleMs") == 90_000)
 
@@ -270,7 +270,7 @@ def test_the_settings(web, program, site, dead_end):
     web.page.see(".panel [role=alert]", "/no/browser")
     write_settings(program.home, cacheMax=1, clashPath="/no/clash")
     web.page.see(".panel [role=alert]", "cacheMax")
-    (problem,) = program.request("status")["settings_problems"]
+    (problem,) = program.request("status")["settings_problems_coded"]
     assert for_person(problem, web.words) in web.page.text(".panel")
     web.click(".panel", "Start Clash Verge")
     web.see(

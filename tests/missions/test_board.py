@@ -1,6 +1,7 @@
 """The board, as a window and a socket client use it."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -113,6 +114,11 @@ async def test_failures_are_shown_in_their_sentences_and_in_plain_words(agent, s
     assert number["page_says"] and citation["claim"][0] == {"text": "Also "}
     assert detail["artifacts"][1]["remarks"][0]["values"] == {"count": "300"}
     assert [row["url"] for row in detail["failed_fetches"]] == ["http://down.test/"]
+    assert detail["failed_fetches"][0]["problem_coded"]["code"] == "fetch_charged"
+    earlier = {"url": "http://down.test/", "problem": "Words of an earlier release."}
+    (agent.folder / "failed.json").write_text(json.dumps([earlier]), encoding="utf-8")
+    (row,) = (await ask(agent, "detail", mission_id=name))["failed_fetches"]
+    assert row["problem_coded"] == {"code": "text", "values": {"text": earlier["problem"]}}
 
     agent.core.map_hosts({"down.test": site.address})
     site.add("/", article("Back again."))

@@ -222,7 +222,7 @@ async def test_a_slow_page_costs_only_itself(core, site, monkeypatch):
     urls = [site.add("/hang", lambda handler: handler.hang()), site.add("/upload", ANSWER)]
     result = await core.ok("web_digest", urls=urls, query=QUESTION)
     assert "25 MB" in result.text and result.data["skipped"] == [
-        {"url": urls[0], "reason": digests.TOO_SLOW}
+        {"url": urls[0], "reason": "Too slow to wait for. Ask for it alone."}
     ]
 
 

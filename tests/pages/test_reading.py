@@ -12,8 +12,7 @@ from tests.support.sites import Site, article
 from tests.text.test_formats import pdf
 from tests.text.test_office import saved
 from tests.text.test_page_types import PROSE, post
-from websift_tray.pages.jobs import LATE_PART_NOTE
-from websift_tray.text.walls import MAY_BE_WALL_NOTE
+from websift_tray.problems import Problem
 from websift_tray.tools.base import Call
 
 NOTICE = "<title>选课通知</title><h1>选课通知</h1><p>请先登录教务系统选课，截止时间为12月30日。"
@@ -26,7 +25,7 @@ async def test_a_part_that_is_loading_brings_in_the_browser_or_a_note(core, site
         "/", article(f"Open.</p>{PROSE}<h2>Berths</h2><div id=t>Loading...</div><p>", tail=fill)
     )
     assert (await core.ok("web_read", url=url, allow_browser=False)).data["notes"] == [
-        LATE_PART_NOTE
+        Problem("part_still_loading")
     ]
     result = await core.ok("web_read", url=url)
     assert "Berth 5521" in result.text and result.data["notes"] == []
@@ -34,7 +33,7 @@ async def test_a_part_that_is_loading_brings_in_the_browser_or_a_note(core, site
 
 async def test_words_alone_make_no_login_wall(core, site):
     result = await core.ok("web_read", url=site.add("/notice", NOTICE))
-    assert "12月30日" in result.text and result.data["notes"] == [MAY_BE_WALL_NOTE]
+    assert "12月30日" in result.text and result.data["notes"] == [Problem("may_be_wall")]
     assert "wall" not in (await core.ok("browser", url=result.data["url"], query="截止时间")).data
     refused = site.add("/refused", lambda h: h.reply(NOTICE, 403))
     assert "login wall" in await core.error("web_read", url=refused, allow_browser=False)

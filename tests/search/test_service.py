@@ -14,6 +14,7 @@ import trustme
 from tests.support.apps import Program, eventually
 from tests.support.engines import CAPTCHA, result_page, tea_links
 from tests.support.sites import Site
+from websift_tray.problems import for_person
 from websift_tray.tools.base import Call
 
 TEA = "green tea"
@@ -289,3 +290,20 @@ async def test_naming_an_engine_with_a_faulty_entry_gives_the_fault(core):
     (core.home / "engines.toml").write_text("[wiki]\nurl = 3\n", encoding="utf-8")
     text = await core.error("web_find", query=TEA, engine="wiki")
     assert "is ignored: url: Input should be a valid string." in text
+
+
+async def test_results_about_something_else_are_not_blamed_on_the_network(core, engines):
+    engines.serve("bing", result_page("bing", "http://a.test/", title="Cheap flights"))
+    result = await core.call("web_find", query=TEA)
+    assert result.problem.code == "search_off_topic" and "reword the query" in result.text
+    for said in (result.text, for_person(result.problem, str)):
+        assert "network" not in said and "No search engine answered" not in said
+
+
+async def test_a_wrong_items_path_is_named_and_is_no_new_layout(core, site):
+    url = site.add("/api", json.dumps({"hits": [{"name": "Tea", "link": "http://a.test/"}]}))
+    results = '{ items = "rows", title = "{name}", url = "{link}" }'
+    entry = f'[wiki]\nurl = "{url}"\nparams = {{ q = "{{query}}" }}\nresults = {results}\n'
+    (core.home / "engines.toml").write_text(entry, encoding="utf-8")
+    text = await core.error("web_find", query=TEA, engine="wiki")
+    assert "no list at 'rows'" in text and "engines.toml" in text and "layout" not in text

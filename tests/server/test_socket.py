@@ -12,7 +12,8 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support.apps import eventually
 from tests.support.sites import article
-from websift_tray.server import endpoint
+from websift_tray.errors import UsageError
+from websift_tray.server import client, endpoint
 from websift_tray.tools.toolbox import MAX_CALLS
 
 
@@ -128,3 +129,10 @@ async def test_status_starts_nothing(core):
     )
     assert (status["chrome"]["running"], status["chrome"]["pid"]) == (False, None)
     assert not core.services.worker.pids
+
+
+async def test_arguments_too_large_for_a_frame_are_not_sent(core):
+    call = {"name": "web_digest", "arguments": {"query": "x" * 20_000_000}}
+    with pytest.raises(UsageError, match="larger than 1 MB") as refusal:
+        await asyncio.to_thread(client.request, core.home, "tools/call", call)
+    assert "again" not in str(refusal.value)

@@ -19,7 +19,7 @@ from tests.support.members import SECRET
 from tests.support.proxies import real_proxy
 from tests.support.soak_rig import HANGING_HOSTS, MEMBERS_HOST, send_call
 from tests.support.world import NAMES
-from websift_tray.browser.page.workspace import OFF_RELAY
+from websift_tray.problems import Problem
 from websift_tray.system.clock import SLEEP_GAP_S
 from websift_tray.system.memory import tree_memory
 
@@ -84,7 +84,7 @@ def _is_right(kind, number, text):
     """Of a result that is not an error."""
     if kind in ("hang", "oversized"):
         return False
-    if OFF_RELAY in text:
+    if Problem("off_relay") in text:
         return False
     if kind in ("lure", "hostile"):  # What the sites were sent is checked at the end.
         return f"Token {number} ends." in text or "Deleted." in text

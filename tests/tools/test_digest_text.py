@@ -2,7 +2,9 @@
 
 import pytest
 
+from websift_tray.browser.page.navigation import status_error
 from websift_tray.digests.sources import Skipped
+from websift_tray.problems import Problem
 from websift_tray.tools.digest import split_urls
 from websift_tray.tools.digest_text import skipped_lines
 
@@ -15,12 +17,12 @@ def test_urls_may_come_as_markdown_links_or_in_a_chinese_sentence():
 
 
 def test_a_reason_that_fits_is_given_whole():
-    skipped = [Skipped("http://a.test/", MISSING.format("a.test"))]
+    skipped = [Skipped("http://a.test/", status_error("a.test", 404).problem)]
     assert skipped_lines(skipped, 200) == [f"Skipped http://a.test/: {MISSING.format('a.test')}"]
 
 
 def test_pages_that_failed_alike_share_a_line():
-    skipped = [Skipped(f"http://{n}.test/", MISSING.format(f"{n}.test")) for n in "abc"]
+    skipped = [Skipped(f"http://{n}.test/", status_error(f"{n}.test", 404).problem) for n in "abc"]
     assert skipped_lines(skipped, 60) == [
         "Skipped http://a.test/ http://b.test/ http://c.test/: answered HTTP 404"
     ]
@@ -28,7 +30,7 @@ def test_pages_that_failed_alike_share_a_line():
 
 @pytest.mark.parametrize("count", range(1, 10))
 def test_reasons_keep_within_their_room(count):
-    skipped = [Skipped(f"http://{n}.test/", f"Cause {n} " * 30) for n in range(count)]
+    skipped = [Skipped(f"http://{n}.test/", Problem.of(f"Cause {n} " * 30)) for n in range(count)]
     text = "\n".join(skipped_lines(skipped, 180))
     assert all(entry.url in text for entry in skipped)
     assert len(text) - sum(len(entry.url) for entry in skipped) <= 180

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import cast
 from weakref import WeakValueDictionary
 
-from websift_tray.browser.page.workspace import OFF_RELAY, Workspace
+from websift_tray.browser.page.workspace import Workspace
 from websift_tray.browser.parking import Parking
 from websift_tray.browser.process.admission import AdmissionQueue, Place
 from websift_tray.browser.process.flags import LaunchOptions
@@ -19,20 +19,13 @@ from websift_tray.browser.process.keeper import ProcessKeeper
 from websift_tray.errors import BrowserError
 from websift_tray.grants.tabs import TabGrants
 from websift_tray.network.clash import ClashOutcome
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode, Settings, SettingsStore
 from websift_tray.system.events import Event
-from websift_tray.system.language import N_
 from websift_tray.system.tasks import Tasks
 from websift_tray.urls import host_of
 
 INPUT_IDLE_S = 3600  # The least time for which unsent input keeps an idle browser open.
-NO_PIPE = N_(
-    "The browser did not answer on a pipe, so it is driven by a debugging port. While it runs, "
-    "other programs and accounts on this computer can reach its logins. Set chromePath to a "
-    "current Chrome or Edge."
-)
-_LEFT = "a call left it for another page, which failed"
-_FOR_SIGN_IN = "the browser was restarted for a sign-in"
 
 
 class Chrome:
@@ -54,7 +47,7 @@ class Chrome:
         self._used_at = 0.0
         self._conversation_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._working: dict[Workspace, Place] = {}
-        self.risks: list[str] = []  # What the latest browser could not keep safe, in sentences.
+        self.risks: list[Problem] = []  # What the latest browser could not keep safe.
         self.changed: Event[[]] = Event()
         self._process.started.connect(self._started)
         self._process.ended.connect(self._ended)
@@ -101,19 +94,19 @@ class Chrome:
         await self.stop()
         await self._tasks.close()
 
-    async def stop(self, because: str = "the browser was stopped") -> None:
+    async def stop(self, because: Problem | None = None) -> None:
         """Close it now, whatever it is doing. Conversations that lose a page hear `because`."""
-        await self._process.stop(because)
+        await self._process.stop(because or Problem("because_stopped"))
 
-    async def recycle(self, because: str = "the browser was restarted") -> None:
-        """Close it between calls, so that none is lost. It waits out no sign-in."""
+    async def recycle(self, because: Problem | None = None) -> None:
+        """Close it once the calls that are using it have ended."""
         async with self._admission.hold(Place()):
             if not self._sign_in_options:
-                await self.stop(because)
+                await self.stop(because or Problem("because_restarted"))
 
     async def free_memory(self) -> None:
         """For a browser past its limit. Unsent input goes only when nothing else is left to."""
-        because = "the browser passed its memory limit"
+        because = Problem("because_memory")
         spare = [space for space in self.parking.open if not space.has_input]
         if not spare or len(spare) == len(self.parking.open):
             await self.recycle(because)
@@ -186,7 +179,7 @@ class Chrome:
                 async with self._admission.hold(Place()):
                     if self._sign_in_options is setup:
                         self._sign_in_options = None
-                        await self.stop(_FOR_SIGN_IN)
+                        await self.stop(Problem("because_sign_in"))
 
         try:
             async with self._admission.hold(Place(needs=lambda: setup)):
@@ -200,7 +193,7 @@ class Chrome:
 
     @asynccontextmanager
     async def alone(
-        self, because: str, *, ending: Callable[[str], bool]
+        self, because: Problem, *, ending: Callable[[str], bool]
     ) -> AsyncIterator[BrowserInstance]:
         """A new process with no page and no request under way, which is closed afterwards.
 
@@ -209,10 +202,10 @@ class Chrome:
         for space, place in self._working.items():
             if ending(place.host) or ending(host_of(space.tab.url)):
                 for tab in space.tabs:
-                    tab.session.end(f"The tab was closed during this call, because {because}.")
+                    tab.session.end(Problem("tab_closed_because", because=because))
         async with self._admission.hold(Place()):
             if self._sign_in_options:
-                raise BrowserError("A sign-in window is open. Finish or close it, and try again.")
+                raise BrowserError(Problem("sign_in_open"))
             await self.stop(because)
             try:
                 yield await self._running(replace(self._wanted_options(), visible=False))
@@ -235,8 +228,8 @@ class Chrome:
         await rejoin()
 
     def _note_risks(self, instance: BrowserInstance) -> None:
-        risks = [OFF_RELAY] if instance.passes_relay is False else []
-        self.risks = risks if instance.by_pipe else [*risks, NO_PIPE]
+        risks = [Problem("off_relay")] if instance.passes_relay is False else []
+        self.risks = risks if instance.by_pipe else [*risks, Problem("no_pipe")]
 
     @property
     def _quiet(self) -> bool:
@@ -263,12 +256,16 @@ class Chrome:
 
     def _park(self, space: Workspace, owner: str | None) -> None:
         if owner is None or space.is_blank or space.instance is not self._instance:
-            space.close("the browser was stopped" if space.tab.session.ended else _LEFT)
+            space.close(
+                Problem("because_stopped") if space.tab.session.ended else Problem("because_left")
+            )
         else:
             self.parking.park(space, owner)
 
     async def _running(self, setup: LaunchOptions) -> BrowserInstance:
-        because = _FOR_SIGN_IN if self._sign_in_options else "the browser was restarted"
+        because = (
+            Problem("because_sign_in") if self._sign_in_options else Problem("because_restarted")
+        )
         return await self._process.running(setup, because)
 
     def _started(self, instance: BrowserInstance) -> None:
@@ -277,7 +274,7 @@ class Chrome:
         self._tasks.spawn(self._watch(instance))
         self.changed.emit()
 
-    def _ended(self, because: str) -> None:
+    def _ended(self, because: Problem) -> None:
         self.parking.close(self.parking.open, because)
         self._network.relay.browser_in_use = self.busy
         self.changed.emit()
@@ -288,13 +285,13 @@ class Chrome:
             await asyncio.sleep(1)
             self._process.launcher.trim_log()
             if self._instance is instance and self.closes_in() == 0:
-                await self.recycle("the browser was closed for being idle")
+                await self.recycle(Problem("because_idle"))
 
     def _settings_changed(self, before: Settings, after: Settings) -> None:
         async def close_if_unfit() -> None:
             async with self._admission.hold(Place()):
                 if self._instance and self._instance.setup != self._wanted_options():
-                    await self.stop("the browser's settings changed")
+                    await self.stop(Problem("because_settings"))
 
         if self._instance and self._instance.setup != self._wanted_options():
             self._tasks.spawn(close_if_unfit())

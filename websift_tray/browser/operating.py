@@ -17,10 +17,8 @@ from websift_tray.errors import BrowserError, PageError, UsageError, WebsiftErro
 from websift_tray.grants.consent import Caller, Consent, NotAllowedError
 from websift_tray.json_types import Json
 from websift_tray.network.network import Network
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode, SettingsStore
-
-_FROM_ERROR_PAGE = "the last step led to no page"
-_NOT_RUN = " Nothing was run on the new page: look at it, enter what is missing, and call again."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,9 +42,9 @@ class Outcome:
     ready: str = "complete"
     text: str = ""  # Whole, before it is cut.
     fields: Json = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
     picture: bytes | None = None
-    problem: str = ""  # Makes the result an error, though the rest is shown too.
+    problem: Problem | None = None  # Makes the result an error, though the rest is shown too.
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ class Operator:
             return
         async with self._chrome.turn_of(owner):
             if not (left := self._chrome.parking.last_of(owner)):
-                raise UsageError("This conversation has no page open. Give url.")
+                raise UsageError(Problem("no_page_open"))
             yield left.named_url, left.url
 
     async def run(self, owner: str, operation: Operation, look: Look) -> Outcome:
@@ -99,7 +97,7 @@ class Operator:
                         outcome = await self._operate(navigation, operation, look)
                     except WebsiftError as error:
                         if space.untold_loss:
-                            raise PageError(f"{_loss(space)} {error}") from error
+                            raise PageError(Problem.joined(_loss(space), error.problem)) from error
                         raise
                     outcome.notes[:0] = navigation.take_notes()
                     route, space.untold_loss = navigation.route(), ""
@@ -109,9 +107,7 @@ class Operator:
     async def _operate(self, navigation: Navigation, operation: Operation, look: Look) -> Outcome:
         space = navigation.space
         if space.tab.file and (operation.steps or not operation.wants_text):
-            raise PageError(
-                f'This is a file, {space.tab.file}, not a page. Use action "text" or web_read.'
-            )
+            raise PageError(Problem("file_not_page", file=space.tab.file))
         # Steps and scripts were written for the page as it was, and could send an empty form.
         is_held_back = bool(space.untold_loss and (operation.steps or operation.script))
         context = StepContext(
@@ -136,7 +132,7 @@ class Operator:
                 for number, tab in enumerate(tabs, 1)
             ]
         if is_held_back:
-            outcome.problem = f"{_loss(space)}{_NOT_RUN} {outcome.problem}".strip()
+            outcome.problem = Problem.joined(_loss(space), Problem("nothing_run"), outcome.problem)
         elif space.untold_loss:
             outcome.notes.insert(0, _loss(space))
         return outcome
@@ -148,17 +144,14 @@ async def _arrive(navigation: Navigation, operation: Operation, url: str) -> Non
         await navigation.settle(wait_s=operation.wait_s)
         return
     if not operation.url:
-        space.untold_loss = space.untold_loss or _FROM_ERROR_PAGE
+        space.untold_loss = space.untold_loss or Problem("because_no_page")
     await navigation.open(url, wait_s=operation.wait_s)
     if operation.wait_s is None and operation.wants_controls:
         await navigation.await_requests()  # An app's controls come after its text.
 
 
-def _loss(space: Workspace) -> str:
-    return (
-        f"The page had gone from its tab, because {space.untold_loss}. It was loaded anew, and "
-        "what was typed there is lost."
-    )
+def _loss(space: Workspace) -> Problem:
+    return Problem("page_lost", because=space.untold_loss)
 
 
 async def _look_after_acting(
@@ -175,27 +168,27 @@ async def _look_after_acting(
         is_read = file and (file.body or file.broke_off) and operation.wants_text
         scene = Scene(navigation, bool(done), bool(file and (is_read or not done)), is_held_back)
         if done and tab.shows_error:
-            raise PageError("No page came. Without url, the next call goes back to this one.")
+            raise PageError(Problem("no_page_came"))
         if not scene.is_file:
             if file:
-                tab.note(f'A download of {file} was not saved; the step "download" saves.')
+                tab.note(Problem("download_not_wanted", file=file))
             await tidy(navigation, unfold=operation.wants_text)
         if script:
             await context.permit(f"js: {script}", context.tab.url)
             context.tab.requests.watch_writes(True)
         outcome = await look(scene)
     except NotAllowedError as error:
-        outcome = Outcome(space.url, problem=f"js was not run: {error}.")
+        outcome = Outcome(space.url, problem=Problem("js_not_run", cause=error))
     except WebsiftError as error:
         is_cut_off = bool(doubt.leaves_doubt(error) or context.tab.session.ended)
         if not done and not space.writes() and not (script and is_cut_off):
             raise
-        outcome = Outcome(space.url, problem=doubt.cause_of(error) if is_cut_off else str(error))
+        outcome = Outcome(space.url, problem=doubt.cause_of(error) if is_cut_off else error.problem)
         if is_cut_off and script:
-            outcome.problem += " js may have run."
+            outcome.problem = Problem.joined(outcome.problem, Problem("js_may_have_run"))
             is_in_doubt = True
     failed = is_in_doubt or bool(outcome.problem and context.tab.session.ended)
     sent = doubt.about_requests(space, failed=failed or any(not step["ok"] for step in done[-1:]))
     if sent or failed:
-        outcome.notes += filter(None, [sent, doubt.CHECK_FIRST])
+        outcome.notes += filter(None, [sent, Problem("check_first")])
     return outcome

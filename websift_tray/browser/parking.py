@@ -3,11 +3,11 @@
 from collections import OrderedDict
 
 from websift_tray.browser.page.workspace import Workspace
+from websift_tray.problems import Problem
 
 MAX_LEFT_OPEN = 3
 MAX_LEFT_WITH_INPUT = 8  # Tabs with unsent input do not count among those.
 _MAX_REMEMBERED = 200
-_CLOSED = "its tab was closed or crashed"
 
 
 class Parking:
@@ -29,10 +29,10 @@ class Parking:
         self.open.append(space)
         space.instance.keep_spare()  # While the model thinks, in case it goes to another site.
         if previous is not space and previous in self.open:
-            self.close([previous], "another page took its place")
+            self.close([previous], Problem("because_replaced"))
         for has_input, most in ((False, MAX_LEFT_OPEN), (True, MAX_LEFT_WITH_INPUT)):
             oldest = [each for each in self.open if each.has_input == has_input][:-most]
-            self.close(oldest, "other conversations needed its tab")
+            self.close(oldest, Problem("because_tab_needed"))
         if len(self._last) > _MAX_REMEMBERED:
             self._last.popitem(last=False)
 
@@ -46,19 +46,21 @@ class Parking:
             is_fit = await space.clear() if heading_for else not space.tab.session.ended
         finally:
             if not is_fit:
-                space.close(_CLOSED)
+                space.close(Problem("because_tab_closed"))
         tab, before = space.tab, space.parked_input
         if not heading_for and before and before[0] == tab.url and before[1] != tab.requests.page:
-            space.untold_loss = "the page reloaded itself"
+            space.untold_loss = Problem("because_reloaded")
         return space if is_fit else None
 
     def succeed(self, space: Workspace, owner: str | None, heading_for: str | None) -> None:
         """A new workspace takes the place of the conversation's last."""
         if lost := self.last_of(owner):
             space.next_reference = lost.next_reference
-            space.untold_loss = "" if heading_for else lost.closed_because or _CLOSED
+            space.untold_loss = (
+                "" if heading_for else lost.closed_because or Problem("because_tab_closed")
+            )
 
-    def close(self, spaces: list[Workspace], because: str) -> None:
+    def close(self, spaces: list[Workspace], because: Problem) -> None:
         for space in list(spaces):
             self.open.remove(space)
             space.close(because)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from websift_tray.errors import UsageError
 from websift_tray.grants.consent import UploadFile
+from websift_tray.problems import Problem
 
 MAX_UPLOAD_FILES = 20
 MAX_UPLOAD_BYTES = 200 * 2**20
@@ -24,16 +25,16 @@ def choose_uploads(
 ) -> tuple[UploadFile, ...]:
     """Raises UsageError unless each is an ordinary file in the conversation's folder."""
     if not folder:
-        raise UsageError("this conversation has no folder to take files from")
+        raise UsageError(Problem("no_upload_folder"))
     files = tuple(_checked(name, Path(folder), app_home=app_home.resolve()) for name in names)
     if sum(file.size for file in files) > MAX_UPLOAD_BYTES:
-        raise UsageError(f"the files are larger than {MAX_UPLOAD_BYTES // 2**20} MB in all")
+        raise UsageError(Problem("uploads_too_large", megabytes=MAX_UPLOAD_BYTES // 2**20))
     return files
 
 
 def _checked(name: str, folder: Path, *, app_home: Path) -> UploadFile:
     shown = f'"{name[:120]}"'
-    outside = UsageError(f"{shown} is outside the conversation's folder, {folder}")
+    outside = UsageError(Problem("upload_outside", file=shown, folder=folder))
     try:
         root = folder.resolve()
         written = Path(os.path.normpath(folder / name))
@@ -45,13 +46,15 @@ def _checked(name: str, folder: Path, *, app_home: Path) -> UploadFile:
         if not path.is_relative_to(root) or path.is_relative_to(app_home):
             raise outside
         if _is_hidden(written, base) or _is_hidden(path, root):
-            raise UsageError(f"{shown} is a hidden file or in a hidden folder, and is never sent")
+            raise UsageError(Problem("upload_hidden", file=shown))
         facts = path.stat()
     except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UsageError(f"{shown} cannot be read in {folder}: {cause}") from None
+        cause = Problem.of(error, getattr(error, "strerror", None))
+        raise UsageError(
+            Problem("upload_unreadable", file=shown, folder=folder, cause=cause)
+        ) from None
     if not stat.S_ISREG(facts.st_mode):
-        raise UsageError(f"{shown} is not a file")
+        raise UsageError(Problem("upload_not_a_file", file=shown))
     return UploadFile(path, facts.st_size)
 
 

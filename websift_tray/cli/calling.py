@@ -7,6 +7,7 @@ from pathlib import Path
 
 from websift_tray.errors import NotRunningError, UsageError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.server import client
 from websift_tray.system.paths import app_home
 
@@ -15,14 +16,9 @@ def call(args: Namespace) -> int:
     try:
         arguments = json.loads(sys.stdin.buffer.read() if args.arguments == "-" else args.arguments)
     except (ValueError, RecursionError) as error:
-        raise UsageError(
-            f"The arguments are not valid JSON: {error}. If the shell removes their quotes, pipe "
-            "them in and give - instead."
-        ) from None
+        raise UsageError(Problem("arguments_not_json", cause=error)) from None
     if not isinstance(arguments, dict):
-        raise UsageError(
-            'The arguments must be a JSON object, like {"url": "https://example.com"}.'
-        )
+        raise UsageError(Problem("arguments_not_object"))
     return show(call_app(args.tool, arguments), as_json=args.json)
 
 

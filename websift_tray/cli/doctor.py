@@ -13,8 +13,8 @@ from websift_tray.cli.doctor_checks import Finding
 from websift_tray.cli.doctor_engines import check_engines
 from websift_tray.cli.words import translate as _
 from websift_tray.errors import UsageError, WebsiftError
+from websift_tray.problems import Problem, for_person
 from websift_tray.system.language import N_
-from websift_tray.system.wording import for_person
 
 _VERDICTS = {"ok": N_("ok"), "note": N_("note"), "FAIL": N_("FAIL")}
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
@@ -22,7 +22,7 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 def doctor(args: Namespace) -> int:
     if args.save and not args.engines:
-        raise UsageError("--save keeps search engines' replies. Give --engines too.")
+        raise UsageError(Problem("save_needs_engines"))
     checks = dict(doctor_checks.CHECKS)
     if args.engines:
         checks[N_("Engines")] = lambda: _engines(args.save)

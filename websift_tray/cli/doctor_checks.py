@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from websift_tray import __version__
-from websift_tray.browser.chrome import NO_PIPE
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.cli.alone import run_alone
 from websift_tray.cli.words import translate as _
@@ -16,13 +15,13 @@ from websift_tray.core.services import Services
 from websift_tray.dsh import connecting, plugin_files
 from websift_tray.dsh.link import PatchFileLink
 from websift_tray.errors import NotRunningError
+from websift_tray.problems import Problem, for_person
 from websift_tray.server import client
 from websift_tray.settings import SettingsStore
 from websift_tray.system.files import read_json, try_lock
 from websift_tray.system.language import N_
 from websift_tray.system.paths import app_home, dsh_home, own_command
 from websift_tray.system.processes import has_display
-from websift_tray.system.wording import for_person
 
 _PATIENCE_S = 20
 _NO_TRAY = 4  # The exit code of `tray-probe` where Qt works and the desktop has no tray.
@@ -34,7 +33,7 @@ class Finding(NamedTuple):
 
 
 def settings() -> list[Finding]:
-    async def engine_problems(services: Services) -> list[str]:
+    async def engine_problems(services: Services) -> list[Problem]:
         return services.search.problems()
 
     store = SettingsStore(app_home())
@@ -57,7 +56,10 @@ def browser() -> list[Finding]:
             said = _("port is set, so other programs can reach its logins. 0 opens no port.")
             found.append(Finding("note", said))
         risks = services.chrome.risks
-        return found + [Finding("note" if risk == NO_PIPE else "FAIL", _(risk)) for risk in risks]
+        return found + [
+            Finding("note" if risk.code == "no_pipe" else "FAIL", for_person(risk, _))
+            for risk in risks
+        ]
 
     return run_alone(launch)
 

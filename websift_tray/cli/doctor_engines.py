@@ -8,10 +8,10 @@ from websift_tray.cli.alone import run_alone
 from websift_tray.cli.words import translate as _
 from websift_tray.core.services import Services
 from websift_tray.errors import SettingsFileError
+from websift_tray.problems import Problem, for_person
 from websift_tray.search.model import EngineAnswer, Outcome
 from websift_tray.system.files import write_atomic
 from websift_tray.system.language import N_
-from websift_tray.system.wording import for_person
 
 OUTCOMES = {
     "empty": N_("empty"),
@@ -60,15 +60,17 @@ def _check(engine_id: str, answer: EngineAnswer, save_to: Path | None) -> Engine
         if answer.route == "proxy":
             said = _("{count} results in {seconds} s, through the proxy.")
         said = said.format(count=len(answer.hits), seconds=f"{answer.seconds:.1f}")
-        said += f" ({answer.detail})" if answer.detail else ""
+        said += f" ({for_person(answer.detail, _)})" if answer.detail else ""
         return EngineCheck(engine_id, answer.outcome, said)
     advice, saved = _(_ADVICE[answer.outcome]) if answer.outcome in _ADVICE else "", None
+    if answer.detail and answer.detail.code.startswith("engine_items_"):
+        advice = for_person(Problem("check_entry"), _)
     if save_to and answer.sample:
         saved = save_to / f"{engine_id}.txt"  # Not .html, which would run when it is opened.
         try:
             write_atomic(saved, answer.sample)
         except OSError as error:
-            raise SettingsFileError(f"{saved} cannot be written: {error}.") from error
+            raise SettingsFileError(Problem("cannot_write", path=saved, cause=error)) from error
         advice = _("Its reply is in {file}. Look through it, and attach it to a bug report.")
         advice = advice.format(file=saved)
     said = f"{_(OUTCOMES[answer.outcome])}: {for_person(answer.detail, _)} {advice}".strip()

@@ -16,6 +16,7 @@ from websift_tray.json_types import Json
 from websift_tray.pages import jobs
 from websift_tray.pages.digest_jobs import digest_pages
 from websift_tray.pages.page import Page
+from websift_tray.problems import Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.system.paths import app_home
 from websift_tray.text.formats import MAX_FILE_BYTES
@@ -33,7 +34,7 @@ def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolRe
         try:
             gathered.sources.append(Source(*_open(source)))
         except WebsiftError as error:
-            gathered.skipped.append(Skipped(source, str(error)))
+            gathered.skipped.append(Skipped(source, error.problem))
     options = request.options(SettingsStore(app_home()).current)
     gathered.digests = digest_pages(*gathered.ranking_job(request.query, options))
     return digest_text.write(gathered)
@@ -46,7 +47,7 @@ def read_file(source: str, arguments: Json) -> ToolResult:
         args = args.model_copy(update={"url": url})
         return read.report(page, jobs.read_page(page.parsed.blob, args.options()), args)
     except WebsiftError as error:
-        return plain_failure(str(error))
+        return plain_failure(error.problem)
 
 
 def _open(source: str, page_image: int | None = None) -> tuple[str, Page]:
@@ -61,12 +62,13 @@ def _open(source: str, page_image: int | None = None) -> tuple[str, Page]:
         with path.open("rb") as file:
             body = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
-        why = getattr(error, "strerror", None) or error
-        raise PageError(f"The file cannot be read: {why}. Check its path.") from None
+        why = Problem.of(error, getattr(error, "strerror", None))
+        raise PageError(Problem("local_file_unreadable", cause=why)) from None
     parsed = jobs.parse_page(body, "", path.as_uri(), page_image)
     if not parsed.all_chars:
-        needs = " Its text is made by scripts; give its URL." * parsed.signals.has_scripts
-        raise PageError(f"The file holds no text.{needs}")
+        raise PageError(
+            Problem("local_file_scripted" if parsed.signals.has_scripts else "local_file_empty")
+        )
     return f"{path.as_uri()}#{anchor}", Page(path.as_uri(), parsed, tier="http", route="direct")
 
 
@@ -75,4 +77,6 @@ def _validated(model: type[A], arguments: Json) -> A:
         return model.model_validate(arguments)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise UsageError(f"{fault['loc'][0]}: {fault['msg']}.") from None
+        raise UsageError(
+            Problem("bad_value", name=fault["loc"][0], cause=Problem.of_fault(fault))
+        ) from None

@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from websift_tray.cli.calling import call_anywhere, show
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.system.paths import app_home
 
 
@@ -26,7 +27,7 @@ def key(args: Namespace) -> int:
         asked = sys.stdin.isatty()
         secret = getpass.getpass(f"API key of {engine.name}: ") if asked else sys.stdin.readline()
         if not secret.strip():
-            raise UsageError("No key was given. To remove the stored one, add --clear.")
+            raise UsageError(Problem("no_key_given"))
     ApiKeys(app_home()).write(engine.id, secret)
     if args.clear:
         print(f"The stored key of {engine.id} is removed.")

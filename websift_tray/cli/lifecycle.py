@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from websift_tray.errors import NotRunningError, WebsiftError
+from websift_tray.problems import Problem
 from websift_tray.server import endpoint
 from websift_tray.system.files import try_lock
 from websift_tray.system.paths import app_home
@@ -69,7 +70,7 @@ def quit_app(args: Namespace) -> int:
     deadline = time.monotonic() + _PATIENCE_S
     while not (lock := try_lock(home / LOCK_FILE)):
         if time.monotonic() > deadline:
-            raise WebsiftError(f"It has not ended after {_PATIENCE_S} s. See its log in {home}.")
+            raise WebsiftError(Problem("app_not_ended", seconds=_PATIENCE_S, home=home))
         time.sleep(0.05)
     lock.close()
     return 0
@@ -87,7 +88,7 @@ def _become_the_app(home: Path, greeting: str) -> IO[bytes] | None:
         except OSError as error:
             if error.errno == errno.ENOSPC:
                 raise endpoint.unwritable_home(home, error) from error
-            raise WebsiftError(f"The home cannot be used: {error}. Check WEBSIFT_HOME.") from error
+            raise WebsiftError(Problem("home_unusable", cause=error)) from error
         from websift_tray.server import client
 
         try:
@@ -97,4 +98,4 @@ def _become_the_app(home: Path, greeting: str) -> IO[bytes] | None:
         else:
             print("Websift Tray is already running.")
             return None
-    raise WebsiftError(f"Another Websift Tray holds {home} but does not answer. End it first.")
+    raise WebsiftError(Problem("home_held", home=home))

@@ -9,6 +9,7 @@ from pathlib import Path
 from websift_tray.cli.calling import call_anywhere, show
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 
 _BARE_DOMAIN = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?([/?#]|$)")
 _DOCUMENT_NAME = re.compile(
@@ -52,14 +53,14 @@ def _save_picture(result: Json, number: int) -> Path:
         path.write_bytes(base64.b64decode(result["content"][1]["data"]))
     except OSError as error:
         raise UsageError(
-            f"{path} cannot be written: {error.strerror}. Use another folder."
+            Problem("cannot_write", path=path, cause=Problem.of(error, error.strerror))
         ) from None
     return path
 
 
 def is_url(source: str) -> bool:
     if not source:
-        raise UsageError("A source is empty. Give a file or a URL.")
+        raise UsageError(Problem("empty_source"))
     if re.match(r"[a-z][a-z+.-]+://", source, re.IGNORECASE):
         return not source.lower().startswith("file:")
     is_domain = _BARE_DOMAIN.match(source) and not _DOCUMENT_NAME.match(source)

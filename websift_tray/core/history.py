@@ -16,6 +16,7 @@ from typing import Literal
 from websift_tray.core.result import ToolResult
 from websift_tray.core.statistics import Statistics
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.system.events import Event
 from websift_tray.text.masks import masked
 from websift_tray.text.tokens import estimate_tokens
@@ -41,7 +42,7 @@ class Entry:
     tiers: tuple[str, ...] = ()
     chars_in: int | None = None
     text: str = ""
-    failure: str = ""  # The part of the text that says why it failed.
+    failure: Problem | None = None
 
 
 def describe(number: int, tool: str, arguments: object, started: float) -> Entry:
@@ -93,7 +94,7 @@ class History:
             _facts(data, "tier") or (("browser",) if "readyState" in data else ()),
             data.get("chars_in") or data.get("total_chars") or data.get("chars"),
             text,
-            result.failure if result and failed else "",
+            result.problem if result and failed else None,
         )
         self.entries.append(finished)
         while len(self.entries) > 1 and sum(len(e.text) for e in self.entries) > MAX_CHARS:

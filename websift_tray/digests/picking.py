@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable
 from websift_tray.digests.sources import DigestRequest, Gathered, Skipped, Source
 from websift_tray.errors import WebsiftError
 from websift_tray.pages.pages import Pages
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.findings import Findings
 from websift_tray.search.ranking.merge import Result
 from websift_tray.system.tasks import cancel_all
-from websift_tray.text.sentences import clip
 from websift_tray.urls import site_of
 
 SPARE_PAGES = 6  # How many more than were asked for may be tried.
@@ -19,7 +19,6 @@ PATIENCE_S = 10.0  # ...and after this long it is given up, if another page was 
 DEADLINE_S = 30.0
 WELL_RANKED = 5
 VOUCHED_COVERAGE = 0.15
-_REASON_CHARS = 160
 
 
 class PagePicker:
@@ -90,15 +89,15 @@ class PagePicker:
             source = task.result()
             objection = await self._objection(source)
         except WebsiftError as error:
-            objection = clip(str(error), _REASON_CHARS)
+            objection = error.problem
         if objection:
             self._fetched.skipped.append(Skipped(result.url, objection))
         else:
             sources.append(source)
 
-    async def _objection(self, source: Source) -> str:
+    async def _objection(self, source: Source) -> MaybeProblem:
         if self._repeats_site(source.page.url, []):
-            return "It leads to a site that has already given a page."
+            return Problem("site_repeated")
         trial = await self._rank(Gathered([*self._fetched.sources, source]))
         digest = trial.digests[-1]
         if trial.skipped:
@@ -106,13 +105,13 @@ class PagePicker:
         # Engines know synonyms that we do not, so their best results need fewer of the words.
         is_vouched_for = source.asked in self._ranked[:WELL_RANKED] and not self._request.strict
         if not (digest.relevant or (is_vouched_for and digest.coverage >= VOUCHED_COVERAGE)):
-            return "Not about the query."
-        return "" if digest.duplicate_of is None else "A duplicate of an earlier page."
+            return Problem("off_topic")
+        return "" if digest.duplicate_of is None else Problem("duplicate")
 
     def _repeats_site(self, url: str, others: list[str]) -> bool:
         taken = [*others, *(source.page.url for source in self._fetched.sources)]
         return not self._query.sites and site_of(url) in map(site_of, taken)
 
     def _give_up(self) -> None:
-        late = (Skipped(result.url, "Too slow to wait for.") for result, _ in self._flying.values())
+        late = (Skipped(result.url, Problem("too_slow")) for result, _ in self._flying.values())
         self._fetched.skipped += late

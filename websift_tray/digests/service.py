@@ -12,6 +12,7 @@ from websift_tray.digests.sources import DigestRequest, Gathered, Skipped, Sourc
 from websift_tray.errors import UsageError, WebsiftError, WorkerError
 from websift_tray.pages.digest_jobs import digest_pages
 from websift_tray.pages.pages import Pages
+from websift_tray.problems import Problem
 from websift_tray.search.request import SearchRequest
 from websift_tray.settings import SettingsStore
 from websift_tray.system import clock
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 MAX_URLS = 10
 CANDIDATES = 6  # The links that are offered in place of a digest.
 STRAGGLER_S = 15.0  # How long the rest are waited for after the latest page has arrived.
-TOO_SLOW = "Too slow to wait for. Ask for it alone."
 
 
 class Digests:
@@ -51,13 +51,11 @@ class Digests:
     ) -> Gathered:
         has_query = bool(request.query.strip())
         if request.follow and not (request.urls and has_query):
-            raise UsageError("follow needs urls to start from, and a query to choose links by.")
+            raise UsageError(Problem("follow_needs_urls"))
         if len(request.urls) > MAX_URLS:
-            raise UsageError(
-                f"{len(request.urls)} URLs were given and the limit is {MAX_URLS}. Split the call."
-            )
+            raise UsageError(Problem("too_many_urls", count=len(request.urls), limit=MAX_URLS))
         if not request.urls and not has_query:
-            raise UsageError("Give urls to read, or a query to search for.")
+            raise UsageError(Problem("nothing_asked"))
         if not request.urls:
             return await self._from_search(request, on_progress)
         gathered = await self.fetch(request)
@@ -72,7 +70,7 @@ class Digests:
             try:
                 return Source(url, await self._pages.get(request.page_request(url, named=True)))
             except WebsiftError as error:
-                return Skipped(url[:300], str(error))
+                return Skipped(url[:300], error.problem)
 
         tasks = [asyncio.ensure_future(fetch(url)) for url in request.urls]
         pending, until = set(tasks), None
@@ -87,7 +85,9 @@ class Digests:
         finally:
             await cancel_all(tasks)
         outcomes = [
-            Skipped(url[:300], TOO_SLOW) if task.cancelled() else task.result()
+            Skipped(url[:300], Problem("too_slow_among_others"))
+            if task.cancelled()
+            else task.result()
             for url, task in zip(request.urls, tasks, strict=True)
         ]
         return Gathered(
@@ -107,7 +107,7 @@ class Digests:
                 if len(sources) == 1:
                     raise
                 sources.remove(largest := max(sources, key=lambda s: len(s.page.parsed.blob)))
-                gathered.skipped.append(Skipped(largest.asked, str(error)))
+                gathered.skipped.append(Skipped(largest.asked, error.problem))
         return gathered
 
     async def _follow_links(self, gathered: Gathered, request: DigestRequest) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from websift_tray.pages.page import Page, PageRequest
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode, Settings
 from websift_tray.text.options import DigestOptions, PageDigest, Tiers
 from websift_tray.urls import anchor_of
@@ -71,7 +72,7 @@ class Source(NamedTuple):
 
 class Skipped(NamedTuple):
     url: str
-    reason: str
+    reason: Problem
 
 
 @dataclass

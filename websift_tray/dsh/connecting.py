@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from websift_tray.dsh import old_search_plugin, patch_file, plugin_files
 from websift_tray.errors import SettingsFileError
+from websift_tray.problems import Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.system.files import read_json, write_atomic
 
@@ -59,7 +60,7 @@ def connect(
     try:
         plugin_files.install(settings.home, settings.current)
     except OSError as error:
-        raise SettingsFileError(f"The plugin could not be copied: {error}.") from error
+        raise SettingsFileError(Problem("plugin_not_copied", cause=error)) from error
     # The row records what else we added, so that nothing but this file is needed to undo it.
     entry = plugin_files.entry_point(settings.home).as_posix()
     web_rows, serves = _take_over_web(dsh_home, kinds)
@@ -199,9 +200,9 @@ def _read(path: Path) -> str:
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except (OSError, ValueError) as error:
-        advice = "Save it as UTF-8" if isinstance(error, UnicodeError) else "Mend it"
+        advice = Problem("save_as_utf8" if isinstance(error, UnicodeError) else "mend_and_retry")
         raise SettingsFileError(
-            f"{path} cannot be read, and was left alone: {error}. {advice} and try again."
+            Problem("left_alone", path=path, cause=error, advice=advice)
         ) from error
     return text
 
@@ -222,5 +223,5 @@ def _write(path: Path, before: str, after: str) -> Path | None:
         else:
             path.unlink()
     except OSError as error:
-        raise SettingsFileError(f"{path} cannot be written: {error}. Check its rights.") from error
+        raise SettingsFileError(Problem("cannot_write", path=path, cause=error)) from error
     return backup if backup.exists() else None

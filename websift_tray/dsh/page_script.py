@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from websift_tray.system import wording
+from websift_tray.problems import persons_templates, table
 from websift_tray.system.language import chinese_catalogue
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
@@ -22,7 +22,7 @@ return {{ inject: ["slots"], apply }};
 def build(folder: Path) -> str:
     constants = {
         "CHINESE": chinese_catalogue(),
-        "WORDINGS": wording.rules(),
+        "WORDINGS": {code: persons_templates(code) for code in sorted(table())},
         "STYLE": (folder / "style.css").read_text(encoding="utf-8"),
     }
     parts = [f"const {k} = {json.dumps(v, ensure_ascii=False)};" for k, v in constants.items()]

@@ -13,6 +13,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
+from websift_tray.problems import Problem
+
 
 class Script(str):
     """The source of a `!!js` value."""
@@ -31,7 +33,7 @@ def read_rows(text: str) -> list[Row]:
     try:
         return [Row(_plain(node), node.start_mark.index, _end_of(node)) for node in nodes]
     except RecursionError:
-        raise ValueError("an anchor in it refers to itself") from None
+        raise ValueError(Problem("yaml_anchor_loop")) from None
 
 
 def add_rows(text: str, rows: Sequence[object]) -> str:
@@ -72,11 +74,14 @@ def _compose(text: str) -> SequenceNode | None:
     try:
         root = YAML(typ="safe", pure=True).compose(text)
     except (YAMLError, RecursionError) as error:
-        raise ValueError(" ".join(str(error).split())) from None
+        text, mark = " ".join(str(error).split()), getattr(error, "problem_mark", None)
+        raise ValueError(
+            Problem("bad_syntax", text=text, line=mark.line + 1) if mark else text
+        ) from None
     if root is None or (root.value == "" and str(root.tag).endswith("null")):
         return None
     if not isinstance(root, SequenceNode):
-        raise ValueError("it must be a list of rows")
+        raise ValueError(Problem("not_rows"))
     return root
 
 

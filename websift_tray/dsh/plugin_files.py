@@ -5,6 +5,7 @@ from pathlib import Path
 
 from websift_tray.dsh import page_script
 from websift_tray.json_types import Json
+from websift_tray.problems import table
 from websift_tray.settings import Settings
 from websift_tray.system.files import write_atomic
 from websift_tray.system.paths import own_command, shipped
@@ -37,6 +38,9 @@ def install(home: Path, settings: Settings) -> None:
             for tool in offered_tools(settings)
         ],
     }
+    # For the plugin's own failures, which it must word while the app is down.
+    words = {code: table()[code] for code in sorted(table())}
+    files[Path("problems.json")] = json.dumps(words, ensure_ascii=False).encode()
     files[Path(MANIFEST)] = json.dumps(manifest, ensure_ascii=False).encode()
     for relative, content in files.items():
         target = home / FOLDER / relative

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict
 from websift_tray.errors import WebsiftError
 from websift_tray.grants.logins import SignedInSites
 from websift_tray.network.addresses import is_loopback
+from websift_tray.problems import Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.system.files import cannot_read_now, read_or_set_aside, write_json
 from websift_tray.urls import host_of
@@ -95,15 +96,9 @@ class Consent:
             return
         site = self._site_at(url)
         if self._settings.current.signed_in_actions == "never":
-            raise NotAllowedError(
-                f"the user is signed in to {site}, and has set signedInActions to never. Reading, "
-                "scrolling and waiting still work"
-            )
+            raise NotAllowedError(Problem("acting_switched_off", site=site))
         if not self.prompter:
-            raise NotAllowedError(
-                f"acting as the user on {site} needs their yes, and no tray window can ask for "
-                "it. The user can start the tray, or set signedInActions to allow"
-            )
+            raise NotAllowedError(Problem("acting_cannot_ask", site=site))
         answers: tuple[Answer, ...] = ("conversation" if caller.conversations else "once", "always")
         await self._ask(self.prompter, Question("act", (site,), caller, answers, step=step), site)
 
@@ -118,10 +113,7 @@ class Consent:
         hosts = (urlsplit(url).netloc.rpartition("@")[2] for url in urls)
         sites = tuple(dict.fromkeys(filter(None, hosts)))
         if not self.prompter or not sites:
-            raise NotAllowedError(
-                f"an upload to {' and '.join(sites) or 'this page'} needs the user's yes, and no "
-                "tray window can ask for it. The user can start the tray, or set uploads to allow"
-            )
+            raise NotAllowedError(Problem("upload_cannot_ask", sites=sites or ["this page"]))
         answer: Answer = "conversation" if is_local and caller.conversations else "once"
         question = Question("upload", sites, caller, (answer,), files=files)
         await self._ask(self.prompter, question, THIS_COMPUTER if is_local else "")
@@ -172,12 +164,9 @@ class Consent:
                 if answer in ("conversation", "always"):
                     self.allow(deed, kept_for, caller if answer == "conversation" else None)
         except TimeoutError:
-            raise NotAllowedError(
-                f"the user did not answer the tray's question within {ANSWER_TIMEOUT_S} s, so "
-                "nothing was sent. Ask them before trying again"
-            ) from None
+            raise NotAllowedError(Problem("consent_unanswered", seconds=ANSWER_TIMEOUT_S)) from None
         if answer == "no":
-            raise NotAllowedError("the user said no. Do not try again unless they ask for it")
+            raise NotAllowedError(Problem("consent_refused"))
 
     def _read(self) -> list[Allowed]:
         try:
@@ -190,9 +179,7 @@ class Consent:
         try:
             write_json(self._path, stored, private=True)
         except OSError as error:
-            raise NotAllowedError(
-                f"What the user has allowed could not be saved: {error}. Check the disk."
-            ) from error
+            raise NotAllowedError(Problem("consent_not_saved", cause=error)) from error
 
 
 def _parse(stored: Any) -> list[Allowed]:

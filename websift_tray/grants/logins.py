@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from websift_tray.errors import BrowserError
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.settings.values import within
 from websift_tray.system.events import Event
 from websift_tray.system.files import cannot_read_now, read_or_set_aside, write_json
@@ -45,7 +46,7 @@ class SignedInSites:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._loaded: dict[str, SignedInSite] | None = None
-        self.problem = ""  # Why the list is not known at present.
+        self.problem: MaybeProblem = ""  # Why the list is not known at present.
         self.changed: Event[[SignedInSite]] = Event()  # One was added or removed.
         self._load()
 
@@ -120,7 +121,7 @@ class SignedInSites:
         try:
             stored = read_or_set_aside(self._path, _parse)
         except OSError as error:
-            self.problem = f"{cannot_read_now(self._path, error)} Until then no login is used."
+            self.problem = Problem("logins_unknown", cause=cannot_read_now(self._path, error))
             return {}
         self._loaded, self.problem = stored or {}, ""
         for site in self._loaded.values():
@@ -132,9 +133,7 @@ class SignedInSites:
         try:
             write_json(self._path, stored, private=True)
         except OSError as error:
-            raise BrowserError(
-                f"The list of signed-in sites could not be saved: {error}. Check the disk."
-            ) from error
+            raise BrowserError(Problem("logins_not_saved", cause=error)) from error
 
 
 def _owners(domains: tuple[str, ...]) -> set[str]:

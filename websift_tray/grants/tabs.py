@@ -15,6 +15,7 @@ from websift_tray.grants.logins import SignedInSites
 from websift_tray.network.addresses import Target, is_loopback, target_of
 from websift_tray.network.guard import PrivateAddressError
 from websift_tray.network.network import Network
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.urls import host_of, site_of
 
@@ -29,9 +30,7 @@ class LoginNotNamedError(RefusedAddressError):
 
     def __init__(self, source: str, url: str) -> None:
         super().__init__(
-            f"{host_of(source) or 'The page'} leads to {url[:300]}, where the user is signed in. "
-            "A login is used only for a site that a call names, so it was not opened with it. "
-            "Give that URL only if the user wants it opened as them."
+            Problem("login_not_named", source=host_of(source) or "The page", url=url[:300])
         )
         self.url = url
 

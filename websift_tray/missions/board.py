@@ -20,6 +20,7 @@ from websift_tray.missions.service import Missions
 from websift_tray.missions.store import artifacts, failed_fetches, note
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store, project_folder
+from websift_tray.problems import Problem
 from websift_tray.system.language import N_
 from websift_tray.urls import host_of, page_key
 
@@ -115,19 +116,19 @@ class Board:
         try:
             store = self._missions.store(folder)
         except MissionError as error:
-            return shown | {"problem": error.message}
+            return shown | {"problem": error.problem}
         self._missions.projects.remember(folder)
         config, shown["problem"] = _config(store)
         shown["cleared"] = sum(mission.cleared for mission in store.survey().missions)
         return shown | reports.listing(store, config)
 
 
-def _config(store: Store) -> tuple[Config, str | None]:
+def _config(store: Store) -> tuple[Config, Problem | None]:
     """A bad configuration is shown, and must not hide the missions."""
     try:
         return store.config(), None
     except MissionError as error:
-        return Config(), error.message
+        return Config(), error.problem
 
 
 def _detail(store: Store, mission_id: str) -> Json:
@@ -137,7 +138,7 @@ def _detail(store: Store, mission_id: str) -> Json:
     try:
         briefing = note.read(folder)
     except MissionError as error:
-        problem = error.message
+        problem = error.problem
     pages = [_page(folder, row) for row in mission.fetched]
     checks = verifying.last_result(folder, briefing)
     return (
@@ -185,8 +186,8 @@ def _page(folder: Path, row: Fetched) -> Json:
     try:
         page = artifacts.load(artifacts.page_folder(folder, row.artifact_id))
     except MissionError as error:
-        shown["remarks"] = [plain_words.remark("{problem}", problem=error.message)]
-        return shown | {"colour": "red", "title": "", "signals": [], "problem": error.message}
+        shown["remarks"] = [plain_words.remark("{problem}", problem=error.problem)]
+        return shown | {"colour": "red", "title": "", "signals": [], "problem": error.problem}
     remarks = list(plain_words.page_remarks(page.signals))
     if row.consent_attempted:
         handled, remained = N_("consent banner handled"), N_("consent banner remained")
@@ -196,7 +197,7 @@ def _page(folder: Path, row: Fetched) -> Json:
 
 
 def _hints(
-    mission: Manifest, config: Config, pages: list[Json], checks: Json, problem: str | None
+    mission: Manifest, config: Config, pages: list[Json], checks: Json, problem: Problem | None
 ) -> list[Json]:
     hints: list[tuple[str, Json]] = [("problem", {"problem": problem})] if problem else []
     if mission.is_active:

@@ -10,6 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.store.disk import encoding_of
+from websift_tray.problems import Problem
 from websift_tray.settings.values import within
 from websift_tray.system.files import cannot_read_now, read_bytes
 from websift_tray.system.paths import dsh_home
@@ -72,10 +73,12 @@ def load_config(root: Path) -> Config:
         except ValidationError as error:
             is_type = error.errors()[0]["type"].endswith(("_type", "literal_error"))
             code = "config_corrupt" if is_type else "bad_config"
-            raise MissionError(code, f"{path}: {first_fault(error)}. Correct it.") from None
+            raise MissionError(
+                code, Problem("file_mistake", path=path, cause=first_fault(error))
+            ) from None
         except (ValueError, RecursionError) as error:
             raise MissionError(
-                "config_corrupt", f"{path} is not valid JSON: {error}. Correct or delete it."
+                "config_corrupt", Problem("file_not_json", path=path, cause=error)
             ) from None
         values |= own
     return Config.model_validate(values)
@@ -92,7 +95,7 @@ def consent_labels(root: Path, host: str) -> list[str] | None:
     except ValueError as error:
         why = first_fault(error) if isinstance(error, ValidationError) else error
         raise MissionError(
-            "consent_profiles_invalid", f"{path}: {why}. Correct or delete it."
+            "consent_profiles_invalid", Problem("file_invalid", path=path, cause=why)
         ) from None
     own = (p for p in profiles.hosts if within(host, (p.host.strip().lower().removeprefix("*."),)))
     return [*(label for profile in own for label in profile.labels), *profiles.generic]
@@ -102,7 +105,7 @@ def read_setting_file(path: Path, code: str) -> str | None:
     """A file that people edit by hand; None if there is none."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise MissionError(code, f"{path} is larger than 1 MB. Shorten it.")
+            raise MissionError(code, Problem("setting_file_too_large", path=path))
         data = read_bytes(path)
         return data.decode(encoding_of(data))
     except (FileNotFoundError, NotADirectoryError):
@@ -110,14 +113,14 @@ def read_setting_file(path: Path, code: str) -> str | None:
     except OSError as error:
         raise MissionError(code, cannot_read_now(path, error)) from None
     except UnicodeError:
-        raise MissionError(code, f"{path} is not UTF-8. Save it as UTF-8.") from None
+        raise MissionError(code, Problem("file_not_utf8", path=path)) from None
 
 
-def first_fault(error: ValidationError) -> str:
+def first_fault(error: ValidationError) -> Problem:
     fault = error.errors()[0]
     if not fault["loc"]:
-        return "it must hold one JSON object"
-    return f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+        return Problem("not_an_object")
+    return Problem("labelled", name=".".join(map(str, fault["loc"])), cause=Problem.of_fault(fault))
 
 
 def _number(text: str) -> float:

@@ -10,6 +10,7 @@ from websift_tray.missions.store import note
 from websift_tray.missions.store.disk import inside, save_json
 from websift_tray.missions.store.manifest import Manifest
 from websift_tray.missions.store.store import Store
+from websift_tray.problems import Problem
 from websift_tray.text.masks import masked
 
 BY_USER = "stopped_by_user"
@@ -39,9 +40,7 @@ def conclude(
             reason = reason or mission.stop_reason
         conclusion = masked(conclusion or "").strip() or note.conclusion_in(note.read(folder))
         if not conclusion:
-            raise MissionError(
-                "conclusion_required", "Give conclusion, or write a ## Conclusion in mission.md."
-            )
+            raise MissionError("conclusion_required", Problem("conclusion_required"))
         if goal:
             note.amend_goal(folder, mission.goal, goal)
             mission.goal = goal
@@ -84,5 +83,5 @@ def _raised(name: str, old: int, new: int | None) -> int:
     if new is None or new == old:
         return old
     if type(new) is not int or not old < new <= MAX_BUDGET:
-        raise MissionError("bad_args", f"{name} must be a whole number from {old} to {MAX_BUDGET}.")
+        raise MissionError("bad_args", Problem("bad_limit", name=name, least=old, most=MAX_BUDGET))
     return new

@@ -1,7 +1,7 @@
 """A mission's codes, checks and citations as a person reads them. Pure.
 
 A remark is `{template, values}`. A board translates the template and fills it in; a value named
-`problem` is an error's text, which it first puts into a person's words.
+`problem` is a problem, which it first puts into a person's words.
 """
 
 import re

@@ -13,14 +13,13 @@ from websift_tray.missions.store.disk import size_of
 from websift_tray.missions.store.ids import age_days
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store
+from websift_tray.problems import Problem
 from websift_tray.system.files import read_json
 from websift_tray.text.sentences import clip
 from websift_tray.urls import host_of
 
 DISCOVERY = "discovery.json"
 FENCE = "UNTRUSTED_PAGE_TEXT"
-WRAP_UP = "The budget is spent. Write the findings in mission.md, verify, then mission_stop."
-FIND_FIRST = "Try mission_find on the stored pages before you spend more."
 _OWN_FIELDS = {"conversation", "cleared"}
 _ORDER = re.compile(
     r"^[\s>*#\-|]*(?:(?:please )?(?:ignore|disregard|forget|override)\b.{0,40}"
@@ -53,7 +52,10 @@ def listing(store: Store, config: Config) -> Json:
         "recents": [row(store, mission) for mission in recents[: config.recents_cap]],
         "store_bytes": size_of(store.root),
     }
-    faults = [{"mission_id": name, "problem": str(why)} for name, why in survey.damaged.items()]
+    faults = [
+        {"mission_id": name, "problem": Problem("labelled", name=why.code, cause=why)}
+        for name, why in survey.damaged.items()
+    ]
     return result | ({"damaged": faults} if faults else {})
 
 
@@ -82,7 +84,7 @@ def status(store: Store, mission: Manifest) -> Json:
         "budget_exhausted": not mission.budget.remaining,
     }
     if mission.is_active and not mission.budget.remaining:
-        result["wrap_up_hint"] = WRAP_UP
+        result["wrap_up_hint"] = Problem("wrap_up")
     if found := discovery(folder):
         result["discovery"] = found
     return result | note_path(store, mission)
@@ -94,7 +96,10 @@ def discovery(folder: Path) -> Json | None:
     except FileNotFoundError:
         return None
     except (OSError, ValueError, TypeError) as error:
-        return {"urls": [], "problem": f"{folder / DISCOVERY} cannot be read: {error}."}
+        return {
+            "urls": [],
+            "problem": Problem("cannot_read", path=folder / DISCOVERY, cause=error, advice=""),
+        }
 
 
 def fetched(store: Store, config: Config, url: str, stored: StoredFetch) -> Json:
@@ -124,9 +129,9 @@ def fetched(store: Store, config: Config, url: str, stored: StoredFetch) -> Json
         "sample_links": [link.as_json() for link in page.links[: config.sample_links]],
     }
     if not mission.budget.remaining:
-        result |= {"budget_exhausted": True, "wrap_up_hint": WRAP_UP}
+        result |= {"budget_exhausted": True, "wrap_up_hint": Problem("wrap_up")}
     elif sum(row.quality == "full" for row in mission.fetched) >= 3:
-        result["hint_find_first"] = FIND_FIRST
+        result["hint_find_first"] = Problem("find_first")
     if shut := fences.cooldown(mission, config, host_of(url)):
         result["host_cooldown"] = shut
     return result | note_path(store, mission)
@@ -137,7 +142,10 @@ def chunk(store: Store, config: Config, mission: Manifest, entry: Fetched, numbe
     count = len(page.chunks)
     if not 0 <= number < max(count, 1):
         raise MissionError(
-            "bad_args", f"{entry.artifact_id} has no chunk {number}. Give 0 to {max(count - 1, 0)}."
+            "bad_args",
+            Problem(
+                "no_such_chunk", artifact=entry.artifact_id, chunk=number, last=max(count - 1, 0)
+            ),
         )
     text = clip(screened(page.chunks[number], config), config.read_chars) if count else ""
     if config.mark_untrusted_text and text:
@@ -174,8 +182,8 @@ def _load(store: Store, mission: Manifest, entry: Fetched) -> artifacts.Artifact
     return artifacts.load(artifacts.page_folder(folder, entry.artifact_id))
 
 
-def _warning(entry: Fetched, page: artifacts.Artifact) -> str | None:
+def _warning(entry: Fetched, page: artifacts.Artifact) -> Problem | None:
     if entry.quality == "full":
         return None
     advice = page.fault or "Use another source."
-    return f"This page is {entry.quality}: do not claim or cite its content. {advice}"
+    return Problem("page_not_citable", quality=entry.quality, advice=advice)

@@ -23,6 +23,7 @@ from websift_tray.missions.store.manifest import Budget, Fence, Manifest
 from websift_tray.missions.store.projects import Projects
 from websift_tray.missions.store.store import Store, project_folder
 from websift_tray.network.addresses import web_url
+from websift_tray.problems import Problem
 from websift_tray.search.request import SearchRequest
 from websift_tray.search.service import Search
 from websift_tray.system.events import Event
@@ -95,7 +96,7 @@ class Missions:
         self, caller: Caller, query: str, limit: int | None, *, whole_project: bool, url_only: bool
     ) -> Json:
         if not query.strip():
-            raise MissionError("empty_query", "Give query, the words to look for.")
+            raise MissionError("empty_query", Problem("query_required"))
         store, config = await self._open(caller)
         mission, pages, faults = await asyncio.to_thread(_shelf, store, caller, whole_project)
         limit = min(limit or config.find_limit, MAX_MATCHES)
@@ -112,7 +113,7 @@ class Missions:
                 del match["mission_id"]
         if not found.matches:
             wider = "" if whole_project else ', scope "project"'
-            result["hint"] = f"No stored page matches. Try other words{wider}, or fetch another."
+            result["hint"] = Problem("no_stored_match", wider=wider)
         elif len(found.matches) >= 3:
             result["suggest_stop"] = True
         head = {"mission_id": mission and mission.mission_id, "query": query, "untrusted": True}
@@ -147,7 +148,7 @@ class Missions:
         try:
             claims = await self.verify(Caller(str(store.project), mission_id=name))
         except WebsiftError as error:  # It has stopped all the same.
-            claims = {"ok": False, "summary": f"The claims could not be checked. {error}"}
+            claims = {"ok": False, "summary": Problem("claims_unchecked", cause=error)}
         names = {"mission_id", "status", "stop_reason", "conclusion", "updated_at", "goal"}
         own = {
             "already_stopped": not was_active,
@@ -175,8 +176,8 @@ class Missions:
         """A search that fails costs the mission only its candidates."""
         try:
             findings = await self._search.find(SearchRequest(query))
-            if findings.failure:
-                return {"urls": [], "problem": findings.failure}
+            if failure := findings.failure():
+                return {"urls": [], "problem": failure}
             urls = [
                 {
                     "url": r.url,
@@ -189,16 +190,18 @@ class Missions:
             found = {"updated_at": now(), "query": query, "urls": urls}
             await asyncio.to_thread(lifecycle.record_discovery, store, mission.mission_id, found)
         except WebsiftError as error:
-            return {"urls": [], "problem": str(error)}
+            return {"urls": [], "problem": error.problem}
         return found
 
 
 def _new_mission(request: StartRequest, config: Config, conversation: str | None) -> Manifest:
     if not request.note.strip():
-        raise MissionError("note_required", "Give note, a line on what to find out.")
+        raise MissionError("note_required", Problem("note_required"))
     budget = config.default_fetch_budget if request.budget is None else request.budget
     if not 1 <= budget <= MAX_BUDGET:
-        raise MissionError("bad_budget", f"budget must be a whole number from 1 to {MAX_BUDGET}.")
+        raise MissionError(
+            "bad_budget", Problem("bad_limit", name="budget", least=1, most=MAX_BUDGET)
+        )
     depth, hosts, started = request.max_depth, request.max_discovered_hosts, now()
     return Manifest(
         mission_id=new_id("m"),
@@ -221,7 +224,7 @@ def _usable(url: str) -> str:
     try:
         return web_url(url)
     except UsageError as error:
-        raise MissionError("normalize_failed", str(error)) from None
+        raise MissionError("normalize_failed", error.problem) from None
 
 
 def _mission_if_any(store: Store, caller: Caller) -> Manifest | None:
@@ -235,11 +238,11 @@ def _mission_if_any(store: Store, caller: Caller) -> Manifest | None:
 
 def _shelf(
     store: Store, caller: Caller, whole_project: bool
-) -> tuple[Manifest | None, list[StoredPage], list[str]]:
+) -> tuple[Manifest | None, list[StoredPage], list[Problem]]:
     """The caller's mission, the pages to search, and what had to be left out."""
     if whole_project:
         survey, own = store.survey(), _mission_if_any(store, caller)
-        missions, faults = survey.missions, [fault.message for fault in survey.damaged.values()]
+        missions, faults = survey.missions, [fault.problem for fault in survey.damaged.values()]
     else:
         own = store.choose(caller.mission_id, *caller.conversations)
         missions, faults = [own], []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.settings.values import split_address
 from websift_tray.urls import IPAddress, host_name, ip_literal
 
@@ -44,7 +45,7 @@ def make_target(host: str, port: int) -> Target:
     name = host_name(host)
     address = ip_literal(name)
     if not (address or (len(name) < 254 and _HOST.fullmatch(name))) or not 0 < port < 65536:
-        raise ValueError(f"{host!r} with port {port} is not a valid host")
+        raise ValueError(Problem("bad_host", host=host, port=port))
     return Target(str(address or name), port)
 
 
@@ -52,9 +53,9 @@ def target_of(url: str) -> Target:
     """Raises ValueError unless `url` is http or https with a valid host."""
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https"):
-        raise ValueError("only http and https URLs can be opened")
+        raise ValueError(Problem("not_web_scheme"))
     if not parts.hostname:
-        raise ValueError("it has no host")
+        raise ValueError(Problem("url_without_host"))
     usual_port = 443 if parts.scheme == "https" else 80
     return make_target(parts.hostname, usual_port if parts.port is None else parts.port)
 
@@ -64,19 +65,17 @@ def web_url(text: str) -> str:
     url = text.strip().strip("<>\"'")
     try:
         if len(url) > MAX_URL_CHARS:
-            raise ValueError(f"it is longer than {MAX_URL_CHARS} characters")
+            raise ValueError(Problem("too_long", limit=MAX_URL_CHARS))
         if re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", url):
-            raise ValueError("it holds a control character")
+            raise ValueError(Problem("url_control_character"))
         if re.match(r"(localhost|[\w-]+(\.[\w-]+)+|[\w-]+(?=:\d))(:\d+)?([/?#]|$)", url):
             host = target_of(f"http://{url}").host
             url = f"{'http' if ip_literal(host) or looks_private(host) else 'https'}://{url}"
         if "\\" in urlsplit(url).netloc:  # Chrome would read another host than we do.
-            raise ValueError("its host holds a backslash")
+            raise ValueError(Problem("url_backslash"))
         target_of(url)
     except ValueError as error:
-        raise UsageError(
-            f"{text[:200]!r} is not a usable URL: {error}. Give one like https://example.com/page."
-        ) from None
+        raise UsageError(Problem("bad_url", url=text[:200], cause=error)) from None
     return url
 
 

@@ -8,7 +8,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,11 @@ import psutil
 
 from websift_tray.network.addresses import Target
 from websift_tray.network.upstream import Upstream
+from websift_tray.problems import Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.system import clash_install, processes
 from websift_tray.system.events import Event
 from websift_tray.system.files import read_json, write_json
-from websift_tray.system.language import N_
 from websift_tray.system.processes import ProcessId
 from websift_tray.system.tasks import Tasks
 
@@ -38,34 +38,31 @@ _CORE_NAMES = ("verge-mihomo", "verge-mihomo-alpha")
 
 
 class ClashOutcome(Enum):
-    """How starting or stopping went. Each value is the sentence for it."""
+    """How starting or stopping went. `clash_` and the name, in lower case, is its code."""
 
-    STARTED = N_("Clash Verge was started.")
-    PORT_OPEN = N_("The proxy's port is already open.")
-    NOT_LOCAL = N_("proxyUrl names no proxy on this computer, so Clash Verge was not started.")
-    NOT_FOUND = N_("Clash Verge was not found. Install it, or set clashPath.")
-    NOT_RUNNABLE = N_("Clash Verge could not be run. Check clashPath.")
-    WRONG_PORT = N_(
-        "Clash Verge is running but the proxy's port is closed. Compare its port with proxyUrl, "
-        "and check that its core has started."
-    )
-    NO_PORT = N_("Clash Verge was started but its port did not open within 20 s. Check its window.")
-    COOLING_DOWN = N_("Starting Clash Verge failed less than 30 s ago. Check its window.")
-    QUIT_BY_PERSON = N_("The user quit Clash Verge, so it starts again only when they agree.")
-    CRASHED = N_("Clash Verge ended unexpectedly. It will be started again when it is needed.")
-    RESTARTED = N_("Clash Verge had ended unexpectedly and was started again.")
-    STOPPED = N_("Clash Verge was stopped.")
-    NOT_OURS = N_("This app did not start Clash Verge. Use Quit in its own tray menu.")
-    SERVICE_MODE = N_("Clash Verge's core runs as a service. Use Quit in its own tray menu.")
-    STILL_RUNNING = N_("Clash Verge did not quit when asked. Use Quit in its own tray menu.")
+    STARTED = auto()
+    PORT_OPEN = auto()
+    NOT_LOCAL = auto()
+    NOT_FOUND = auto()
+    NOT_RUNNABLE = auto()
+    WRONG_PORT = auto()
+    NO_PORT = auto()
+    COOLING_DOWN = auto()
+    QUIT_BY_PERSON = auto()
+    CRASHED = auto()
+    RESTARTED = auto()
+    STOPPED = auto()
+    NOT_OURS = auto()
+    SERVICE_MODE = auto()
+    STILL_RUNNING = auto()
 
     @property
     def ok(self) -> bool:
         return self.name in ("STARTED", "RESTARTED", "PORT_OPEN", "STOPPED")
 
     @property
-    def message(self) -> str:
-        return str(self.value)
+    def message(self) -> Problem:
+        return Problem(f"clash_{self.name.lower()}")
 
 
 @dataclass(frozen=True)

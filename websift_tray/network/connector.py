@@ -15,13 +15,13 @@ from websift_tray.network.race import Contender, FailureKind, RaceResult, RouteF
 from websift_tray.network.resolver import look_up
 from websift_tray.network.routes import Route
 from websift_tray.network.wire import ClientOpening, probe_opening
+from websift_tray.problems import Problem
 from websift_tray.settings import Settings
 from websift_tray.system import clock
 from websift_tray.system.network_settings import is_in_hosts_file
 
 PROXY_DOUBT_S = 1.5  # Silence after which the proxy's witness is asked.
 GRACE_S = 2  # With the default probeTimeoutMs, a dead host fails after 4.5 s.
-_SENT_TO_LOOPBACK = "DNS answers with this computer's own address, as when a name is blocked"
 
 Outcome = RaceResult[Route, Link]
 
@@ -76,7 +76,7 @@ class Connector:
         # A call that names an unusual port most likely means a server of the person's own.
         is_meant = self._is_open() and target.port not in (80, 443)
         if may_be_blocked and not is_meant:
-            raise RouteFailure(_SENT_TO_LOOPBACK)
+            raise RouteFailure(Problem("dns_loopback"))
         try:
             link = await Link.dial_any(self._allowed(found))
         except RouteFailure:
@@ -129,11 +129,11 @@ class Connector:
 
     async def _through(self, health: ProxyHealth | None) -> Link:
         if self.private:
-            raise RouteFailure("a private host is never sent to the proxy")
+            raise RouteFailure(Problem("private_not_proxied"))
         if not health:
-            raise RouteFailure("no proxy is set (proxyUrl is empty)", FailureKind.CLOSED)
+            raise RouteFailure(Problem("no_proxy"), FailureKind.CLOSED)
         if self._guard.is_own(health.upstream.address):
-            raise RouteFailure("proxyUrl names one of Websift Tray's own ports", FailureKind.CLOSED)
+            raise RouteFailure(Problem("proxy_is_us"), FailureKind.CLOSED)
         return await health.upstream.connect(self._opening)
 
     async def _sleep_until(self, seconds_in: float) -> None:
@@ -149,31 +149,30 @@ class Connector:
             async with clock.timeout(PROBE_TIMEOUT_S):
                 (await self._direct(probe)).close()
         except (RouteFailure, TimeoutError):
-            raise RouteFailure("no answer, as when a site is blocked") from None
+            raise RouteFailure(Problem("seems_blocked")) from None
 
     async def _doubt_proxy(self) -> None:
         await self._sleep_until(PROXY_DOUBT_S)
         if self.health and not await self.health.forwards(self._opening):
-            raise RouteFailure("no answer, although the proxy's port is open")
+            raise RouteFailure(Problem("proxy_silent"))
 
 
-def unreachable(host: str, faults: dict[Route, RouteFailure], aside: str | None) -> NetworkError:
+def unreachable(
+    host: str, faults: dict[Route, RouteFailure], aside: Problem | None
+) -> NetworkError:
     """Each route's cause, then what to do. `aside` is what became of starting Clash Verge."""
-    labels: dict[Route, str] = {"direct": "Direct", "proxy": "Through the proxy"}
-    causes = [f"{label}: {faults[route]}." for route, label in labels.items() if route in faults]
     direct, proxied = faults.get("direct"), faults.get("proxy")
+    causes = [Problem("failed_direct", cause=direct)] if direct else []
+    causes += [Problem("failed_proxied", cause=proxied)] if proxied else []
     if any(fault.trouble is FailureKind.OLD_TLS for fault in faults.values()):
-        return ClientRefusedError(
-            f"{host} answered, but refused the TLS handshake: its ciphers may be too old. "
-            "Chrome takes more of them; if it fails too, try http:// or another source."
-        )
+        return ClientRefusedError(Problem("old_ciphers", host=host))
     if direct and direct.trouble is FailureKind.NO_NAME:
-        advice = "Check the host's spelling" + (", then the proxy." if proxied else ".")
+        advice = Problem("check_spelling_and_proxy" if proxied else "check_spelling")
     elif not proxied:
-        advice = "Check the URL and that the site is up; a blocked site needs the proxy."
+        advice = Problem("check_site")
     elif proxied.trouble is FailureKind.CLOSED:
-        advice = aside or "If the site needs the proxy, start Clash Verge or correct proxyUrl."
+        advice = aside or Problem("start_proxy")
     else:
-        advice = "Unless the site itself is down, ask the user to switch node in Clash Verge."
+        advice = Problem("switch_node")
     kind = ProxiedError if proxied else NetworkError
-    return kind(" ".join([f"{host} could not be reached.", *causes]), advice)
+    return kind(Problem("unreachable", host=host, causes=causes, advice=advice))

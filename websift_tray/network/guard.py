@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from websift_tray.errors import RefusedAddressError
 from websift_tray.network import addresses
 from websift_tray.network.addresses import AddressKind, Target
+from websift_tray.problems import Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.settings.values import split_address
 from websift_tray.system.events import Event
@@ -28,7 +29,7 @@ class Guard:
         self.private_hosts: dict[str, str] = {}  # Found so far, with their addresses.
         self.found_private: Event[[]] = Event()
         # The latest, with their reasons. A page sees only a closed connection.
-        self.refusals: deque[tuple[Target, str]] = deque(maxlen=100)
+        self.refusals: deque[tuple[Target, Problem]] = deque(maxlen=100)
         self.own_ports: set[int] = set()  # The socket's, the relay's and Chrome's.
 
     @contextmanager
@@ -84,24 +85,23 @@ class Guard:
         if reach is AddressKind.FORBIDDEN:
             raise _forbidden(target)
         if self.is_own(dialled):
-            raise RefusedAddressError(
-                f"{target} is refused: it is one of Websift Tray's own ports, which no page or "
-                "tool may open."
-            )
+            raise RefusedAddressError(Problem("own_port", host=target))
         fake_answer = reach is AddressKind.FAKE_IP and not ip_literal(target.host)
         if mapped or fake_answer or reach is AddressKind.PUBLIC:
             return False
         self._note_private(target.host, dialled.host)
         if self.is_open(target, named=named):
             return True
-        advice = "The user can add it to trustedHosts"
-        if self._settings.current.allow_private_hosts == "named":
-            advice = f"Ask for its URL directly if it is meant, or t{advice[1:]}"
+        may_name = self._settings.current.allow_private_hosts == "named"
         raise PrivateAddressError(
-            f"{target} is refused: it is a private address ({dialled.host}). {advice}."
+            Problem(
+                "private_unnamed" if may_name else "private_address",
+                host=target,
+                address=dialled.host,
+            )
         )
 
-    def why_refused(self, target: Target) -> str | None:
+    def why_refused(self, target: Target) -> Problem | None:
         """The reason for which a request to it was lately refused."""
         return next((why for refused, why in reversed(self.refusals) if refused == target), None)
 
@@ -119,6 +119,4 @@ class Guard:
 
 
 def _forbidden(target: Target) -> RefusedAddressError:
-    return RefusedAddressError(
-        f"{target} is refused: link-local and cloud metadata addresses are never opened."
-    )
+    return RefusedAddressError(Problem("forbidden_address", host=target))

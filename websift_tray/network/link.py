@@ -11,6 +11,7 @@ from websift_tray.network import wire
 from websift_tray.network.addresses import Target
 from websift_tray.network.race import Contender, FailureKind, RouteFailure, race
 from websift_tray.network.wire import ClientOpening
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 
 CHUNK_BYTES = 64 * 1024
@@ -25,15 +26,15 @@ def as_fault() -> Iterator[None]:
     try:
         yield
     except TimeoutError as error:
-        raise RouteFailure("no answer in time") from error
+        raise RouteFailure(Problem("no_answer")) from error
     except ConnectionRefusedError as error:
-        raise RouteFailure("the connection was refused") from error
+        raise RouteFailure(Problem("connection_refused")) from error
     except (ConnectionError, asyncio.IncompleteReadError) as error:
-        raise RouteFailure("the connection was reset or closed without an answer") from error
+        raise RouteFailure(Problem("connection_reset")) from error
     except asyncio.LimitOverrunError as error:
-        raise RouteFailure("the answer is not HTTP, or its headers are too long") from error
+        raise RouteFailure(Problem("bad_http_head")) from error
     except OSError as error:
-        raise RouteFailure(str(error.strerror or error)) from error
+        raise RouteFailure(Problem.of(error, error.strerror)) from error
 
 
 @dataclass
@@ -99,11 +100,9 @@ class Link:
                     self.answer = await self.reader.readexactly(1)
                     alert = await self.reader.read(6) if self.answer == wire.TLS_ALERT else b""
                 if len(alert) == 6 and alert[-1] in wire.NO_SHARED_CIPHER:
-                    raise RouteFailure("the TLS handshake was refused", FailureKind.OLD_TLS)
+                    raise RouteFailure(Problem("tls_refused"), FailureKind.OLD_TLS)
                 if self.answer != wire.TLS_HANDSHAKE:  # A block page, or an alert.
-                    raise RouteFailure(
-                        "the TLS handshake was refused or answered with something else"
-                    )
+                    raise RouteFailure(Problem("tls_not_spoken"))
         return self
 
     async def read_response_head(self) -> bytes:
@@ -112,11 +111,11 @@ class Link:
             head = await self.reader.readuntil(wire.HEAD_END)
             status = wire.status_of(head)
             if status is None:
-                raise RouteFailure("the answer is not HTTP")
+                raise RouteFailure(Problem("not_http"))
             if self.proxy_authorization is not None and wire.is_proxys_own_error(head):
-                raise RouteFailure(f"the proxy answered HTTP {status}")
+                raise RouteFailure(Problem("proxy_status", status=status))
             if status == 407:  # The browser would take it for the relay's, and drop its password.
-                raise RouteFailure("the answer is not HTTP")
+                raise RouteFailure(Problem("not_http"))
             if status >= 200:
                 return wire.closing_response(head)
 

@@ -21,6 +21,7 @@ from websift_tray.network.trust import tls_context
 from websift_tray.network.upstream import Upstream, parse_upstream
 from websift_tray.network.visit import Visit
 from websift_tray.network.wire import ClientOpening, probe_opening
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode, SettingsStore
 from websift_tray.settings.values import split_sites
 from websift_tray.system import clock
@@ -72,7 +73,7 @@ class Network:
         try:
             target = target_of(url)
         except ValueError as error:
-            raise UsageError(f"{url[:200]!r} cannot be opened: {error}.") from None
+            raise UsageError(Problem("cannot_open", url=url[:200], cause=error)) from None
         self.guard.check_name(target, named=named)
         visit = Visit(
             target,
@@ -88,7 +89,7 @@ class Network:
         finally:
             del self.router.visits[visit.ticket]
 
-    def prepare_retry(self, visit: Visit, cause: str) -> bool:
+    def prepare_retry(self, visit: Visit, cause: Problem) -> bool:
         """After a bad certificate or a late reset: whether to try once more, through the proxy.
 
         Both are how blocking looks once the first bytes have passed.
@@ -104,7 +105,7 @@ class Network:
         visit.restart()
         return True
 
-    def explain(self, visit: Visit, cause: str) -> WebsiftError:
+    def explain(self, visit: Visit, cause: Problem) -> WebsiftError:
         """The error for a visit whose client failed with `cause`; the relay may know better."""
         if failure := visit.failure():
             return failure
@@ -112,7 +113,7 @@ class Network:
         self.router.learnt.forget(host)
         if not visit.retried_because:
             way = {"direct": " direct", "proxy": " through the proxy", None: ""}[visit.route]
-            return NetworkError(f"{host} failed{way}: {cause}.", "Check the URL, or try later.")
+            return NetworkError(Problem("visit_failed", host=host, way=way, cause=cause))
         # Back on direct means that the proxy did not connect.
         proxied = visit.proxy_fault if visit.route == "direct" else None
         return unreachable(
@@ -153,7 +154,7 @@ class Network:
                         connection.link.close()
                         self.router.used(visit.target, visit.ticket, connection)
             except TimeoutError:
-                raise self.explain(visit, "no answer in time") from None
+                raise self.explain(visit, Problem("no_answer")) from None
             found = self.router.recent.get(host)
             assert found
             return found
@@ -166,12 +167,16 @@ class Network:
             try:
                 link = await relay.connect(ClientOpening(visit.target))
             except RouteFailure as fault:
-                raise self.explain(visit, str(fault)) from None
+                raise self.explain(visit, Problem.of(fault)) from None
             try:
                 await link.writer.start_tls(context, server_hostname=visit.target.host)
             except OSError as error:
                 is_forged = isinstance(error, ssl.SSLCertVerificationError)
-                cause = "its certificate is not valid" if is_forged else "the connection broke off"
+                cause = (
+                    Problem("bad_certificate", detail="")
+                    if is_forged
+                    else Problem("connection_broke", detail="")
+                )
                 if visit.failure() or not self.prepare_retry(visit, cause):
                     self.router.recent.forget(visit.target.host)
                     raise self.explain(visit, cause) from None

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Generic, Protocol, TypeVar
 
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 
 
@@ -21,7 +22,7 @@ class FailureKind(Enum):
 class RouteFailure(Exception):
     """Why one way to a host did not work, as a clause such as "the connection was reset"."""
 
-    def __init__(self, cause: str, trouble: FailureKind = FailureKind.OTHER) -> None:
+    def __init__(self, cause: Problem, trouble: FailureKind = FailureKind.OTHER) -> None:
         super().__init__(cause)
         self.trouble = trouble
 

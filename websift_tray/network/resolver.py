@@ -11,6 +11,7 @@ from concurrent.futures import Future
 
 from websift_tray.network.addresses import is_localhost
 from websift_tray.network.race import FailureKind, RouteFailure
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.urls import ip_literal
 
@@ -33,12 +34,12 @@ async def look_up(host: str) -> list[str]:
         async with clock.timeout(TIMEOUT_S):
             return await asyncio.wrap_future(_under_way.get(host) or _start(host))
     except (OSError, UnicodeError) as error:
-        raise RouteFailure("the name could not be looked up", FailureKind.NO_NAME) from error
+        raise RouteFailure(Problem("name_not_found"), FailureKind.NO_NAME) from error
 
 
 def _start(host: str) -> Future[list[str]]:
     if len(_under_way) >= MAX_LOOKUPS:
-        raise RouteFailure("too many other names are being looked up; DNS is not answering")
+        raise RouteFailure(Problem("dns_silent"))
     future = _under_way[host] = Future()
     future.set_running_or_notify_cancel()  # So that one caller's deadline cancels it for nobody.
 

@@ -9,7 +9,7 @@ from websift_tray.errors import NetworkError, RefusedAddressError, WebsiftError
 from websift_tray.network import addresses, routes
 from websift_tray.network.addresses import Target
 from websift_tray.network.auto_proxy import AutoProxy
-from websift_tray.network.clash import Clash, ClashOutcome
+from websift_tray.network.clash import Clash
 from websift_tray.network.connector import Connector, Outcome, unreachable
 from websift_tray.network.guard import Guard, PrivateAddressError
 from websift_tray.network.health import ProxyHealth
@@ -19,6 +19,7 @@ from websift_tray.network.routes import Route, RoutePlan, RouteTable
 from websift_tray.network.upstream import Upstream, parse_upstream
 from websift_tray.network.visit import Visit
 from websift_tray.network.wire import ClientOpening
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode, SettingsStore
 from websift_tray.settings.values import split_sites, within
 from websift_tray.system import clock
@@ -114,7 +115,7 @@ class Router:
             return await self._connect(opening, ticket)
         except WebsiftError as error:
             if isinstance(error, RefusedAddressError):
-                self._guard.refusals.append((target, str(error)))
+                self._guard.refusals.append((target, error.problem))
             visits = self.visits_for(target, ticket)
             for visit in visits:
                 visit.fail(error)
@@ -175,9 +176,8 @@ class Router:
         if plan.routes[0] == "proxy" and route == "direct" and "proxy" in outcome.faults:
             for waiting in visits:
                 waiting.proxy_fault = outcome.faults["proxy"]
-                waiting.note = f"Loaded direct, as the proxy failed: {outcome.faults['proxy']}."
-                waiting.note += f" {aside}" if aside else ""
-        elif aside == ClashOutcome.RESTARTED.message:
+                waiting.note = Problem("loaded_direct", cause=waiting.proxy_fault, aside=aside)
+        elif aside and aside.code == "clash_restarted":
             for waiting in visits:
                 waiting.note = aside
         return Connection(link, route, reason, terms, connector.private)
@@ -226,7 +226,7 @@ class Router:
             self.learnt.put(host, route, reason)
 
     def _unreachable(
-        self, target: Target, outcome: Outcome, visit: Visit | None, aside: str | None
+        self, target: Target, outcome: Outcome, visit: Visit | None, aside: Problem | None
     ) -> NetworkError:
         faults = dict(outcome.faults)
         if visit and visit.retried_because:

@@ -15,12 +15,12 @@ from websift_tray.network.race import FailureKind, RouteFailure
 from websift_tray.network.resolver import look_up
 from websift_tray.network.trust import tls_context
 from websift_tray.network.wire import ClientOpening
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.urls import host_name, ip_literal
 
 _USUAL_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 _SOCKS_REPLIES = {2: "not allowed", 3: "network unreachable", 4: "host unreachable", 5: "refused"}
-_LOGIN_REFUSED = "the proxy refused the user name and password in proxyUrl"
 # Windows takes two seconds to report that a local port is closed.
 _LOCAL_TIMEOUT_S = 0.5 if sys.platform == "win32" else 3
 
@@ -83,9 +83,7 @@ class Upstream:
             found = [Target(host, address.port) for host in await look_up(address.host)]
             return await Link.dial_any(found, _LOCAL_TIMEOUT_S if self.is_local else 3)
         except RouteFailure as fault:
-            raise RouteFailure(
-                f"the proxy's port at {self} is closed", FailureKind.CLOSED
-            ) from fault
+            raise RouteFailure(Problem("proxy_closed", proxy=self), FailureKind.CLOSED) from fault
 
     def _authorization(self) -> bytes:
         if not self.user:
@@ -102,10 +100,10 @@ class Upstream:
         link.writer.write(self._tunnel_request(target))
         status = wire.status_of(await link.reader.readuntil(wire.HEAD_END))
         if status in (401, 407):
-            raise RouteFailure(_LOGIN_REFUSED)
+            raise RouteFailure(Problem("proxy_login_refused"))
         if status != 200:
             raise RouteFailure(
-                f"the proxy answered HTTP {status}" if status else "it is no HTTP proxy"
+                Problem("proxy_status", status=status) if status else Problem("not_http_proxy")
             )
 
     async def _ask_socks(self, link: Link, target: Target) -> None:
@@ -116,12 +114,12 @@ class Upstream:
         write(b"\x05" + counted(b"\x00\x02" if self.user else b"\x00"))
         version, method = await read(2)
         if version != 5:
-            raise RouteFailure("it is no SOCKS5 proxy")
+            raise RouteFailure(Problem("not_socks_proxy"))
         if method == 2:
             write(b"\x01" + counted(self.user) + counted(self.password))
             method = (await read(2))[1]
         if method:
-            raise RouteFailure(_LOGIN_REFUSED)
+            raise RouteFailure(Problem("proxy_login_refused"))
         if literal := ip_literal(target.host):
             destination = (b"\x01" if literal.version == 4 else b"\x04") + literal.packed
         else:
@@ -130,7 +128,7 @@ class Upstream:
         _, reply, _, kind, first = await read(5)
         if reply:
             raise RouteFailure(
-                f"the proxy answered: {_SOCKS_REPLIES.get(reply, 'general failure')}"
+                Problem("socks_refused", reply=_SOCKS_REPLIES.get(reply, "general failure"))
             )
         await read({1: 3, 4: 15}.get(kind, first) + 2)  # The rest of the bound address.
 

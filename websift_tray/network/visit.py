@@ -8,6 +8,7 @@ from websift_tray.errors import WebsiftError
 from websift_tray.network.addresses import Target, target_of
 from websift_tray.network.race import RouteFailure
 from websift_tray.network.routes import Route
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode
 
 
@@ -38,8 +39,8 @@ class Visit:
         self.route: Route | None = None
         self.optional = False  # The call can do without it, so it neither starts Clash nor warns.
         self.private = False  # It reached a private address.
-        self.note: str | None = None  # Something about the route that the caller should hear.
-        self.retried_because: str | None = None  # Why direct was given up for the proxy.
+        self.note: Problem | None = None  # Something about the route that the caller should hear.
+        self.retried_because: Problem | None = None  # Why direct was given up for the proxy.
         self.proxy_fault: RouteFailure | None = None  # Why the proxy was given up for direct.
         self.interrupted = False  # A change of settings closed one of its tunnels.
         self.failed = asyncio.Event()

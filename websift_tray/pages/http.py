@@ -14,6 +14,7 @@ from websift_tray.network.http.messages import (
 )
 from websift_tray.network.network import Network
 from websift_tray.pages.page import PageRequest
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.text.formats import READABLE_KINDS, is_never_readable
 from websift_tray.text.links import refresh_target
@@ -33,7 +34,7 @@ class PageReply:
     body: bytes
     route: str
     private: bool
-    note: str | None
+    note: Problem | None
     broke_off: bool
     no_store: bool
     refresh_url: str | None  # Where its Refresh header leads at once.
@@ -69,15 +70,16 @@ async def fetch(
             async with clock.timeout(timeout):
                 reply = await loop.fetch(network, visit, first, rules)
         except TimeoutError:
-            late = f"the page did not arrive within {timeout:.0f} s"
-            raise network.explain(visit, late) from None
+            raise network.explain(visit, Problem("page_late", seconds=round(timeout))) from None
         except RedirectLoopError as error:
-            advice = 'If it needs a sign-in, call browser with action "login".'
-            raise PageError(f"{error} {advice}") from None
+            raise PageError(Problem("may_need_sign_in", cause=error)) from None
         except TooLargeError as error:
             raise UnreadableError(
-                f"The reply ({_described(error.headers)}) is too large: the limit is "
-                f"{max_bytes / 2**20:g} MB. Look for a version in parts."
+                Problem(
+                    "download_too_large",
+                    facts=_described(error.headers),
+                    megabytes=max_bytes / 2**20,
+                )
             ) from None
     return PageReply(
         url=reply.url,
@@ -96,7 +98,11 @@ async def fetch(
 
 def _refuse_other_files(headers: Headers) -> None:
     if is_never_readable(headers.get("content-type", "")):
-        raise UnreadableError(f"This is a file ({_described(headers)}). {READABLE_KINDS}")
+        raise UnreadableError(
+            Problem(
+                "unreadable_kind", what="a file", facts=_described(headers), kinds=READABLE_KINDS
+            )
+        )
 
 
 def _described(headers: Headers) -> str:

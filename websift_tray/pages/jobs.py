@@ -4,15 +4,12 @@ import pickle
 import zlib
 from dataclasses import dataclass, field, replace
 
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.text import walls
 from websift_tray.text.document import Block, Document, Signals
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.page_facts import PageFacts
 
-CUT_SHORT_NOTE = "The article seems cut short: the rest is behind a sign-in or a button."
-LATE_PART_NOTE = (
-    "A part of the page was still loading. The browser tool, with wait_ms, may show it."
-)
 _MAX_PICTURE_BYTES = 500_000  # What every client takes.
 _ENDING_BLOCKS = 4
 
@@ -26,12 +23,12 @@ class Parsed:
     signals: Signals
     wall: walls.Wall | None
     folded: bool  # A button in it may reveal more.
-    notes: tuple[str, ...]
+    notes: tuple[Problem, ...]
     facts: PageFacts = field(default_factory=PageFacts)
     comments: int = 0
     asks_to_sign_in: bool = False  # In words alone, which a notice may do as well as a wall.
     picture: bytes | None = None  # A PNG, when one was asked for.
-    more_comments: str = ""
+    more_comments: MaybeProblem = ""
 
 
 def seal(document: Document) -> bytes:
@@ -82,9 +79,10 @@ def _with_obstacles(parsed: Parsed, document: Document) -> Parsed:
     ending, linked = [block.text for block in around], {link.text for link in document.links}
     folded = sum(walls.is_fold(line) and line not in linked for line in ending) == 1
     notes = {
-        walls.MAY_BE_WALL_NOTE: only_words,
-        CUT_SHORT_NOTE: folded or walls.says_it_is_cut(ending),
-        LATE_PART_NOTE: document.signals.late_part and not document.signals.script_shell,
+        Problem("may_be_wall"): only_words,
+        Problem("article_cut_short"): folded or walls.says_it_is_cut(ending),
+        Problem("part_still_loading"): document.signals.late_part
+        and not document.signals.script_shell,
     }
     return replace(
         parsed,

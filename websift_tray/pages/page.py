@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Literal
 
 from websift_tray.pages.jobs import Parsed
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode
 
 if TYPE_CHECKING:
@@ -47,11 +48,11 @@ class Page:
     no_store: bool = False  # The site asks that no copy be kept.
     consent_dismissed: bool = False
     broke_off: bool = False  # The reply ended early, so the text is only its start.
-    notes: tuple[str, ...] = ()  # About this fetch; `parsed` has those about the content.
+    notes: tuple[Problem, ...] = ()  # About this fetch; `parsed` has those about the content.
     robots_tag: str = ""  # The reply's X-Robots-Tag header.
     age_s: float = 0  # Of a cache hit.
-    fault: str | None = None  # Why it is not the page that was asked for.
+    fault: Problem | None = None  # Why it is not the page that was asked for.
 
     @property
-    def all_notes(self) -> list[str]:
+    def all_notes(self) -> list[Problem]:
         return [*self.notes, *self.parsed.notes]

@@ -9,7 +9,6 @@ from websift_tray.browser.login.service import Logins
 from websift_tray.browser.page.files import MAX_BODY_BYTES, FileReply
 from websift_tray.browser.page.navigation import status_error
 from websift_tray.browser.page.reading import render
-from websift_tray.browser.page.tab import BROKE_OFF_NOTE
 from websift_tray.errors import (
     BrowserError,
     NetworkError,
@@ -27,6 +26,7 @@ from websift_tray.pages import http, jobs
 from websift_tray.pages.browser_only_hosts import BrowserOnlyHosts
 from websift_tray.pages.cache import PageCache
 from websift_tray.pages.page import Page, PageRequest
+from websift_tray.problems import Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.system import clock, slots
 from websift_tray.system.slots import FairSlots, Slot
@@ -37,10 +37,6 @@ from websift_tray.worker.pool import Worker
 USUAL_FETCHES = 16
 MAX_FETCHES = 64
 RENDERED_TYPE = "text/html; charset=utf-8"
-WITHOUT_LOGIN_NOTE = (
-    "This was read without the user's login, which is used only through the browser, and for a "
-    "site that the call names."
-)
 _MAX_REFRESHES = 3
 # What sites answer to a client that they take for a robot.
 _REFUSALS = (401, 403, 405, 406, 412, 418, 429, 444, 468, 503, 520, 521, 999)
@@ -87,11 +83,13 @@ class Pages:
         except PageError as error:
             if not request.even_blocked:
                 raise
-            return replace(page, fault=str(error))
+            return replace(page, fault=error.problem)
         # People reload their own servers, and only a call that names one may see its pages.
         is_private = page.private or is_loopback(target_of(request.url).host)
         if page.tier == "http" and self.is_signed_in(page.url):
-            return replace(page, notes=tuple(dict.fromkeys((*page.notes, WITHOUT_LOGIN_NOTE))))
+            return replace(
+                page, notes=tuple(dict.fromkeys((*page.notes, Problem("read_without_login"))))
+            )
         if not (is_private or _is_partial(page)) and login_changes == self._login_changes:
             is_personal = page.no_store or any(map(self._has_login, (request.url, page.url)))
             if conversation or not is_personal:
@@ -109,12 +107,12 @@ class Pages:
             raise walls.wall_error(wall, host, page.status)
         if page.status == 401:
             self._logins.report_wall(page.url)
-            raise WallError(str(status_error(host, 401)), 401)
+            raise WallError(status_error(host, 401).problem, 401)
         if page.status >= 300:
             raise status_error(host, page.status)
         if not page.parsed.all_chars:
             raise PageError(
-                f"{host} sent a page with no text. A screenshot by the browser tool may show why.",
+                Problem("page_without_text", host=host),
                 page.status,
             )
 
@@ -123,10 +121,13 @@ class Pages:
             with suppress(UnreadableError):
                 if file.body:
                     return await self.parse_file(replace(file, broke_off=False), page_image)
-            raise PageError("The reply broke off, and its start cannot be read. Call again.")
+            raise PageError(Problem("broke_off_unreadable"))
         if file.body is None:
-            why = f"over {MAX_BODY_BYTES // 2**20} MB" if file.readable else "of no readable kind"
-            raise UnreadableError(f"This is a file download, {file}, {why}. It was not saved.")
+            if file.readable:
+                raise UnreadableError(
+                    Problem("file_over_limit", file=file, megabytes=MAX_BODY_BYTES // 2**20)
+                )
+            raise UnreadableError(Problem("file_of_other_kind", file=file))
         return await self._worker.run(
             jobs.parse_page, file.body, file.content_type, file.url, page_image
         )
@@ -158,12 +159,12 @@ class Pages:
             try:
                 from_http = await self._over_http(request)
             except ClientRefusedError as error:
-                refusal = NetworkError(str(error))
+                refusal = NetworkError(error.problem)
             if from_http and not _is_refusal(from_http):
                 self._browser_only.forget(host)
             if from_http and not self._needs_browser(from_http):
                 return from_http
-        why_not = "allow_browser is false."
+        why_not = Problem("browser_not_allowed")
         if request.allow_browser:
             try:
                 rendered = await self._in_browser(request)
@@ -179,7 +180,7 @@ class Pages:
             except (BrowserError, NetworkError) as error:
                 if not from_http:
                     raise refusal or error from None
-                why_not = str(error)
+                why_not = error.problem
         if not from_http:
             raise refusal or PageError(why_not)
         return _make_do(from_http, why_not)
@@ -195,7 +196,7 @@ class Pages:
         page = await self._over_http(replace(request, url=refusal.url, named=False))
         if not _is_content(page) or page.parsed.signals.script_shell:
             raise refusal
-        return replace(page, notes=(*page.notes, WITHOUT_LOGIN_NOTE))
+        return replace(page, notes=(*page.notes, Problem("read_without_login")))
 
     def _needs_browser(self, page: Page) -> bool:
         if self.is_signed_in(page.url):
@@ -222,15 +223,13 @@ class Pages:
                     )
                 except UnreadableError:
                     if reply.status < 300 and reply.broke_off:
-                        raise PageError(
-                            "The reply broke off, and its start cannot be read. Call again."
-                        ) from None
+                        raise PageError(Problem("broke_off_unreadable")) from None
                     if reply.status < 300:
                         raise
                     parsed = await self._worker.run(jobs.parse_page, b"", "text/plain", reply.url)
                 url = parsed.signals.refresh_url or reply.refresh_url or reply.url
                 if fetch_key(url) == fetch_key(reply.url) or reply.status >= 300:
-                    notes = reply.note, BROKE_OFF_NOTE if reply.broke_off else None
+                    notes = reply.note, Problem("broke_off") if reply.broke_off else None
                     return Page(
                         reply.url,
                         parsed,
@@ -245,7 +244,7 @@ class Pages:
                         no_store=reply.no_store,
                         notes=tuple(filter(None, notes)),
                     )
-        raise PageError(f"{target_of(reply.url).host} redirects in a loop. Try another source.")
+        raise PageError(Problem("redirect_loop", host=target_of(reply.url).host))
 
     async def _in_browser(self, request: PageRequest) -> Page:
         seen = await render(
@@ -305,11 +304,11 @@ def _is_partial(page: Page) -> bool:
     return bool(page.broke_off or waits or parsed.asks_to_sign_in or parsed.picture)
 
 
-def _make_do(page: Page, why_no_browser: str) -> Page:
+def _make_do(page: Page, why_no_browser: Problem) -> Page:
     """What HTTP gave, when it is the browser that was wanted."""
     if page.status >= 300 or page.parsed.wall or not page.parsed.signals.script_shell:
         return page
-    said = f"The page needs JavaScript, and the browser was not used: {why_no_browser}"
+    said = Problem("needs_browser", cause=why_no_browser)
     if page.parsed.main_chars < 200:
         raise PageError(said, page.status)
     return replace(page, notes=(*page.notes, said))

@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from websift_tray.problems import Problem
 from websift_tray.search.engines.baidu import BAIDU
 from websift_tray.search.engines.bing import BING
 from websift_tray.search.engines.brave import BRAVE, BRAVE_WEB
@@ -23,6 +24,7 @@ from websift_tray.search.engines.sogou import SOGOU
 from websift_tray.search.engines.yahoo import YAHOO
 from websift_tray.search.model import Engine
 from websift_tray.search.parsing.api import CatalogueEntry
+from websift_tray.system.files import cannot_read_now
 from websift_tray.system.paths import resource_text
 
 FILE_NAME = "engines.toml"
@@ -32,12 +34,12 @@ WITH_PARSERS = (
 )
 
 
-def read_entries(tables: dict[str, Any]) -> tuple[dict[str, Engine], dict[str, str]]:
+def read_entries(tables: dict[str, Any]) -> tuple[dict[str, Engine], dict[str, Problem]]:
     """The good entries, and what is wrong with each of the others."""
     engines, faults = {}, {}
     for engine_id, entry in tables.items():
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", engine_id):
-            faults[engine_id] = "an id is made of small letters, digits and hyphens"
+            faults[engine_id] = Problem("bad_engine_id")
             continue
         try:
             engines[engine_id] = CatalogueEntry.model_validate(entry).engine(engine_id)
@@ -45,8 +47,8 @@ def read_entries(tables: dict[str, Any]) -> tuple[dict[str, Engine], dict[str, s
             # Not the error's own text, which quotes the entry and any key that was put in it.
             fault = error.errors()[0]
             place = ".".join(map(str, fault["loc"][:2]))
-            why = fault["msg"].removeprefix("Value error, ")
-            faults[engine_id] = f"{place}: {why}" if place else why
+            why = Problem.of_fault(fault)
+            faults[engine_id] = Problem("labelled", name=place, cause=why) if place else why
     return engines, faults
 
 
@@ -78,7 +80,7 @@ class Catalogue:
 
     def __init__(self, home: Path) -> None:
         self.path = home / FILE_NAME
-        self.problems: list[str] = []  # What is wrong with the user's file, in whole sentences.
+        self.problems: list[Problem] = []  # What is wrong with the user's file.
         self._own: dict[str, Engine] = {}
         self._content = b""
 
@@ -90,15 +92,18 @@ class Catalogue:
                 self._adopt(tomllib.loads(_as_text(content)))
                 self._content = content
         except OSError as error:  # Such as an editor's lock, which passes.
-            self.problems = [f"{self.path} cannot be read: {error}. Try again in a moment."]
+            self.problems = [cannot_read_now(self.path, error)]
         except (ValueError, RecursionError) as error:
-            advice = "Save it as UTF-8" if isinstance(error, UnicodeError) else "Mend or delete it"
-            self.problems = [f"{self.path} cannot be read: {error}. {advice}."]
+            advice = Problem(
+                "save_as_utf8" if isinstance(error, UnicodeError) else "mend_or_delete"
+            )
+            self.problems = [Problem("cannot_read", path=self.path, cause=error, advice=advice)]
         return shipped_engines() | self._own
 
     def _adopt(self, tables: dict[str, Any]) -> None:
         engines, faults = read_entries(tables)
         self._own = {name: replace(engine, private=True) for name, engine in engines.items()}
         self.problems = [
-            f"[{name}] in {self.path} is ignored: {why}." for name, why in faults.items()
+            Problem("entry_ignored", name=f"[{name}]", path=self.path, cause=why)
+            for name, why in faults.items()
         ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.model import Evidence, Outcome
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.merge import Merged, Result
@@ -18,13 +19,6 @@ _OUTCOME_WORDS: dict[Outcome | None, str] = {
     "unrecognised": N_("Its page could not be read"),
     "failed": N_("Did not answer"),
 }
-OWN_SEARCH_ADVICE = "use DSH's own web_search if it is among your tools"
-_ADVICE: dict[Outcome, str] = {
-    "blocked": "a blocked engine is tried again after its rest, or by another route",
-    "off-topic": "reword the query",
-    "failed": "check the network and the proxy (browser_proxy)",
-    "unrecognised": "the user can report a new layout with websift-tray doctor --engines",
-}
 
 
 @dataclass(frozen=True)
@@ -32,7 +26,7 @@ class EngineReport:
     id: str
     outcome: Outcome
     count: int
-    detail: str = ""
+    detail: MaybeProblem = ""
     route: str | None = None
     seconds: float = 0.0
     cached: bool = False
@@ -58,27 +52,41 @@ class Findings:
     merged: Merged
     engines: tuple[EngineReport, ...]
     seconds: float
-    notes: tuple[str, ...] = ()  # What the caller should know, in whole sentences.
+    notes: tuple[Problem, ...] = ()
 
     @property
     def results(self) -> tuple[Result, ...]:
         return self.merged.results
 
-    @property
-    def failure(self) -> str | None:
-        """When no engine really answered: why for each, and what to do."""
+    def failure(self, *, is_own_search: bool = False) -> Problem | None:
+        """Unless an engine gave results, or said that there are none.
+
+        `is_own_search` is for DSH's own web_search, which must not be advised to use itself.
+        """
         outcomes = {report.outcome for report in self.engines}
         if outcomes & {"results", "empty"}:
             return None
-        steps = [step for outcome, step in _ADVICE.items() if outcome in outcomes]
-        steps += ["name other engines (web_search_status lists them)", OWN_SEARCH_ADVICE]
+        # An entry whose paths miss the reply is far likelier to be wrong than the layout is new.
+        unread = {r.detail.code for r in self.engines if r.outcome == "unrecognised" and r.detail}
+        steps = {
+            Problem("await_rest"): "blocked" in outcomes,
+            Problem("reword_query"): "off-topic" in outcomes,
+            Problem("check_network"): "failed" in outcomes,
+            Problem("report_layout"): "engine_layout_unknown" in unread,
+            Problem("check_entry"): bool(unread - {"engine_layout_unknown"}),
+            Problem("name_other_engines"): True,
+            Problem("use_own_search"): not is_own_search,
+        }
         lines = [
-            f"No search engine answered for {self.query.with_filters!r}; there may well be pages.",
-            *(f"- {report.id}: {report.outcome}, {report.detail}" for report in self.engines),
-            *self.notes,
-            f"What to do: {'; '.join(steps)}.",
+            Problem("engine_line", engine=r.id, outcome=r.outcome, cause=r.detail)
+            for r in self.engines
         ]
-        return "\n".join(lines)
+        return Problem(
+            "search_off_topic" if "off-topic" in outcomes else "search_unanswered",
+            query=self.query.with_filters,
+            lines=[*lines, *self.notes],
+            steps=[step for step, applies in steps.items() if applies],
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -117,10 +125,10 @@ class EngineInfo:
     needs_key: bool
     takes_key: bool
     has_key: bool
-    lack: str  # What the user has to supply first, if anything.
+    lack: MaybeProblem  # What the user has to supply first, if anything.
     rest_s: float
     last_outcome: Outcome | None
-    last_detail: str
+    last_detail: MaybeProblem
 
     @property
     def state_words(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from websift_tray.errors import UsageError
 from websift_tray.network.network import Network
 from websift_tray.network.upstream import parse_upstream
+from websift_tray.problems import Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.settings.values import check_proxy_url
 
@@ -55,7 +56,7 @@ async def switch(settings: SettingsStore, network: Network, on: bool, url: str |
             if found := await detect(settings, network):
                 patch["searchProxyUrl"] = found
             elif not health:
-                raise UsageError("No proxy is set, and none runs on a usual port. Give proxyUrl.")
+                raise UsageError(Problem("no_local_proxy"))
     settings.update(patch)
 
 
@@ -63,11 +64,8 @@ def _local_url(text: str) -> str:
     try:
         url = check_proxy_url(text)
     except ValueError as error:
-        raise UsageError(f"proxyUrl is not a proxy's address: {error}.") from None
+        raise UsageError(Problem("not_a_proxy_address", cause=error)) from None
     upstream = parse_upstream(url)
     if not upstream or not upstream.is_local:
-        raise UsageError(
-            "A tool may only choose a proxy on this machine (loopback), such as "
-            "http://127.0.0.1:7897. The user can put another in searchProxyUrl."
-        )
+        raise UsageError(Problem("proxy_not_local"))
     return url

@@ -8,6 +8,7 @@ from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
 from websift_tray.network.http.messages import HttpRequest
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.parsing.links import PLAIN_LINKS, LinkRules
 from websift_tray.search.query import Query
 from websift_tray.search.request import QueryType
@@ -32,7 +33,7 @@ class Hit:
 class EngineAnswer:
     outcome: Outcome
     hits: tuple[Hit, ...] = ()
-    detail: str = ""  # The cause, for any outcome but results; else a remark.
+    detail: MaybeProblem = ""  # The cause, for any outcome but results; else a remark.
     block: Block | None = None
     retry_after_s: float | None = None
     sample: str = ""  # An unrecognised reply, scrubbed, when the caller asked for it.
@@ -41,11 +42,17 @@ class EngineAnswer:
     cached: bool = False
 
 
-EMPTY = EngineAnswer("empty", detail="it says that nothing matches")
-CAPTCHA = EngineAnswer("blocked", detail="it asks for a captcha", block="captcha")
-BLANK = EngineAnswer("blocked", detail="it sent an empty page", block="refused")
-NEEDS_SCRIPT = EngineAnswer("blocked", detail="its page needs JavaScript", block="script")
-UNRECOGNISED = EngineAnswer("unrecognised", detail="its reply has a layout that is not known")
+def clauses(*parts: MaybeProblem) -> Problem:
+    """The parts of one detail, without the empty ones."""
+    said = [part for part in parts if part]
+    return said[0] if len(said) == 1 else Problem("clauses", parts=said)
+
+
+EMPTY = EngineAnswer("empty", detail=Problem("engine_empty"))
+CAPTCHA = EngineAnswer("blocked", detail=Problem("engine_captcha"), block="captcha")
+BLANK = EngineAnswer("blocked", detail=Problem("engine_blank"), block="refused")
+NEEDS_SCRIPT = EngineAnswer("blocked", detail=Problem("engine_needs_script"), block="script")
+UNRECOGNISED = EngineAnswer("unrecognised", detail=Problem("engine_layout_unknown"))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from typing import Literal, cast
 
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.search.catalogue import engine_id
 from websift_tray.search.model import Engine
 from websift_tray.search.query import Query, domain_of, guess_type, language_of, make_query
@@ -81,8 +82,9 @@ def named_engines(names: Sequence[str], known: Mapping[str, Engine]) -> list[Eng
     for name in ids:
         if name not in known:
             near = difflib.get_close_matches(name, list(known), n=1)
-            hint = f"Did you mean {near[0]}?" if near else f"Use any of: {', '.join(known)}."
-            raise UsageError(f"There is no engine {name[:60]!r}. {hint}")
+            if near:
+                raise UsageError(Problem("misspelt_engine", name=name[:60], near=near[0]))
+            raise UsageError(Problem("no_such_engine", name=name[:60], known=[*known]))
     return [known[name] for name in ids]
 
 
@@ -90,7 +92,7 @@ def keyed_engine(name: str, known: Mapping[str, Engine]) -> Engine:
     (engine,) = named_engines([name], known)
     if not engine.takes_key:
         keyed = ", ".join(other.id for other in known.values() if other.takes_key)
-        raise UsageError(f"{engine.id} takes no API key. These do: {keyed}.")
+        raise UsageError(Problem("engine_takes_no_key", engine=engine.id, keyed=keyed))
     return engine
 
 
@@ -173,7 +175,7 @@ def query_for(request: SearchRequest, settings: Settings) -> Query:
     if language.lower() in ("auto", "all"):
         language = query.language
     elif not re.fullmatch(LANGUAGE_TAG, language):
-        raise UsageError(f"lang must be a language tag such as en or zh-CN, not {language[:40]!r}.")
+        raise UsageError(Problem("bad_language", language=language[:40]))
     return replace(
         query,
         type=guess_type(query.text) if request.type == "guess" else request.type,
@@ -196,7 +198,7 @@ def turns_for(
     chosen = named_engines(request.engines, known) or enabled_engines(settings, known)
     fitting = [] if request.engines else specialists(query, settings, known)
     if not chosen and not fitting:
-        raise UsageError("No search engine is enabled. The user can add bing to searchEngines.")
+        raise UsageError(Problem("no_engine_enabled"))
     in_shops = replace(query, sites=query.sites or SHOPS.get(query.lang, SHOPS[""]))
     turns = []
     for engine in dict.fromkeys([*fitting, *chosen]):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.search.request import QueryType, TimeRange
 from websift_tray.settings.search_table import SafeSearch
 from websift_tray.settings.values import split_sites
@@ -112,7 +113,7 @@ def make_query(
         pieces[at] = re.sub(r"\(\s+\)", " ", unfiltered) if count else unfiltered
     text = clean("".join(pieces))
     if not text and not filters[""]:
-        raise UsageError("The query is empty. Say what to search for.")
+        raise UsageError(Problem("empty_query"))
     others = dict.fromkeys(clean(_printable(alias)) for alias in aliases)
     return Query(
         text,
@@ -175,9 +176,7 @@ def _tidy_sites(entries: list[str]) -> tuple[str, ...]:
             if not re.fullmatch(r"[\w.-]+", domain):
                 raise ValueError(domain)
         except ValueError:
-            raise UsageError(
-                f"{entry!r} is not a site. Give a domain such as python.org."
-            ) from None
+            raise UsageError(Problem("not_a_site", entry=entry)) from None
         path = re.sub(r"^\w+://", "", entry).partition("/")[2].strip("/")
         sites.append(f"{domain}/{path}" if path else domain)
     return tuple(dict.fromkeys(sites))

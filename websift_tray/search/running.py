@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from datetime import date
 
+from websift_tray.problems import Problem
 from websift_tray.search.findings import EngineReport, Progress
 from websift_tray.search.model import EngineAnswer, Hit, Outcome
 from websift_tray.search.parsing.links import is_script_wrapper
@@ -134,17 +135,20 @@ class RunningSearch:
     def reports(self, *, roles: tuple[str, ...]) -> list[EngineReport]:
         """One for each engine, though it may have been asked in several wordings."""
         by_engine: dict[str, list[EngineAnswer]] = {}
-        by_site: dict[str, list[str]] = {}
+        by_site: dict[str, list[Problem]] = {}
         for task, ask in self._queries.items():
             if ask.role in roles:
                 answer = self._answers.get(task, NOT_WAITED_FOR)
                 by_engine.setdefault(ask.engine.id, []).append(answer)
                 if ask.role == "site":  # One site's results must not hide another's failure.
-                    said = f"{ask.query.sites[0]}: {answer.detail or answer.outcome}"
+                    cause = answer.detail or answer.outcome
+                    said = Problem("labelled", name=ask.query.sites[0], cause=cause)
                     by_site.setdefault(ask.engine.id, []).append(said)
         reports = [_report(engine_id, answers) for engine_id, answers in by_engine.items()]
         return [
-            replace(r, detail=". ".join(by_site[r.id])) if len(by_site.get(r.id, ())) > 1 else r
+            replace(r, detail=Problem("by_site", sites=by_site[r.id]))
+            if len(by_site.get(r.id, ())) > 1
+            else r
             for r in reports
         ]
 
@@ -230,11 +234,9 @@ class RunningSearch:
 def _outcome_of(task: asyncio.Task[EngineAnswer]) -> EngineAnswer:
     """A fault in reading one engine, which its owner has logged, must not cost the others."""
     if task.cancelled():
-        return EngineAnswer("skipped", detail="the app is closing")
+        return EngineAnswer("skipped", detail=Problem("app_closing"))
     if error := task.exception():
-        return EngineAnswer(
-            "failed", detail=f"a fault in this app ({type(error).__name__}; see its log)"
-        )
+        return EngineAnswer("failed", detail=Problem("engine_app_fault", kind=type(error).__name__))
     return task.result()
 
 

@@ -11,10 +11,10 @@ from websift_tray.browser.login.service import Logins
 from websift_tray.errors import SettingsFileError, UsageError
 from websift_tray.network.network import Network
 from websift_tray.pages.following.site_files import SiteFiles
+from websift_tray.problems import Problem
 from websift_tray.search import plan
 from websift_tray.search.catalogue import Catalogue, engine_id
 from websift_tray.search.findings import (
-    OWN_SEARCH_ADVICE,
     EngineInfo,
     EngineReport,
     Findings,
@@ -38,7 +38,6 @@ from websift_tray.settings import Settings
 from websift_tray.settings.store import SettingsStore
 from websift_tray.settings.values import split_sites
 from websift_tray.system.tasks import Tasks
-from websift_tray.text.sentences import clip
 from websift_tray.worker.pool import Worker
 
 MAX_PAGES = 5
@@ -86,7 +85,7 @@ class Search:
         try:
             turns = plan.turns_for(request, query, settings, known, self._is_ready)
         except UsageError as error:  # An unknown engine may be one whose entry has a fault.
-            raise UsageError(" ".join([*self._catalogue.problems, str(error)])) from None
+            raise UsageError(Problem.joined(*self._catalogue.problems, error.problem)) from None
         timeout_s = request.timeout_s or settings.search_timeout_ms / 1000
         context = SearchContext(
             settings, started + timeout_s, request.fresh, names_sites=request.names_sites
@@ -144,11 +143,13 @@ class Search:
         enabled = {engine.id: engine for engine in plan.enabled_engines(settings, known)}
         return [self._info(e, settings, e.id in enabled) for e in (enabled | known).values()]
 
-    def problems(self) -> list[str]:
+    def problems(self) -> list[Problem]:
         """What is wrong with the user's catalogue and list of engines, in whole sentences."""
         known, names = self._known(), self._settings.current.search_engines
         unknown = (name for name in names if engine_id(name, known) not in known)
-        return self._catalogue.problems + [f"{n!r} in searchEngines is no engine." for n in unknown]
+        return self._catalogue.problems + [
+            Problem("unknown_enabled_engine", name=n) for n in unknown
+        ]
 
     def cache_use(self) -> tuple[int, int]:
         """How many answers are kept, and how often one was used."""
@@ -194,40 +195,39 @@ class Search:
 
     def _account(
         self, running: RunningSearch, turn_queue: TurnQueue, turns: list[list[plan.EngineQuery]]
-    ) -> tuple[list[EngineReport], list[str]]:
+    ) -> tuple[list[EngineReport], list[Problem]]:
         """The reports, and notes. A source that was asked in addition is reported only if it
         gave results, so that its "nothing matches" does not pass for the web's."""
         reports, notes, now = running.reports(roles=_PLANNED), [], time.monotonic()
         for ask in turn_queue.unasked:
-            detail = "saved for later searches"
+            detail = Problem("engine_saved")
             if turn_queue.in_order and running.merged.kept:
-                detail = "not needed, as an earlier engine answered"
+                detail = Problem("engine_not_needed")
             elif ask in turn_queue.spent() and not running.merged.kept:
-                detail = "asked too often"
+                detail = Problem("engine_spent")
             reports.append(EngineReport(ask.engine.id, "skipped", 0, detail))
         refused = not any(report.outcome in ("results", "empty") for report in reports)
         asked = {report.id for report in reports}
         added = [r for r in running.reports(roles=("site", "stand-in")) if r.id not in asked]
         helpers = [report for report in added if report.outcome == "results"]
         if refused and helpers:
-            notes.append(
-                f"No web engine answered, so these come from {', '.join(r.id for r in helpers)} "
-                f"alone and much may be missing. For more, {OWN_SEARCH_ADVICE}."
-            )
+            notes.append(Problem("only_stand_ins", engines=[r.id for r in helpers]))
         # Beside results, only a site that could not be searched is worth a word.
         lacking = [report for report in added if report.outcome != "results"]
         if running.merged.kept:
             lacking = [r for r in lacking if r.id == OWN_MEANS.id and r.outcome != "empty"]
         if lacking:
-            tried = (
-                f"{r.id} ({clip(r.detail, 600) if r.id == OWN_MEANS.id else r.outcome})"
+            tried = [
+                Problem(
+                    "engine_tried",
+                    engine=r.id,
+                    fate=r.detail if r.id == OWN_MEANS.id else r.outcome,
+                )
                 for r in lacking
-            )
-            notes.append(f"Also asked, with no result: {', '.join(tried)}.")
+            ]
+            notes.append(Problem("also_asked", engines=tried))
         if apart := running.query.sites[plan.MAX_SITES_ASKED_APART :]:
-            notes.append(
-                f"Not every source takes so many sites: search {', '.join(apart)} separately too."
-            )
+            notes.append(Problem("too_many_sites", sites=[*apart]))
         waits = []
         for ask, *_ in turns:
             health = self._scheduler.health(ask.engine, ask.access)
@@ -236,7 +236,7 @@ class Search:
                 waits.append((wait, ask.engine.id))
         if refused and waits:
             returns = ", ".join(f"{name} in {span(wait)}" for wait, name in sorted(waits))
-            notes.append(f"Engines return: {returns}.")
+            notes.append(Problem("engines_return", returns=returns))
         held_back = {ask.query.text for ask in running.asks_that("skipped", roles=("extra",))}
         unasked = [
             *turn_queue.unasked_wordings,
@@ -244,10 +244,10 @@ class Search:
         ]
         if unasked:
             wordings = ", ".join(map(repr, dict.fromkeys(unasked)))
-            notes.append(f"Not searched for, to spare the engines: {wordings}.")
+            notes.append(Problem("wordings_spared", wordings=wordings))
         return reports + helpers, notes
 
-    async def _loosen(self, running: RunningSearch) -> list[str]:
+    async def _loosen(self, running: RunningSearch) -> list[Problem]:
         """When engines truly have nothing, try looser wordings on one of them, and say so."""
         query, empty = running.query, running.asks_that("empty", roles=("main",))
         engine_query = next(
@@ -259,7 +259,7 @@ class Search:
         await running.ask_together(plan.reworded(engine_query, alias) for alias in aliases)
         if not running.merged.kept:
             return []
-        return [f"Nothing matched the exact query; these match {' or '.join(map(repr, aliases))}."]
+        return [Problem("loosened", wordings=[*map(repr, aliases)])]
 
     def _info(self, engine: Engine, settings: Settings, enabled: bool) -> EngineInfo:
         access, latest = plan.access_to(engine, settings), self._scheduler.latest.get(engine.id)
@@ -284,7 +284,7 @@ class Search:
         )
 
 
-def _unread_pages(running: RunningSearch, limit: int) -> list[str]:
+def _unread_pages(running: RunningSearch, limit: int) -> list[Problem]:
     """A short list must not pass for all that the engines have."""
     full = running.asks_that("results", roles=("main",), at_least=FULL_PAGE)
     read = [
@@ -295,4 +295,4 @@ def _unread_pages(running: RunningSearch, limit: int) -> list[str]:
     more = dict.fromkeys(a.engine.id for a in full if (a.engine.id, a.query.page + 1) not in pages)
     if running.merged.kept >= limit or not more:
         return []
-    return [f"Fewer than asked for. Further pages of {', '.join(more)} were not read."]
+    return [Problem("pages_unread", engines=[*more])]

@@ -10,12 +10,12 @@ from websockets.sync.client import connect
 
 from websift_tray.errors import NotRunningError, UsageError, WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.server import endpoint, rpc
 from websift_tray.system.paths import own_command
 from websift_tray.system.processes import start_lasting
 
 START_TIMEOUT_S = 60
-MAY_HAVE_ACTED = "If the call acted on a page, that may have arrived: check before calling again."
 
 
 def request(
@@ -36,14 +36,12 @@ def request(
         raise endpoint.not_running(home) from None
     with socket:
         try:
-            socket.send(rpc.encode({"id": 1, "method": method, "params": params or {}}), text=True)
+            socket.send(rpc.encode_request(method, params or {}), text=True)
             while "id" not in (reply := json.loads(socket.recv(timeout))):
                 if on_progress:
                     on_progress(reply["params"])
         except ConnectionClosed as error:
-            raise WebsiftError(
-                f"Websift Tray closed the connection: {error}. {MAY_HAVE_ACTED}"
-            ) from None
+            raise WebsiftError(Problem("connection_closed", detail=str(error))) from None
     if failure := reply.get("error"):
         kind = UsageError if failure["code"] == rpc.INVALID_PARAMS else WebsiftError
         raise kind(failure["message"])
@@ -60,5 +58,5 @@ def start_app(home: Path) -> None:
         except NotRunningError:
             started = started or start_lasting(own_command(windowless=True), Path.home())
         if started.poll() or time.monotonic() > deadline:
-            raise WebsiftError("Websift Tray did not start. Run websift-tray alone to see why.")
+            raise WebsiftError(Problem("app_did_not_start"))
         time.sleep(0.1)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from websift_tray.errors import NotRunningError, WebsiftError
+from websift_tray.problems import Problem
 from websift_tray.system.files import read_json, write_json
 
 FILE_NAME = "endpoint.json"
@@ -36,10 +37,9 @@ def find(home: Path) -> Endpoint:
 
 def unwritable_home(home: Path, error: OSError) -> WebsiftError:
     return WebsiftError(
-        f"Could not write in {home}: {error.strerror or error}. Free some disk space, or check the "
-        "folder's permissions, and try again."
+        Problem("cannot_write_in", path=home, cause=Problem.of(error, error.strerror))
     )
 
 
 def not_running(home: Path) -> NotRunningError:
-    return NotRunningError(f"Websift Tray is not running for {home}. Run: websift-tray start")
+    return NotRunningError(Problem("not_running_for", home=home))

@@ -15,6 +15,7 @@ from websockets.http11 import Request, Response
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError, WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem, with_codes
 from websift_tray.server import endpoint, rpc
 from websift_tray.server.method import Method
 from websift_tray.settings.table import Usage
@@ -22,7 +23,6 @@ from websift_tray.system.listening import keep_accepting
 from websift_tray.system.tasks import Tasks
 from websift_tray.tools.base import Call
 
-MAX_FRAME_BYTES = 2**20
 MAX_REQUESTS = 256  # In flight on one connection.
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class Listener:
             compression=None,
             ping_interval=None,  # The OS reports a local peer's death, and a busy one is no fault.
             close_timeout=1,
-            max_size=MAX_FRAME_BYTES,
+            max_size=rpc.MAX_FRAME_BYTES,
             server_header=None,
         )
         self._port = next(iter(self._server.sockets)).getsockname()[1]
@@ -96,7 +96,7 @@ class _Peer:
                     try:
                         self._accept(rpc.parse_request(frame))
                     except rpc.RpcError as error:
-                        await self._send(_failure(error.request_id, error.code, str(error)))
+                        await self._send(_failure(error.request_id, error.code, error))
         finally:
             await self._tasks.close()
 
@@ -120,13 +120,13 @@ class _Peer:
         try:
             method = self._methods[request.method]
             result = await method(self._services, request.params, self._caller(request.params))
-            reply: Json = {"id": request.id, "result": result}
+            reply: Json = {"id": request.id, "result": with_codes(result)}
         except WebsiftError as error:
             code = rpc.INVALID_PARAMS if isinstance(error, UsageError) else rpc.FAILED
-            reply = _failure(request.id, code, str(error))
+            reply = _failure(request.id, code, error)
         except Exception:
             log.exception("%s failed", request.method)
-            reply = _failure(request.id, rpc.INTERNAL_ERROR, "It failed unexpectedly; see the log.")
+            reply = _failure(request.id, rpc.INTERNAL_ERROR, Problem("method_fault"))
         finally:
             if self._by_id.get(request.id) is asyncio.current_task():
                 del self._by_id[request.id]
@@ -166,5 +166,6 @@ class _Peer:
             await self._socket.send(rpc.encode(message), text=True)
 
 
-def _failure(request_id: rpc.Id, code: int, message: str) -> Json:
-    return {"id": request_id, "error": {"code": code, "message": message}}
+def _failure(request_id: rpc.Id, code: int, error: Exception | Problem) -> Json:
+    told = {"code": code, "message": str(error), "data": Problem.of(error).as_json()}
+    return {"id": request_id, "error": told}

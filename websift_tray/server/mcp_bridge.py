@@ -16,6 +16,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from websift_tray import __version__
 from websift_tray.errors import NotRunningError, WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.server import client, endpoint, rpc
 
 INSTRUCTIONS = (
@@ -77,14 +78,12 @@ class Bridge:
         """One connection for each request: losing it is how the app hears of a cancel."""
         socket = await self._reach_app()
         try:
-            await socket.send(rpc.encode({"id": 1, "method": method, "params": params}), text=True)
+            await socket.send(rpc.encode_request(method, params), text=True)
             while "id" not in (reply := json.loads(await socket.recv())):
                 if report:
                     await report(reply["params"])
         except ConnectionClosed as error:
-            raise WebsiftError(
-                f"Websift Tray closed the connection: {error}. {client.MAY_HAVE_ACTED}"
-            ) from None
+            raise WebsiftError(Problem("connection_closed", detail=str(error))) from None
         finally:
             socket.transport.close()  # The SDK's cancel scope would interrupt a closing handshake.
         if failure := reply.get("error"):

@@ -6,6 +6,7 @@ from websift_tray.core.services import Services
 from websift_tray.core.status import gather_status
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.server import (
     login_methods,
     mission_methods,
@@ -26,7 +27,7 @@ _MASK = "***"
 def all_methods(toolbox: Toolbox) -> dict[str, Method]:
     async def call_tool(services: Services, params: Json, call: Call) -> Json:
         if not isinstance(params.get("name"), str):
-            raise UsageError("tools/call needs name, a string.")
+            raise UsageError(Problem("tool_name_required"))
         result = await toolbox.call(params["name"], params.get("arguments"), call)
         meta = params.get("_meta")
         return result.as_json(large_images=isinstance(meta, dict) and bool(meta.get("largeImages")))

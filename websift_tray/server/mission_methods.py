@@ -6,6 +6,7 @@ from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
+from websift_tray.problems import Problem, with_codes
 from websift_tray.server.method import Method
 from websift_tray.tools.base import Call
 
@@ -16,13 +17,13 @@ _CALLERS_FAULTS = ("bad_args", "bad_id", "unknown_mission")
 def _project(params: Json, call: Call) -> str:
     project = params.get("project") or call.cwd
     if not isinstance(project, str):
-        raise UsageError("Give project, the absolute path of the project's folder.")
+        raise UsageError(Problem("project_required"))
     return project
 
 
 def _mission(params: Json, call: Call) -> tuple[str, str]:
     if not isinstance(params.get("mission_id"), str):
-        raise UsageError("Give mission_id, a string from missions/list.")
+        raise UsageError(Problem("mission_required"))
     return _project(params, call), params["mission_id"]
 
 
@@ -69,7 +70,7 @@ async def _restore_recents(services: Services, params: Json, call: Call) -> Json
 
 async def _delete(services: Services, params: Json, call: Call) -> Json:
     if params.get("confirm") is not True:
-        raise UsageError("Deleting cannot be undone. Ask the person, then send confirm: true.")
+        raise UsageError(Problem("confirm_required"))
     await services.board.delete(*_mission(params, call))
     return await _list(services, params, call)
 
@@ -79,9 +80,15 @@ def _served(method: Method) -> Method:
         try:
             result = await method(services, params, call)
         except MissionError as error:
-            raise (UsageError(str(error)) if error.code in _CALLERS_FAULTS else error) from None
+            raise (
+                UsageError(Problem("mission_refused", kind=error.code, cause=error))
+                if error.code in _CALLERS_FAULTS
+                else error
+            ) from None
         # An older store may hold half of a surrogate pair, which no socket can carry.
-        return dict(json.loads(json.dumps(result, ensure_ascii=False).encode(errors="replace")))
+        return dict(
+            json.loads(json.dumps(with_codes(result), ensure_ascii=False).encode(errors="replace"))
+        )
 
     return serve
 

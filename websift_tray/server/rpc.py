@@ -5,6 +5,10 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
+
+MAX_FRAME_BYTES = 2**20
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
 NO_SUCH_METHOD = -32601
@@ -60,6 +64,14 @@ def encode(message: dict[str, Any]) -> bytes:
     """A page can hold half a surrogate pair, which UTF-8 cannot."""
     text = json.dumps({"jsonrpc": "2.0"} | message, ensure_ascii=False, separators=(",", ":"))
     return text.encode(errors="replace")
+
+
+def encode_request(method: str, params: dict[str, Any]) -> bytes:
+    """The app would hang up on too large a frame, which looks as if it had ended."""
+    frame = encode({"id": 1, "method": method, "params": params})
+    if len(frame) > MAX_FRAME_BYTES:
+        raise UsageError(Problem("arguments_too_large"))
+    return frame
 
 
 def _refuse_constant(name: str) -> None:

@@ -11,6 +11,7 @@ from websift_tray.errors import PageError, UsageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.pages import jobs
 from websift_tray.pages.page import PageRequest
+from websift_tray.problems import Problem
 from websift_tray.search.request import SearchRequest
 from websift_tray.server.method import Method
 from websift_tray.text import masks
@@ -19,7 +20,7 @@ from websift_tray.tools.base import Arguments, Call, clamped
 from websift_tray.tools.door import door_for
 from websift_tray.tools.own_lines import Own, compose
 from websift_tray.tools.search import QueryText
-from websift_tray.tools.toolbox import OFF_NOTICE, usage_for
+from websift_tray.tools.toolbox import usage_for
 from websift_tray.urls import anchor_of
 
 FETCH_CHARS = 40_000  # DSH cuts the middle out of a result of more than about 50,000.
@@ -64,10 +65,8 @@ async def _search(services: Services, params: Json, call: Call) -> Json:
     findings = await services.search.find(
         SearchRequest(args.query, args.limit, timeout_s=timeout_s)
     )
-    if failure := findings.failure:
-        from websift_tray.search.findings import OWN_SEARCH_ADVICE
-
-        raise WebsiftError(failure.replace(f"; {OWN_SEARCH_ADVICE}", ""))  # This is that tool.
+    if failure := findings.failure(is_own_search=True):
+        raise WebsiftError(failure)
     sources = [{"url": r.url, "title": r.title, "snippet": r.snippet} for r in findings.results]
     return {"sources": sources, "truncated": findings.merged.kept > len(sources)}
 
@@ -81,7 +80,7 @@ async def _fetch(services: Services, params: Json, call: Call) -> Json:
             page = await services.pages.get(PageRequest(args.url))  # Never a private address.
             reading = await services.worker.run(jobs.read_page, page.parsed.blob, options)
     except TimeoutError:
-        raise PageError("The page did not arrive within web_fetch's limit. Try web_read.") from None
+        raise PageError(Problem("web_fetch_late")) from None
     except PageError as error:
         if not error.status or error.status < 400:
             raise
@@ -111,7 +110,7 @@ def _through_door(method: Method) -> Method:
                 return door.outward(await method(services, door.inward(params), door.call))
             except WebsiftError as error:
                 kind = UsageError if isinstance(error, UsageError) else WebsiftError
-                raise kind(door.outward(str(error))) from None
+                raise kind(door.outward(error.problem)) from None
 
     return serve
 
@@ -123,7 +122,7 @@ def _fetched(url: str, status: int, text: str, truncated: bool) -> Json:
 
 def _require_web(services: Services, call: Call) -> None:
     if usage_for(services.settings.refresh(), call) == "off":
-        raise WebsiftError(OFF_NOTICE)
+        raise WebsiftError(Problem("web_off"))
 
 
 def _read(model: type[A], params: Json) -> A:
@@ -131,7 +130,9 @@ def _read(model: type[A], params: Json) -> A:
         return model.model_validate(params)
     except ValidationError as error:
         fault = error.errors()[0]  # Not the error's own text, which would quote a key.
-        raise UsageError(f"{fault['loc'][0]}: {fault['msg']}.") from None
+        raise UsageError(
+            Problem("bad_value", name=fault["loc"][0], cause=Problem.of_fault(fault))
+        ) from None
 
 
 METHODS: dict[str, Method] = {

@@ -3,6 +3,7 @@
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.server.method import Method
 from websift_tray.tools.base import Call
 
@@ -14,7 +15,7 @@ async def _set_usage(services: Services, params: Json, call: Call) -> Json:
     """For one conversation, or else for all that have no choice of their own."""
     conversation, usage = params.get("conversation"), params.get("usage")
     if usage not in ("off", "auto", "force"):
-        raise UsageError("Give usage: off, auto or force.")
+        raise UsageError(Problem("bad_usage"))
     if conversation is None:
         services.settings.update({"usage": usage})
     elif isinstance(conversation, str) and 0 < len(conversation) <= _MAX_ID_CHARS:
@@ -23,7 +24,7 @@ async def _set_usage(services: Services, params: Json, call: Call) -> Json:
         kept = dict([*others, (conversation, usage)][-MAX_CONVERSATIONS:])
         services.settings.update({"sessionUsage": kept})
     else:
-        raise UsageError(f"conversation must be an id of up to {_MAX_ID_CHARS} characters.")
+        raise UsageError(Problem("bad_conversation", limit=_MAX_ID_CHARS))
     return {}
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
+from websift_tray.problems import Problem
 from websift_tray.settings.values import Section, Sites, Words, check_proxy_url
 from websift_tray.system.language import N_
 from websift_tray.urls import host_name
@@ -19,7 +20,7 @@ def _check_base_url(text: str) -> str:
     if text:
         parts = urlsplit(text)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("baseUrl needs a scheme and a host, as in http://127.0.0.1:8888")
+            raise ValueError(Problem("bad_base_url"))
         host_name(parts.hostname)
     return text
 
@@ -32,7 +33,7 @@ def _check_engine_proxy(text: str) -> str:
 def _check_contact(text: str) -> str:
     text = text.strip()
     if text and not re.fullmatch(r"(?=[!-'*-~]{1,200}$)(?:https?://\S+|\S+@\S+)", text):
-        raise ValueError("give one email or web address, in ASCII and without brackets")
+        raise ValueError(Problem("bad_contact"))
     return text
 
 
@@ -42,7 +43,7 @@ def _read_switch(value: object) -> object:
 
 def _tidy_ids(ids: tuple[str, ...]) -> tuple[str, ...]:
     if not ids:
-        raise ValueError("name at least one engine, such as bing")
+        raise ValueError(Problem("no_engine_named"))
     return tuple(dict.fromkeys(name.strip().lower() for name in ids))
 
 
@@ -50,10 +51,7 @@ def _check_option_names(value: object) -> object:
     for options in value.values() if isinstance(value, dict) else ():
         for name in options if isinstance(options, dict) else ():
             if name not in ("baseUrl", "proxy", "weight", "region"):
-                raise ValueError(
-                    f"an engine takes baseUrl, proxy, weight and region, not {name}"
-                    " (API keys are kept apart from the settings)"
-                )
+                raise ValueError(Problem("bad_engine_option", name=name))
     return value
 
 

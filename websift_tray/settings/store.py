@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from websift_tray.errors import SettingsFileError, UsageError
+from websift_tray.problems import Problem
 from websift_tray.settings import legacy
 from websift_tray.settings.table import Settings
 from websift_tray.system.events import Event
@@ -19,15 +20,12 @@ MAX_FILE_BYTES = 1_000_000
 log = logging.getLogger(__name__)
 
 
-def check(values: Mapping[str, Any]) -> dict[str, str]:
+def check(values: Mapping[str, Any]) -> dict[str, Problem]:
     """What is wrong with each bad value, by its key."""
     try:
         Settings.model_validate(values)
     except ValidationError as error:
-        return {
-            str(fault["loc"][0]): fault["msg"].removeprefix("Value error, ")
-            for fault in error.errors()
-        }
+        return {str(fault["loc"][0]): Problem.of_fault(fault) for fault in error.errors()}
     return {}
 
 
@@ -38,18 +36,19 @@ def _keys() -> set[str]:
 def _read_object(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise ValueError(f"it is larger than {MAX_FILE_BYTES:,} bytes")
+            raise ValueError(Problem("file_too_large"))
         values = read_json(path)
         if not isinstance(values, dict):
-            raise ValueError("it must hold one JSON object")
+            raise ValueError(Problem("not_an_object"))
     except FileNotFoundError:
         return {}
     except OSError as error:
         raise SettingsFileError(cannot_read_now(path, error)) from error
     except (ValueError, RecursionError) as error:
-        mend = "Mend it, since deleting it resets every setting"
-        advice = "Save it as UTF-8" if isinstance(error, UnicodeError) else mend
-        raise SettingsFileError(f"{path} cannot be read: {error}. {advice}.") from error
+        advice = Problem("save_as_utf8" if isinstance(error, UnicodeError) else "mend_settings")
+        raise SettingsFileError(
+            Problem("cannot_read", path=path, cause=error, advice=advice)
+        ) from error
     return values
 
 
@@ -64,7 +63,7 @@ class SettingsStore:
         self.home = home
         self.path = home / "settings.json"
         self.current = Settings()
-        self.problems: list[str] = []  # What is wrong with the file, in whole sentences.
+        self.problems: list[Problem] = []  # What is wrong with the file.
         self.changed: Event[[Settings, Settings]] = Event()  # Before and after.
         self._stamp: object = object()
         self._copy_path = home / "settings.last-good.json"
@@ -87,8 +86,9 @@ class SettingsStore:
             try:
                 self._adopt(_read_object(self.path))
             except SettingsFileError as error:
-                which = "the last good settings" if self._has_good else "the default settings"
-                self.problems = [f"{error} Until then {which} apply."]
+                self.problems = [
+                    Problem("last_good_apply" if self._has_good else "defaults_apply", cause=error)
+                ]
                 self._stamp = object()  # An editor may only have had it locked.
             for problem in set(self.problems) - set(known):
                 log.warning("%s", problem)
@@ -101,10 +101,12 @@ class SettingsStore:
         faults = check(chosen)
         for key in patch.keys() - keys:
             near = difflib.get_close_matches(key, keys, n=1)
-            faults[key] = "no such setting" + (f" (did you mean {near[0]}?)" if near else "")
+            faults[key] = (
+                Problem("misspelt_setting", near=near[0]) if near else Problem("no_such_setting")
+            )
         if faults:
-            listed = "; ".join(f"{key}: {why}" for key, why in faults.items())
-            raise UsageError(f"Nothing was changed. {listed}.")
+            listed = [Problem("bad_setting", name=key, cause=why) for key, why in faults.items()]
+            raise UsageError(Problem("nothing_changed", faults=listed))
         clean = Settings.model_validate(chosen).model_dump(mode="json", by_alias=True)
         kept = _read_object(self.path)
         values = {key: value for key, value in kept.items() if key not in patch or key in chosen}
@@ -119,7 +121,7 @@ class SettingsStore:
                 self._write(legacy.chosen_values(_read_object(old), old.parent))
                 self.refresh()
             except SettingsFileError as error:
-                self.problems = [f"The old plugin's settings were not imported: {error}"]
+                self.problems = [Problem("import_failed", cause=error)]
 
     def _migrate(self) -> None:
         with suppress(SettingsFileError):  # `refresh` reports a file that cannot be read.
@@ -131,20 +133,21 @@ class SettingsStore:
         try:
             write_json(self.path, values, private=True)  # A proxy URL may hold a password.
         except (OSError, ValueError) as error:
-            raise SettingsFileError(
-                f"{self.path} cannot be written: {error}. Check the disk and the folder's rights."
-            ) from error
+            raise SettingsFileError(Problem("cannot_write", path=self.path, cause=error)) from error
         self._stamp = object()
 
     def _adopt(self, stored: dict[str, Any]) -> None:
         values = {k: v for k, v in stored.items() if v is not None}
         faults = check(values)
-        self.problems = [f"{key} in {self.path} is ignored: {why}." for key, why in faults.items()]
+        self.problems = [
+            Problem("entry_ignored", name=key, path=self.path, cause=why)
+            for key, why in faults.items()
+        ]
         known = _keys()
         for key in (key for key in values if key not in known):  # Others may be a later version's.
             if near := difflib.get_close_matches(key, known - values.keys(), n=1, cutoff=0.9):
-                why = f"no such setting (did you mean {near[0]}?)"
-                self.problems.append(f"{key} in {self.path} is ignored: {why}.")
+                why = Problem("misspelt_setting", near=near[0])
+                self.problems.append(Problem("entry_ignored", name=key, path=self.path, cause=why))
         # A typing slip in one value leaves that setting as it was.
         last_good = self.current.model_dump(mode="json", by_alias=True)
         self._put_in_force(values | {key: last_good[key] for key in faults})

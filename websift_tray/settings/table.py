@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from websift_tray.problems import Problem
 from websift_tray.settings.search_table import SearchSettings
 from websift_tray.settings.values import (
     HostList,
@@ -24,9 +25,9 @@ ToolGroup = Literal["core", "search", "missions"]
 def _zero_or_at_least(least: int, *, is_ms: bool = False) -> AfterValidator:
     def check(value: int) -> int:
         if 0 < value < least and is_ms:
-            raise ValueError(f"use 0, or at least {least} ({least // 1000} s)")
+            raise ValueError(Problem("zero_or_seconds", least=least, seconds=least // 1000))
         if 0 < value < least:
-            raise ValueError(f"use 0, or at least {least}")
+            raise ValueError(Problem("zero_or_at_least", least=least))
         return value
 
     return AfterValidator(check)

@@ -5,11 +5,12 @@ import re
 from functools import lru_cache
 from typing import Annotated
 from unicodedata import normalize
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from websift_tray.problems import Problem
 from websift_tray.urls import host_name
 
 PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
@@ -32,8 +33,15 @@ def split_address(text: str) -> tuple[str, int | None]:
         return str(ipaddress.ip_address(text)), None
     parts = urlsplit(f"//{text}")
     if not parts.hostname:
-        raise ValueError(f"{text!r} has no host")
-    return host_name(parts.hostname), parts.port
+        raise ValueError(Problem("entry_without_host", text=text))
+    return host_name(parts.hostname), port_of(parts)
+
+
+def port_of(parts: SplitResult) -> int | None:
+    try:
+        return parts.port
+    except ValueError as error:
+        raise ValueError(Problem("bad_port", text=str(error))) from None
 
 
 @lru_cache(maxsize=16)
@@ -58,9 +66,9 @@ def check_proxy_url(text: str) -> str:
         return text
     url = text if "://" in text else f"http://{text}"
     parts = urlsplit(url)
-    has_port = parts.port is not None
+    has_port = port_of(parts) is not None
     if parts.scheme not in PROXY_SCHEMES or not parts.hostname or not (has_port or url == text):
-        raise ValueError(f"use {', '.join(PROXY_SCHEMES)}, as in http://127.0.0.1:7897")
+        raise ValueError(Problem("bad_proxy_url", schemes=[*PROXY_SCHEMES]))
     host_name(parts.hostname).encode("idna")
     return url
 
@@ -82,9 +90,7 @@ def _check_hosts(hosts: dict[str, str]) -> dict[str, str]:
             host_name(name)
             ipaddress.ip_address(split_address(address)[0])
         except ValueError:
-            raise ValueError(
-                f"{name!r} needs an IP address, with or without a port, not {address!r}"
-            ) from None
+            raise ValueError(Problem("needs_ip_address", name=name, address=address)) from None
     return {host_name(name): address for name, address in hosts.items()}
 
 

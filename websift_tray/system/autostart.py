@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from websift_tray.errors import WebsiftError
+from websift_tray.problems import Problem
 from websift_tray.system.files import write_atomic
 from websift_tray.system.paths import command_with_home
 
@@ -34,9 +35,7 @@ def switch(on: bool) -> None:
     try:
         _register(command_with_home(windowless=True)) if on else _unregister()
     except OSError as error:
-        raise WebsiftError(
-            f"Starting at login could not be changed: {error}. Check your account's rights."
-        ) from error
+        raise WebsiftError(Problem("autostart_failed", cause=error)) from error
 
 
 def desktop_entry(command: Sequence[str]) -> str:

@@ -12,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from websift_tray.problems import Problem
+
 if sys.platform == "win32":
     import msvcrt
 
@@ -106,11 +108,8 @@ def read_or_set_aside(path: Path, parse: Callable[[Any], T]) -> T | None:
         return None
 
 
-def cannot_read_now(path: Path, error: OSError) -> str:
-    return (
-        f"{path} cannot be read just now: {error.strerror or error}. Another program may have it "
-        "open; try again, and check its permissions if this lasts."
-    )
+def cannot_read_now(path: Path, error: OSError) -> Problem:
+    return Problem("cannot_read_now", path=path, cause=Problem.of(error, error.strerror))
 
 
 def try_lock(path: Path) -> IO[bytes] | None:

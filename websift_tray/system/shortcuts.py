@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from websift_tray.errors import WebsiftError
+from websift_tray.problems import Problem
 from websift_tray.system.autostart import LABEL, desktop_entry
 from websift_tray.system.files import write_atomic
 from websift_tray.system.paths import own_command, resource_text, user_data_folder
@@ -16,14 +17,14 @@ def switch(on: bool) -> None:
     try:
         if sys.platform == "win32":
             if not getattr(sys, "frozen", False):  # Its folder would bring a Python along.
-                raise WebsiftError("On Windows, only an installed copy can do this.")
+                raise WebsiftError(Problem("shortcuts_need_installer"))
             windows.put_on_user_path(Path(sys.executable).parent, wanted=on)
         elif sys.platform == "darwin":
-            raise WebsiftError("On macOS, move Websift Tray.app to Applications instead.")
+            raise WebsiftError(Problem("shortcuts_on_macos"))
         else:
             _switch_menu_entry(user_data_folder(), on)
     except OSError as error:
-        raise WebsiftError(f"The shortcuts could not be changed: {error}.") from error
+        raise WebsiftError(Problem("shortcuts_failed", cause=error)) from error
 
 
 def _switch_menu_entry(data: Path, on: bool) -> None:

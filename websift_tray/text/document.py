@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from websift_tray.problems import MaybeProblem, Problem
+
 Format = Literal["html", "pdf", "json", "feed", "markdown", "text", "office", "book"]
 # A term is a minor heading: a defined name, a caption, or a bold line above its text.
 Kind = Literal["heading", "term", "paragraph", "item", "row", "code"]
@@ -76,7 +78,7 @@ class Document:
     format: Format
     blocks: list[Block] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # Statements for the reader, such as a cut.
+    notes: list[Problem] = field(default_factory=list)  # Statements for the reader, such as a cut.
     signals: Signals = Signals()
     anchors: dict[str, int] = field(default_factory=dict)  # A URL fragment's first block.
     published: str | None = None  # An ISO date, as is `updated`.
@@ -84,7 +86,7 @@ class Document:
     author: str | None = None
     comments: int = 0  # How many replies the `comment` blocks hold.
     next_url: str | None = None  # Where a text that is split into pages goes on.
-    more_comments: str = ""  # A statement, if the page has replies that it did not load.
+    more_comments: MaybeProblem = ""  # A statement, if the page has replies that it did not load.
 
     def main_text(self) -> str:
         return "\n".join(block.text for block in self.blocks if block.main)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from urllib.parse import unquote
 
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.text.address_secrets import MASK, Secret, addresses_in, secrets_in
 from websift_tray.urls import host_of
 
@@ -50,7 +51,9 @@ def blanked(text: str) -> str:
 def map_strings(change: Callable[[str], str], value: T) -> T:
     """Every string in a JSON value, the keys too."""
     changed: Any = value
-    if isinstance(value, str):
+    if isinstance(value, Problem):
+        changed = value.with_text(change)
+    elif isinstance(value, str):
         changed = change(value)
     elif isinstance(value, dict):
         changed = {map_strings(change, k): map_strings(change, v) for k, v in value.items()}
@@ -83,11 +86,7 @@ def restored(text: str, secrets: Mapping[tuple[str, str], str], page: str = "") 
         host = _host(address[0]) or _host(page)
         for mask in MASK.finditer(address[0]):
             if (secret := secrets.get((mask[1], host))) is None:
-                raise UsageError(
-                    f"***{mask[1]} stands for a secret that this conversation was not shown for "
-                    "that host, or that was forgotten at a restart. Nothing was sent. Get the "
-                    "address again from where it came, or from the user."
-                )
+                raise UsageError(Problem("unknown_mask", digits=mask[1]))
             parts += [text[done : address.start() + mask.start()], secret]
             done = address.start() + mask.end()
     return "".join([*parts, text[done:]])

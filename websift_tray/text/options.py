@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from websift_tray.problems import Problem
 from websift_tray.text.document import Look
 from websift_tray.text.masks import Secrets
 
@@ -57,7 +58,7 @@ class PageDigest:
     unanswered: tuple[str, ...] = ()  # The parts of the query that no page of the call has.
     unsure: tuple[str, ...] = ()  # The parts that have only a doubtful match.
     absent: tuple[str, ...] = ()  # Telling words of the query that are nowhere in this page.
-    note: str | None = None
+    note: Problem | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ import re
 from w3lib.encoding import html_to_unicode
 
 from websift_tray.errors import UnreadableError, WebsiftError
+from websift_tray.problems import Problem
 from websift_tray.text import formats
 from websift_tray.text.document import Document
 from websift_tray.text.formats import (
@@ -49,7 +50,7 @@ def parse(body: bytes, content_type: str, url: str) -> Document:
         if len(_CONTROL.findall(text, 0, _SNIFFED)) > max(2, min(len(text), _SNIFFED) // 25):
             raise _unreadable("binary data, or text in an undeclared encoding", body, media_type)
         if not text.strip():
-            return Document(url, file_name(url), "text", notes=["The page or file is empty."])
+            return Document(url, file_name(url), "text", notes=[Problem("empty_document")])
         document = _text_format(text, media_type, url).read(text, url)
     if document.format != "html":
         document.title = document.title or file_name(url)
@@ -82,11 +83,10 @@ def _read_binary(binary: FileFormat, body: bytes, url: str) -> Document:
         raise
     except Exception as error:  # Each library has errors of its own for a damaged file.
         raise UnreadableError(
-            f"This {binary.name} file could not be read, and may be damaged "
-            f"({clip(str(error), 80)}). Fetch it again, or look for another copy."
+            Problem("file_unreadable", kind=binary.name, detail=clip(str(error), 80))
         ) from error
     if not document.blocks:
-        raise UnreadableError(f"This {binary.name} file holds no text; it may hold only pictures.")
+        raise UnreadableError(Problem("only_pictures", kind=binary.name))
     return document
 
 
@@ -135,12 +135,18 @@ def _refuse_other_formats(body: bytes, media_type: str) -> None:
 
 def _unreadable(what: str, body: bytes, media_type: str) -> UnreadableError:
     facts = ", ".join(filter(None, (media_type, size_in_words(len(body)))))
-    return UnreadableError(f"This is {what} ({facts}). {formats.READABLE_KINDS}")
+    return UnreadableError(
+        Problem("unreadable_kind", what=what, facts=facts, kinds=formats.READABLE_KINDS)
+    )
 
 
 def _check_size(body: bytes, limit: int, what: str) -> None:
     if len(body) > limit:
         raise UnreadableError(
-            f"This {what} is too large to read: {size_in_words(len(body))}, and the limit is "
-            f"{size_in_words(limit)}. Look for a version in parts."
+            Problem(
+                "too_large_to_read",
+                what=what,
+                size=size_in_words(len(body)),
+                limit=size_in_words(limit),
+            )
         )

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.text.document import ELSEWHERE, Block, Document
 from websift_tray.text.markdown_writer import write_blocks
 from websift_tray.text.masks import masked, noting
@@ -26,10 +27,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
         text = masked(_view(document, options))
     start = max(options.offset, 0)
     if start and start >= len(text):
-        raise UsageError(
-            f"offset {start} is past the end: this text has {len(text)} characters. "
-            "Use a smaller offset."
-        )
+        raise UsageError(Problem("offset_past_end", offset=start, count=len(text)))
     end = _page_end(text, start, max(options.max_chars, 1))
     return Reading(text[start:end], len(text), end if end < len(text) else None, secrets)
 
@@ -94,11 +92,9 @@ def _outline(document: Document, part: range) -> str:
 def _no_section(document: Document, wanted: str) -> range:
     headings = [block.text for block in document.blocks if block.kind == "heading" and block.main]
     if not headings:
-        raise UsageError("This page has no headings. Leave out section, or use find.")
+        raise UsageError(Problem("no_headings"))
     some = clip("; ".join(clip(heading, 60) for heading in headings), 400)
-    raise UsageError(
-        f'No section "{clip(wanted, 80)}". Headings: {some}. Use outline to list them all, or find.'
-    )
+    raise UsageError(Problem("no_such_section", wanted=clip(wanted, 80), headings=some))
 
 
 def _page_end(text: str, start: int, size: int) -> int:

@@ -4,13 +4,10 @@ import re
 from typing import Literal
 
 from websift_tray.errors import WallError
+from websift_tray.problems import Problem
 
 Wall = Literal["login", "check"]
 
-MAY_BE_WALL_NOTE = (
-    "This short page speaks of signing in. "
-    'If that hides the rest, call browser with action "login".'
-)
 
 _CHECK = re.compile(
     r"环境异常|安全验证|人机验证|完成验证|滑动验证|拖动.{0,6}滑块|请输入验证码|访问过于频繁|异常流量"
@@ -82,15 +79,10 @@ def is_fold(line: str) -> bool:
     return len(line) < 30 and _FOLD.fullmatch(line) is not None
 
 
-def wall_message(wall: Wall, host: str) -> str:
-    what = "a login wall" if wall == "login" else "a human verification check"
-    deed = "sign in" if wall == "login" else "pass it"
-    return (
-        f'{host} shows {what} instead of the page. Call browser with action "login" and this URL '
-        f"so that the user can {deed}, or use another source."
-    )
+def wall_message(wall: Wall, host: str, status: int = 200) -> Problem:
+    said = f" (HTTP {status})" if status >= 400 else ""
+    return Problem("login_wall" if wall == "login" else "human_check", host=host, status=said)
 
 
 def wall_error(wall: Wall, host: str, status: int) -> WallError:
-    code = f" (HTTP {status})" if status >= 400 else ""
-    return WallError(wall_message(wall, host + code), status)
+    return WallError(wall_message(wall, host, status), status)

@@ -13,6 +13,7 @@ from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.grants.consent import Caller
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.settings.table import ToolGroup, Usage
 from websift_tray.tools.own_lines import MARK
 
@@ -72,8 +73,8 @@ Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(valu
 A = TypeVar("A", bound=Arguments)
 
 
-def plain_failure(message: str) -> ToolResult:
-    return ToolResult(message, {"error": message}, is_error=True)
+def plain_failure(message: Problem) -> ToolResult:
+    return ToolResult(message, {"error": message}, message)
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Tool(Generic[A]):
     concurrent: bool = True  # Whether DSH may run it beside other calls of the same reply.
     uses_web: bool = True  # Such tools are refused while web use is off.
     # The result for a WebsiftError, bad arguments included, where the tool has its own shape.
-    failure: Callable[[str], ToolResult] = plain_failure
+    failure: Callable[[Problem], ToolResult] = plain_failure
     # Of a tool that has an `action` and does not use the web: those that only look.
     looking_actions: tuple[str, ...] = ()
 

@@ -9,6 +9,7 @@ from websift_tray.browser.steps.parsing import parse_steps
 from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.network.addresses import web_url
+from websift_tray.problems import Problem
 from websift_tray.tools.base import Call, Tool
 from websift_tray.tools.browser_arguments import BrowserArguments
 from websift_tray.tools.browser_result import write_result
@@ -44,9 +45,9 @@ async def run(services: Services, args: BrowserArguments, call: Call) -> ToolRes
     return write_result(outcome, args, steps=len(operation.steps), seconds=seconds)
 
 
-def _failure(message: str) -> ToolResult:
+def _failure(message: Problem) -> ToolResult:
     data = {"route": "unknown", "text": message, "error": message}
-    return ToolResult(message, data, is_error=True)
+    return ToolResult(message, data, message)
 
 
 TOOL = Tool(

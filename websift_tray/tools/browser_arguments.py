@@ -7,6 +7,7 @@ from pydantic import Field, WithJsonSchema
 
 from websift_tray.browser.steps.kinds import KINDS
 from websift_tray.browser.steps.parsing import MAX_STEPS
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode
 from websift_tray.tools.base import Arguments, Lowered, Whole, clamped
 from websift_tray.tools.read import MAX_CHARS
@@ -60,15 +61,19 @@ class BrowserArguments(Arguments):
     def known_action(self) -> str:
         return self.action if self.action in ACTIONS else "text"
 
-    def unused(self) -> list[str]:
+    def unused(self) -> list[Problem]:
         """A sentence for each argument that was given and that the action has no use for."""
         action, fields = self.known_action, type(self).model_fields
         said = [
-            f"{name} was not {'run' if name == 'js' else 'used'}: that takes action "
-            f"{' or '.join(map(json.dumps, actions))}."
+            Problem(
+                "argument_unused",
+                name=name,
+                verb="run" if name == "js" else "used",
+                actions=[*map(json.dumps, actions)],
+            )
             for name, actions in _USED_BY.items()
             if action not in actions and getattr(self, name) != fields[name].default
         ]
         if action != self.action:
-            said.append(f'"{self.action[:30]}" is no action, so the text was read.')
+            said.append(Problem("unknown_action", action=self.action[:30]))
         return said

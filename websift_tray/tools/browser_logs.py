@@ -12,6 +12,7 @@ from websift_tray.browser.page.tab import Tab
 from websift_tray.errors import BrowserError
 from websift_tray.network import addresses
 from websift_tray.network.guard import Guard
+from websift_tray.problems import Problem
 from websift_tray.text.masks import masked
 
 _LEVELS = ("error", "warning", "log")
@@ -25,13 +26,11 @@ async def add_warnings(outcome: Outcome, tab: Tab, guard: Guard, action: str) ->
     """What any action's caller should know: requests that still run, were refused, or failed."""
     if pending := tab.requests.pending():
         names = dict.fromkeys(f"{r.method} {_shown(r.endpoint, tab, 80)}" for r in pending)
-        outcome.notes.append(
-            f"Still pending, so the page may change: {', '.join(list(names)[:3])}."
-        )
+        outcome.notes.append(Problem("requests_pending", requests=[*list(names)[:3]]))
     failures = tab.requests.failures()
     refusal = next(filter(None, (_refusal(request, guard) for request in failures)), None)
     if refusal and action not in ("console", "network"):
-        outcome.notes.append(f"Websift Tray, not the site, stopped a request: {refusal}")
+        outcome.notes.append(Problem("request_stopped", cause=refusal))
     if addresses.is_loopback(urlsplit(tab.url).hostname or ""):
         with suppress(BrowserError):
             said = await console.messages(tab, with_objects=False)
@@ -94,7 +93,7 @@ def _headers(request: Request) -> str:
     )
 
 
-def _refusal(request: Request, guard: Guard) -> str | None:
+def _refusal(request: Request, guard: Guard) -> Problem | None:
     if request.status or not request.failed:
         return None
     with suppress(ValueError):

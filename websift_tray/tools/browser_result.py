@@ -4,6 +4,7 @@ from websift_tray.browser.operating import Outcome
 from websift_tray.core.result import Image, ToolResult
 from websift_tray.errors import UsageError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.text.masks import masked
 from websift_tray.tools.base import UNTRUSTED
 from websift_tray.tools.browser_arguments import BrowserArguments
@@ -21,7 +22,7 @@ def write_result(
     outcome.text = masked(outcome.text, strict=args.known_action in ("console", "network"))
     problem, has_text = outcome.problem, "screenshot" not in facts
     if has_text and args.offset and args.offset >= len(outcome.text) and not problem:
-        problem = f"offset {args.offset} is past the end: there are {len(outcome.text)} characters."
+        problem = Problem("browser_offset_past_end", offset=args.offset, count=len(outcome.text))
         if not steps and not outcome.notes:
             raise UsageError(problem)
     lines = [
@@ -44,7 +45,8 @@ def write_result(
     else:
         lines.append(f"Screenshot: {facts['screenshot']}")
     images = (Image("image/png", outcome.picture),) if outcome.picture else ()
-    return ToolResult(compose(*lines), facts, is_error=bool(problem), images=images)
+    failed = [step["why"] for step in facts.get("actions", ()) if not step["ok"]]
+    return ToolResult(compose(*lines), facts, problem, images, [*failed, *outcome.notes])
 
 
 def _steps_line(done: list[Json], steps: int) -> str:

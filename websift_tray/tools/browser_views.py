@@ -18,6 +18,7 @@ from websift_tray.errors import UsageError
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page
 from websift_tray.pages.pages import RENDERED_TYPE
+from websift_tray.problems import Problem
 from websift_tray.text import walls
 from websift_tray.tools import browser_logs
 from websift_tray.tools.browser_arguments import CONFINABLE, BrowserArguments
@@ -64,10 +65,10 @@ class Viewer:
         only_words = walls.is_only_words(wall, page.title, password_field=page.password_field)
         if only_words and status < 400 and not walls.is_login_address(page.url):
             wall = None
-            outcome.notes.append(walls.MAY_BE_WALL_NOTE)
-        trouble = str(status_error(host, status)) if status >= 400 else ""
+            outcome.notes.append(Problem("may_be_wall"))
+        trouble = status_error(host, status).problem if status >= 400 else None
         if status >= 500 and self.navigation.space.writes():  # It must not be sent again.
-            trouble = f"{host} answered HTTP {status}."
+            trouble = Problem("http_status", host=host, status=status, advice="")
         if wall and status != 404:
             outcome.fields["wall"], trouble = wall, walls.wall_message(wall, host)
             self.services.logins.report_wall(page.url)
@@ -91,16 +92,16 @@ class Viewer:
     async def read_file(self, file: FileReply) -> Outcome:
         parsed = await self.services.pages.parse_file(file)
         outcome = Outcome(file.url, parsed.title)
-        outcome.notes.append(f"This is a file, {file}; it was not saved.")
+        outcome.notes.append(Problem("file_not_saved", file=file))
         if self.args.selector:
-            outcome.notes.append("selector was not used: a file has no elements.")
+            outcome.notes.append(Problem("file_has_no_elements"))
         if self.args.query:
             await self._digest(parsed, outcome)
         else:
             outcome.text = await self.services.worker.run(jobs.page_text, parsed.blob)
             outcome.notes += parsed.notes
         if not outcome.text:
-            outcome.problem = "The file holds no text. Try another source."
+            outcome.problem = Problem("file_without_text")
         return outcome
 
     async def _scope(self, outcome: Outcome) -> Found | None:
@@ -108,9 +109,11 @@ class Viewer:
             return None
         found = await finding.find(self.navigation.space, selector, "look", slot="scope")
         if not isinstance(found, Found):
-            raise UsageError(f'selector "{selector[:80]}": {found.why}.')
+            raise UsageError(Problem("bad_selector", selector=selector[:80], cause=found.why))
         if not found.is_shown and self.args.known_action != "html" and selector != "body":
-            raise UsageError(f'selector "{selector[:80]}": it is not visible.')
+            raise UsageError(
+                Problem("bad_selector", selector=selector[:80], cause=Problem("not_visible"))
+            )
         if found.remark:
             outcome.notes.append(found.remark)
         return found
@@ -121,13 +124,11 @@ class Viewer:
         passed = self.navigation.tab.passed_rows
         outcome.text = "\n".join(lines.with_passed_rows(outcome.text.split("\n"), passed, _PASSED))
         if not outcome.text and scope:
-            outcome.problem = (
-                'That element shows no text. Action "snapshot" shows a field\'s value.'
-            )
+            outcome.problem = Problem("element_without_text")
         elif not outcome.text and self.had_steps:  # An error would read as if they had failed.
-            outcome.notes.append('The page shows no text. Try action "snapshot".')
+            outcome.notes.append(Problem("no_text_after_steps"))
         elif not outcome.text:
-            outcome.problem = 'The page shows no text. Try action "screenshot", or wait_ms.'
+            outcome.problem = Problem("no_text_shown")
         elif self.args.query:
             markup = (await reading.read(self.navigation, "markup", scope)).content
             rows = "".join(f"<p>{html.escape(row)}</p>" for part in passed for row in part.rows)
@@ -137,7 +138,7 @@ class Viewer:
             )
             await self._digest(parsed, outcome)
         elif walls.says_it_is_cut(outcome.text.splitlines()):
-            outcome.notes.append(jobs.CUT_SHORT_NOTE)
+            outcome.notes.append(Problem("article_cut_short"))
 
     async def _snapshot(self, outcome: Outcome, scope: Found | None) -> None:
         tab, args = self.navigation.tab, self.args
@@ -166,7 +167,7 @@ class Viewer:
             return "\n".join(whole)
         is_snapshot = self.args.known_action == "snapshot"
         kept = lines.matching(whole, self.args.query, with_neighbours=is_snapshot)
-        outcome.notes.append(f"{len(kept)} of {len(whole)} lines fit the query.")
+        outcome.notes.append(Problem("lines_narrowed", kept=len(kept), count=len(whole)))
         return "\n".join(kept) or "No line holds a word of the query."
 
     async def _html(self, outcome: Outcome, scope: Found | None) -> None:
@@ -186,8 +187,7 @@ class Viewer:
         path = await asyncio.to_thread(shots.save, picture, self.out, *folders)
         if self.out and path != self.out:
             outcome.notes.append(
-                f'"{self.out.name}" exists and is no screenshot of this app\'s, so it was kept. '
-                f'The screenshot is "{path.name}".'
+                Problem("screenshot_renamed", wanted=self.out.name, saved=path.name)
             )
         outcome.fields["screenshot"], outcome.text = str(path), ""
         outcome.picture = picture
@@ -208,10 +208,10 @@ class Viewer:
         request = DigestRequest(query=args.query, budget_chars=budget)
         (digest,) = (await services.digests.rank(Gathered([source]), request)).digests
         outcome.text = digest.text or outcome.text
-        doubt = "It hardly matches the query." if not digest.relevant else "The match is doubtful."
+        doubt = Problem("weak_match") if not digest.relevant else Problem("match_doubtful")
         outcome.notes += [*parsed.notes, *filter(None, [digest.note])]
         outcome.notes += [doubt] * (not digest.relevant or (digest.doubtful and not digest.whole))
-        outcome.notes += [f"No match for: {part}." for part in digest.unanswered]
+        outcome.notes += [Problem("part_unanswered", part=part) for part in digest.unanswered]
         outcome.fields |= {
             "relevant": digest.relevant,
             "chars_in": digest.chars_in,

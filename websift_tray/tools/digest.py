@@ -13,6 +13,7 @@ from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.digests.service import MAX_URLS
 from websift_tray.digests.sources import DigestRequest, Gathered
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode
 from websift_tray.tools import digest_text
 from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
@@ -80,9 +81,9 @@ async def run(services: Services, args: DigestArguments, call: Call) -> ToolResu
     return digest_text.write(await services.digests.make(args.request(), progress_to(call)))
 
 
-def _failure(message: str) -> ToolResult:
+def _failure(message: Problem) -> ToolResult:
     empty = digest_text.write(Gathered())
-    return ToolResult(message, empty.data | {"error": message}, is_error=True)
+    return ToolResult(message, empty.data | {"error": message}, message)
 
 
 TOOL = Tool(

@@ -1,6 +1,5 @@
 """What the model reads of a digest, and the result's fields."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from websift_tray.core.result import ToolResult
@@ -8,6 +7,7 @@ from websift_tray.digests.service import CANDIDATES
 from websift_tray.digests.sources import Gathered, Skipped, Source
 from websift_tray.json_types import Json
 from websift_tray.pages.page import Page
+from websift_tray.problems import Problem
 from websift_tray.text.options import PageDigest
 from websift_tray.text.sentences import clip
 from websift_tray.text.tokens import estimate_tokens
@@ -15,8 +15,7 @@ from websift_tray.tools.own_lines import MARK, Own, compose, one_line
 from websift_tray.tools.source_line import age_words, origin_words, shown_title, shown_url
 
 SUMMARY_CHARS = 300  # For the first line, the pages' origins, and why any were skipped.
-DOUBT = "Doubtful match. Retry with aliases, or web_read"
-_SUBJECT = re.compile(r"^\S+[.:/]\S*[^\s.:] ")
+_REASON_CHARS = 180  # For each page that a search found and that was of no use.
 
 
 def write(gathered: Gathered) -> ToolResult:
@@ -30,10 +29,13 @@ def write(gathered: Gathered) -> ToolResult:
     others = [hit for hit in findings.results if hit.url not in read][:CANDIDATES]
     data["candidates"] = [{"title": hit.title, "url": hit.url} for hit in others]
     if not result.is_error:
-        return ToolResult(compose(result.text, *map(Own, findings.notes)), data)
-    if failure := findings.failure:
-        return ToolResult(f"[web_digest] {failure}", data | {"error": failure}, is_error=True)
-    why = skipped_lines([Skipped(**entry) for entry in data["skipped"]])
+        text = compose(result.text, *map(Own, findings.notes))
+        return ToolResult(text, data, notes=[*result.notes, *findings.notes])
+    if failure := findings.failure():
+        return ToolResult(f"[web_digest] {failure}", data | {"error": failure}, failure)
+    skipped = [Skipped(**entry) for entry in data["skipped"]]
+    why = skipped_lines(skipped, _REASON_CHARS * len(skipped))
+    notes = [*findings.notes, *_skip_notes(skipped)]
     if others:
         heading = "No page that was read answers the query. Links to try" if why else "Links only"
         lines = [
@@ -41,10 +43,11 @@ def write(gathered: Gathered) -> ToolResult:
             *search_text.result_lines(others),
         ]
     else:
-        lines = [search_text.nothing_found(findings), search_text.engines_line(findings)]
+        notes.append(search_text.nothing_found(findings))
+        lines = [notes[-1], search_text.engines_line(findings)]
         lines += [search_text.drops_line(findings)] if findings.merged.dropped else []
     after = map(Own, [*findings.notes, *why])
-    return ToolResult(compose(f"[web_digest] {lines[0]}", *lines[1:], *after), data)
+    return ToolResult(compose(f"[web_digest] {lines[0]}", *lines[1:], *after), data, notes=notes)
 
 
 def _passages(fetched: Gathered) -> ToolResult:
@@ -55,11 +58,11 @@ def _passages(fetched: Gathered) -> ToolResult:
     for digest in digests:
         source = fetched.sources[digest.index]
         if digest.duplicate_of is not None:
-            skipped.append(Skipped(source.asked, "A duplicate of an earlier page."))
+            skipped.append(Skipped(source.asked, Problem("duplicate")))
         elif digest.text or source.only_led_on:
             listed.append((source, digest))
         else:
-            why = "The budget left no room for it." if digest.relevant else "Not about the query."
+            why = Problem("no_room") if digest.relevant else Problem("off_topic")
             skipped.append(Skipped(source.asked, why))
     shown = [(source, digest) for source, digest in listed if digest.text]
     chars_in, tokens_in = (sum(getattr(d, n) for _, d in shown) for n in ("chars_in", "tokens_in"))
@@ -78,7 +81,8 @@ def _passages(fetched: Gathered) -> ToolResult:
     }
     if not shown:
         lines = ["[web_digest] No page was read.", *skipped_lines(skipped)]
-        return ToolResult(compose(*map(one_line, lines)), data, is_error=True)
+        problem = Problem("no_page_read", skipped=_skip_notes(skipped))
+        return ToolResult(compose(*map(one_line, lines)), data, problem)
     saved = max(0, 100 * (chars_in - chars_out) // max(chars_in, 1))
     extent = "whole" if all(digest.whole for _, digest in shown) else "… marks a cut"
     summary = (
@@ -95,21 +99,27 @@ def _passages(fetched: Gathered) -> ToolResult:
         - sum(len(origin) + (5 if brief else 8) for origin in origins)
         - 2
     )
-    after = [*map(Own, _doubts(shown, unanswered)), *_about_links(fetched)]
+    notes = [*_doubts(shown, unanswered), *_about_links(fetched)]
+    after: list[str] = [Own(f"[{note}]") for note in notes]
+    after += (f"- {shown_title(link.text)} {shown_url(link.url)}" for link in offered)
     after += map(Own, skipped_lines(skipped, room))
-    return ToolResult(compose(summary, *pages, *(["", *after] if after else [])), data)
+    notes += [
+        Problem("page_note", url=s.page.url, note=n) for s, d in shown for n in _notes(s.page, d)
+    ]
+    text = compose(summary, *pages, *(["", *after] if after else []))
+    return ToolResult(text, data, notes=[*notes, *_skip_notes(skipped)])
 
 
-def _about_links(gathered: Gathered) -> Iterator[str]:
+def _skip_notes(skipped: Sequence[Skipped]) -> list[Problem]:
+    return [Problem("page_skipped", url=url, cause=reason) for url, reason in skipped]
+
+
+def _about_links(gathered: Gathered) -> Iterator[Problem]:
     trail = gathered.trail
-    if trail and trail.offered:
-        said = (
-            "Unsure that this is the right page. Others" if trail.found else "Links that may answer"
-        )
-        yield Own(f"[{said}. {trail.remark}".strip() + "]")
-        yield from (f"- {shown_title(link.text)} {shown_url(link.url)}" for link in trail.offered)
     if trail and trail.read and not trail.found:
-        yield Own(f"[{trail.read} linked pages were read, and none answered better.]")
+        yield Problem("links_no_better", count=trail.read)
+    if trail and trail.offered:
+        yield Problem("other_links" if trail.found else "links_may_answer", remark=trail.remark)
 
 
 def skipped_lines(skipped: Sequence[Skipped], room: int = 10_000) -> list[str]:
@@ -126,28 +136,30 @@ def skipped_lines(skipped: Sequence[Skipped], room: int = 10_000) -> list[str]:
 def _wordings(skipped: Sequence[Skipped]) -> Iterator[list[str]]:
     """Ever shorter. The URL stands beside its reason, which so need not name the host."""
     yield [entry.reason for entry in skipped]
-    bare = [_SUBJECT.sub("", entry.reason) for entry in skipped]
-    yield bare
-    causes = [reason.partition(". ")[0].removesuffix(".") for reason in bare]
+    bare = [entry.reason.without("host", "url") for entry in skipped]
+    yield [reason.lstrip() for reason in bare]
+    causes = [reason.cause.lstrip() for reason in bare]
     for limit in (120, 60, 40, 24):
         yield [clip(cause, limit) for cause in causes]
     yield ["ask web_read why"] * len(skipped)
 
 
-def _doubts(shown: Sequence[tuple[Source, PageDigest]], unanswered: Sequence[str]) -> Iterator[str]:
+def _doubts(
+    shown: Sequence[tuple[Source, PageDigest]], unanswered: Sequence[str]
+) -> Iterator[Problem]:
     if unanswered:
-        yield f"[No match for: {'; '.join(clip(part, 80) for part in unanswered)}]"
+        yield Problem("no_match_for", parts=[clip(part, 80) for part in unanswered])
     lacking = [digest.absent for _, digest in shown]
     absent = [word for word in lacking[0] if all(word in other for other in lacking)]
     if absent := [word for word in absent if not any(word in part for part in unanswered)]:
-        yield f"[Not in the text: {clip(', '.join(absent), 80)}]"
+        yield Problem("words_absent", words=clip(", ".join(absent), 80))
     if all(digest.whole for _, digest in shown):
         return  # Other words would find nothing more.
     if all(digest.doubtful for _, digest in shown):
         near = [heading for _, digest in shown for heading in digest.headings]
-        yield f"[{DOUBT}{' a section: ' * bool(near)}{' | '.join(near)}]"
+        yield Problem("doubtful_near", headings=" | ".join(near)) if near else Problem("doubtful")
     elif unsure := shown[0][1].unsure:
-        yield f"[Doubtful match for: {'; '.join(clip(part, 80) for part in unsure)}]"
+        yield Problem("doubtful_for", parts=[clip(part, 80) for part in unsure])
 
 
 def _page_fields(source: Source, digest: PageDigest) -> Json:
@@ -168,7 +180,7 @@ def _page_fields(source: Source, digest: PageDigest) -> Json:
     }
 
 
-def _notes(page: Page, digest: PageDigest) -> list[str]:
+def _notes(page: Page, digest: PageDigest) -> list[Problem]:
     return [*page.all_notes, *filter(None, [digest.note])]
 
 

@@ -13,6 +13,7 @@ from websift_tray.core.services import Services
 from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.requests import MAX_MATCHES, Caller, StartRequest
+from websift_tray.problems import Problem, problems_in
 from websift_tray.tools.base import A, Arguments, Call, Lowered, Tool, clamped
 from websift_tray.tools.mission_text import lean
 
@@ -27,7 +28,7 @@ def _at_most(limit: int) -> AfterValidator:
 
     def check(value: Any) -> Any:
         if len(value) > limit:
-            raise ValueError(f"its length is {len(value)}, and the limit is {limit}")
+            raise ValueError(Problem("argument_too_long", length=len(value), limit=limit))
         return value
 
     return AfterValidator(check)
@@ -35,7 +36,7 @@ def _at_most(limit: int) -> AfterValidator:
 
 def _not_negative(number: int) -> int:
     if number < 0:
-        raise ValueError("it must be 0 or more")
+        raise ValueError(Problem("negative"))
     return number
 
 
@@ -99,8 +100,9 @@ class StopArguments(InMission):
     goal: Line | None = None
 
 
-def _result(data: Json, shown: Json | None = None) -> ToolResult:
-    return ToolResult(_compact(shown or data), json.loads(_compact(data)), "error" in data)
+def _failed(code: str, problem: Problem) -> ToolResult:
+    data = {"ok": False, "error": f"{code}: {problem}"}
+    return ToolResult(_compact(data), json.loads(_compact(data)), problem)
 
 
 def _compact(data: Json) -> str:
@@ -109,16 +111,18 @@ def _compact(data: Json) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _failure(message: str) -> ToolResult:
+def _failure(message: Problem) -> ToolResult:
     """For failures that arise outside missions, and so come without a code."""
-    code = "failed"
-    if message.startswith("Bad arguments"):
-        named = {". note: Field required": "note_required", ". budget:": "bad_budget"}
-        named |= {". query: Field required": "empty_query"}
-        code = next((code for words, code in named.items() if words in message), "bad_args")
-    elif message.startswith("Web use is switched off"):
-        code = "web_off"
-    return _result({"ok": False, "error": f"{code}: {message}"})
+    """The codes of missions are documented, and fewer than those of problems."""
+    faults = {f.values["name"]: f.values["cause"].code for f in message.values.get("faults", ())}
+    codes = {
+        "note_required": faults.get("note") == "value_required",
+        "bad_budget": "budget" in faults,
+        "empty_query": faults.get("query") == "value_required",
+        "bad_args": message.code == "bad_arguments",
+        "web_off": message.code == "web_off",
+    }
+    return _failed(next((code for code, fits in codes.items() if fits), "failed"), message)
 
 
 def _tool(
@@ -136,8 +140,9 @@ def _tool(
         try:
             result = {"ok": True} | await act(services.missions, caller, args)
         except MissionError as error:
-            result = {"ok": False, "error": str(error)}
-        return _result(result, lean(name, result))
+            return _failed(error.code, error.problem)
+        notes = list(problems_in(result))
+        return ToolResult(_compact(lean(name, result)), json.loads(_compact(result)), notes=notes)
 
     return Tool(name, "missions", description, arguments, run, concurrent, uses_web, _failure)
 

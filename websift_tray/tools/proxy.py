@@ -1,7 +1,6 @@
 """`browser_proxy`: the proxy mode, routes, the browser's process and Clash Verge."""
 
 import asyncio
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field, WithJsonSchema
@@ -13,6 +12,7 @@ from websift_tray.core.status import gather_status
 from websift_tray.errors import BrowserError, UsageError
 from websift_tray.json_types import Json
 from websift_tray.network.addresses import web_url
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode
 from websift_tray.tools.base import Arguments, Call, Lowered, Tool
 
@@ -33,16 +33,16 @@ class ProxyArguments(Arguments):
 
 async def run(services: Services, args: ProxyArguments, call: Call) -> ToolResult:
     network, action = services.network, args.action.replace("_", "-")
-    said, failed = "", False
+    said, problem = "", None
     extra: Json = {}
     if action == "set":
         if not args.mode:
-            raise UsageError('action "set" needs mode: auto, always or never.')
+            raise UsageError(Problem("set_needs_mode"))
         services.settings.update({"proxyMode": args.mode})
         said = f"The proxy mode is now {args.mode}."
     elif action == "test":
         if not args.url:
-            raise UsageError('action "test" needs url: a page or a bare domain.')
+            raise UsageError(Problem("test_needs_url"))
         lesson = await network.test_route(web_url(args.url))
         said, extra = f"{lesson.host}: {lesson.route} ({lesson.reason}).", {"route": lesson.route}
     elif action == "stop":
@@ -50,13 +50,13 @@ async def run(services: Services, args: ProxyArguments, call: Call) -> ToolResul
         await services.chrome.stop()
     elif action == "clash-start":
         outcome = await network.start_clash()
-        said, failed = outcome.message, not outcome.ok
+        said, problem = outcome.message, None if outcome.ok else outcome.message
     status = await gather_status(services)
     if action.startswith("clash"):
         said = f"{said}\n{await _describe_clash(services, status)}".strip()
     elif not said:
         said = await _describe(services, status)
-    return replace(ToolResult(said, status | extra), is_error=failed)
+    return ToolResult(said, status | extra, problem, notes=status["chrome"]["risks"])
 
 
 async def _describe(services: Services, status: Json) -> str:

@@ -9,6 +9,7 @@ from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
+from websift_tray.problems import Problem
 from websift_tray.text import masks
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.tokens import estimate_tokens
@@ -61,15 +62,13 @@ async def run(services: Services, args: ReadArguments, call: Call) -> ToolResult
 def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
     picture = page.parsed.picture
     if args.page_image and not picture:
-        raise UsageError(
-            "page_image is for PDFs. For a web page, take a screenshot with the browser tool."
-        )
+        raise UsageError(Problem("page_image_needs_pdf"))
     notes = page.all_notes
     if (count := page.parsed.comments) and not args.comments:
-        notes.append(f"{count} comment{'s' * (count != 1)} left out; comments=true adds them.")
+        notes.append(Problem("comments_left_out", count=count, plural="s" * (count != 1)))
     elif args.comments and not count:
-        notes.append("No comments were found beside the main text.")
-    notes += filter(None, [page.parsed.more_comments])
+        notes.append(Problem("no_comments"))
+    notes += [more] if (more := page.parsed.more_comments) else []
     origin = origin_words(page)
     lines = [
         f"[web_read] {shown_title(page.parsed.title)}",
@@ -92,9 +91,8 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
         "notes": notes,
         "tokens_out": estimate_tokens(reading.text),
     }
-    return ToolResult(
-        compose(*lines), data, images=(Image("image/png", picture),) if picture else ()
-    )
+    images = (Image("image/png", picture),) if picture else ()
+    return ToolResult(compose(*lines), data, images=images, notes=notes)
 
 
 TOOL = Tool(

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.search import local_proxy
 from websift_tray.search.request import QueryType, SearchRequest, TimeRange
 from websift_tray.settings import ProxyMode
@@ -152,7 +153,7 @@ async def _status(services: Services, args: Arguments, call: Call) -> ToolResult
     search = services.search
     engines, cache = search.engines(), search.cache_use()
     text = search_text.status_text(engines, services.settings.current, cache, search.problems())
-    return ToolResult(text, {"engines": [asdict(engine) for engine in engines]})
+    return ToolResult(text, {"engines": [asdict(e) for e in engines]}, notes=search.problems())
 
 
 async def _switch(services: Services, args: SwitchArguments, call: Call) -> ToolResult:
@@ -164,7 +165,7 @@ async def _switch(services: Services, args: SwitchArguments, call: Call) -> Tool
         await local_proxy.switch(settings, network, not was_on, args.proxy_url)
     elif args.action == "set":
         if args.enabled is None and not args.proxy_url:
-            raise UsageError('action "set" needs enabled or proxyUrl.')
+            raise UsageError(Problem("switch_needs_value"))
         await local_proxy.switch(settings, network, args.enabled is not False, args.proxy_url)
     choice = await local_proxy.current_choice(settings, network)
     state = {
@@ -184,16 +185,17 @@ def _named(engines: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _result(findings: "Findings", write: Callable[["Findings"], str]) -> ToolResult:
-    if failure := findings.failure:
-        return ToolResult(
-            f"ERROR: {failure}", findings.as_json() | {"error": failure}, is_error=True
-        )
-    return ToolResult(write(findings), findings.as_json())
+    if failure := findings.failure():
+        return ToolResult(f"ERROR: {failure}", findings.as_json() | {"error": failure}, failure)
+    from websift_tray.tools.search_text import nothing_found
+
+    notes = findings.notes if findings.results else (*findings.notes, nothing_found(findings))
+    return ToolResult(write(findings), findings.as_json(), notes=notes)
 
 
-def _failure(message: str) -> ToolResult:
+def _failure(message: Problem) -> ToolResult:
     return ToolResult(
-        f"ERROR: {message}", {"results": [], "engines": [], "error": message}, is_error=True
+        f"ERROR: {message}", {"results": [], "engines": [], "error": message}, message
     )
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from websift_tray.problems import Problem
 from websift_tray.search.findings import EngineInfo, Findings
 from websift_tray.search.ranking.merge import Result
 from websift_tray.search.transport.health import span
@@ -71,10 +72,10 @@ def result_lines(
     return list(map(one_line, lines))
 
 
-def nothing_found(findings: Findings) -> str:
+def nothing_found(findings: Findings) -> Problem:
     if findings.merged.dropped:
-        return "Every result was dropped. Loosen the filters, or reword the query."
-    return "No page matches, by the engines that answered. Try fewer or other words."
+        return Problem("all_dropped")
+    return Problem("nothing_matches")
 
 
 def drops_line(findings: Findings) -> str:
@@ -84,7 +85,10 @@ def drops_line(findings: Findings) -> str:
 
 
 def status_text(
-    engines: Sequence[EngineInfo], settings: Settings, cache: tuple[int, int], problems: list[str]
+    engines: Sequence[EngineInfo],
+    settings: Settings,
+    cache: tuple[int, int],
+    problems: list[Problem],
 ) -> str:
     lines = [
         f"[web_search_status] mode {settings.search_mode}, timeout "

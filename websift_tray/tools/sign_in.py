@@ -4,15 +4,14 @@ from websift_tray.browser.login.service import LoginRequest, LoginResult
 from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.tools.base import Call
 from websift_tray.tools.browser_arguments import BrowserArguments
-
-_ONLY_LOOKS = "wait_js was stopped: it may only look at the page, not change or send anything."
 
 
 async def sign_in(services: Services, args: BrowserArguments, url: str, call: Call) -> ToolResult:
     if args.actions or args.js:
-        raise UsageError('action "login" takes no actions or js: the user does the typing.')
+        raise UsageError(Problem("login_takes_no_steps"))
     call.progress(0, None, "Waiting for the user to sign in", None)
     request = LoginRequest(
         url,
@@ -32,8 +31,9 @@ async def sign_in(services: Services, args: BrowserArguments, url: str, call: Ca
         "cookiesFrom": result.cookies_from,
         "cookiesTo": result.cookies_to,
     } | ({"via": result.via} if result.via else {})
-    stopped = [_ONLY_LOOKS] if result.script_was_stopped else []
-    summary = " ".join([_summary(result), *stopped, *args.unused()])
+    stopped = [Problem("wait_js_stopped")] if result.script_was_stopped else []
+    notes = [_summary(result), *stopped, *args.unused()]
+    summary = " ".join(notes)
     data = {
         "summary": summary,
         "login": login,
@@ -43,19 +43,13 @@ async def sign_in(services: Services, args: BrowserArguments, url: str, call: Ca
         "mode": args.proxy or services.settings.current.proxy_mode,
         "seconds": result.seconds,
     }
-    return ToolResult(summary, data)
+    return ToolResult(summary, data, notes=notes)
 
 
-def _summary(result: LoginResult) -> str:
+def _summary(result: LoginResult) -> Problem:
     if result.status == "cancelled":
-        return "cancelled: the user chose not to sign in. Do not ask again unless they say so."
+        return Problem("sign_in_cancelled")
     if result.status == "timeout":
-        return (
-            f"timeout: nobody signed in within {result.seconds:.0f} s. Ask the user before trying "
-            "again."
-        )
+        return Problem("sign_in_timeout", seconds=round(result.seconds))
     trusted = f" Now trusted: {', '.join(result.trusted)}." if result.trusted else ""
-    return (
-        f"logged-in (via {result.via}) at {result.url[:300]}. web_digest, web_read and browser now "
-        f"use this login.{trusted}"
-    )
+    return Problem("signed_in", via=result.via, url=result.url[:300], trusted=trusted)

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import logging
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError, WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.settings import Settings
 from websift_tray.settings.table import Usage
 from websift_tray.system import slots
@@ -29,12 +31,6 @@ TOOLS: list[Tool[Any]] = [digest.TOOL, read.TOOL, browser.TOOL, proxy.TOOL, *sea
 TOOLS += missions.TOOLS
 MAX_CALLS = 64
 CALL_TIMEOUT_S = 1300  # A last resort, longer than two sign-ins in a row; each part has its own.
-OFF_NOTICE = (
-    "Web use is switched off for this conversation, so nothing was fetched. Answer from what you "
-    "know, or ask the user to switch it on."
-)
-_MAY_HAVE_ACTED = "It may have done a part of its work: check before calling again."
-_FORCE_LINE = "Web use is forced: check your claims against pages that you fetch, and cite them."
 log = logging.getLogger(__name__)
 
 
@@ -80,9 +76,7 @@ class Toolbox:
     async def call(self, name: str, arguments: object, call: Call) -> ToolResult:
         """Every failure is a result."""
         if len(self.running) >= MAX_CALLS:
-            return plain_failure(
-                f"{MAX_CALLS} calls are already running. Call again when one ends."
-            )
+            return plain_failure(Problem("too_many_calls", limit=MAX_CALLS))
         task = asyncio.ensure_future(self._run(name, arguments, call))
         record = CallRecord(next(self._numbers), name, arguments, call.conversation, task)
         self.running[record.number] = record
@@ -92,7 +86,7 @@ class Toolbox:
         except asyncio.CancelledError:
             if (caller := asyncio.current_task()) and caller.cancelling():
                 raise
-            record.result = plain_failure("The user cancelled this call. Ask before repeating it.")
+            record.result = plain_failure(Problem("call_cancelled"))
         finally:
             record.seconds = time.time() - record.started
             del self.running[record.number]
@@ -106,7 +100,8 @@ class Toolbox:
         slots.conversation.set(call.conversation)
         with door_for(self._services, call) as door:
             result = await self._answer(name, arguments, door)
-            return replace(result, text=door.outward(result.text), data=door.outward(result.data))
+            parts = ("text", "data", "problem", "notes")
+            return replace(result, **{part: door.outward(getattr(result, part)) for part in parts})
 
     async def _answer(self, name: str, arguments: object, door: Door) -> ToolResult:
         store = self._services.settings
@@ -115,60 +110,61 @@ class Toolbox:
         tool = offered.get(name)
         if not tool:
             is_off = any(known.name == name for known in TOOLS)
-            why = "is switched off in toolGroups" if is_off else "is not a tool"
-            return plain_failure(f"{name[:60]} {why}. The tools are: {', '.join(offered)}.")
+            return plain_failure(
+                Problem("tool_off" if is_off else "no_such_tool", name=name[:60], tools=[*offered])
+            )
         usage = usage_for(settings, door.call)
         if usage == "off" and not tool.works_while_off(arguments):
-            return tool.failure(OFF_NOTICE)
+            return tool.failure(Problem("web_off"))
         result = await self._attempt(tool, arguments, door)
         if tool.group == "missions":  # Their text is JSON.
             return result
-        extra = [f"Settings: {problem}" for problem in store.problems[:3]]
+        extra = [Problem("settings_note", cause=problem) for problem in store.problems[:3]]
         if unknown_logins := self._services.logins.sites.problem:
-            extra.append(f"Logins: {unknown_logins}")
+            extra.append(Problem("logins_note", cause=unknown_logins))
         if unknown := _unknown_arguments(tool, arguments):
-            extra.append(f"Ignored unknown arguments: {', '.join(unknown)[:100]}.")
+            extra.append(Problem("unknown_arguments", names=", ".join(unknown)[:100]))
         if usage == "force" and name in ("web_digest", "web_find") and not result.is_error:
-            extra.append(_FORCE_LINE)
-        return replace(result, text=compose(result.text, *map(Own, extra)))
+            extra.append(Problem("web_forced"))
+        return replace(
+            result, text=compose(result.text, *map(Own, extra)), notes=[*result.notes, *extra]
+        )
 
     async def _attempt(self, tool: Tool[Any], arguments: object, door: Door) -> ToolResult:
         given: Json = arguments if isinstance(arguments, dict) else {}
         for name in _known_arguments(tool) & given.keys():
             if fault := too_large(name, given[name]):
-                return _bad_arguments(tool, f"{name}: {fault}")
+                return _bad_arguments(tool, [(name, fault)])
         try:
             parsed = tool.arguments.model_validate(
                 {} if arguments is None else door.inward(arguments)
             )
         except UsageError as error:
-            return tool.failure(str(error))
+            return tool.failure(error.problem)
         except ValidationError as error:
-            faults = "; ".join(
-                f"{fault['loc'][0] if fault['loc'] else 'arguments'}: "
-                f"{fault['msg'].removeprefix('Value error, ')}"
-                for fault in error.errors()[:5]
-            )
+            faults = [
+                ((*f["loc"], "arguments")[0], Problem.of_fault(f)) for f in error.errors()[:5]
+            ]
             return _bad_arguments(tool, faults)
         only_reads = ANNOTATIONS[tool.name]["readOnlyHint"]
-        advice = "Call again, with less to do." if only_reads else _MAY_HAVE_ACTED
+        advice = Problem("do_less") if only_reads else Problem("may_have_acted")
         try:
             async with asyncio.timeout(CALL_TIMEOUT_S):
                 return await tool.run(self._services, parsed, door.call)
         except WebsiftError as error:
-            return tool.failure(str(error))
+            return tool.failure(error.problem)
         except TimeoutError:
-            return tool.failure(f"{tool.name} ran out of time. {advice}")
+            return tool.failure(Problem("call_timeout", tool=tool.name, advice=advice))
         except Exception as error:
             log.exception("%s failed", tool.name)
             return tool.failure(
-                f"{tool.name} failed unexpectedly ({type(error).__name__}); Websift Tray's log has "
-                f"the details. {advice}"
+                Problem("app_fault", tool=tool.name, kind=type(error).__name__, advice=advice)
             )
 
 
-def _bad_arguments(tool: Tool[Any], faults: str) -> ToolResult:
-    return tool.failure(f"Bad arguments for {tool.name}. {faults}. Correct and call again.")
+def _bad_arguments(tool: Tool[Any], faults: Iterable[tuple[object, Problem]]) -> ToolResult:
+    named = [Problem("labelled", name=name, cause=fault) for name, fault in faults]
+    return tool.failure(Problem("bad_arguments", tool=tool.name, faults=named))
 
 
 def _known_arguments(tool: Tool[Any]) -> set[str]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QSplitter
 
 from websift_tray.errors import WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.ui import dialogs
 from websift_tray.ui.context import Context
 from websift_tray.ui.mission_view import LimitsDialog, MissionView
@@ -113,7 +114,7 @@ class MissionsPage(Page):
     async def _open_folder(self) -> None:
         folder = self._detail["folder"] if self._detail else ""
         if folder and not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
-            raise WebsiftError(f"No file manager could open {folder}")
+            raise WebsiftError(Problem("no_file_manager", folder=folder))
 
     async def _raise_limits(self, project: str, mission_id: str) -> None:
         dialog = LimitsDialog(self.words, await self.services.board.detail(project, mission_id))

@@ -84,6 +84,6 @@ class Offers:
             notice = _("A page needs the proxy, and you quit Clash Verge. Click to start it again.")
             self._offer("clash", _("Start Clash Verge"), notice, deed)
         elif news is ClashOutcome.CRASHED:
-            self._offer("clash", _("Start Clash Verge"), _(news.message), deed)
+            self._offer("clash", _("Start Clash Verge"), _.error(news.message), deed)
         elif news is ClashOutcome.STARTED:
             self._withdraw("clash")

@@ -25,12 +25,12 @@ def stored(settings: Settings, key: str) -> Any:
 def try_to_store(_: Words, store: SettingsStore, key: str, value: object) -> str:
     """Why it was not stored; empty if it was. None is the default."""
     try:
-        fault = "" if value is None else check({key: value}).get(key, "")
+        fault = None if value is None else check({key: value}).get(key)
         if not fault:
             store.update({key: value})
     except WebsiftError as error:
-        fault = str(error)
-    return fault and _("Not saved: {reason}").format(reason=_.error(fault))
+        fault = error.problem
+    return _("Not saved: {reason}").format(reason=_.error(fault)) if fault else ""
 
 
 def has_words(search: str, *texts: object) -> bool:

@@ -66,7 +66,7 @@ class TryIt(QWidget):
         _, began = self._page.words, time.monotonic()
         got = await self._page.context.toolbox.call("web_digest", arguments, Call("try-it"))
         if got.is_error:
-            self._say("red", _.error(got.failure))
+            self._say("red", _.error(got.problem))
         elif skipped := got.data.get("skipped"):
             self._say("amber", "\n".join(f"{s['url']}: {_.error(s['reason'])}" for s in skipped))
         elif all(page["doubtful"] or not page["relevant"] for page in got.data["pages"]):

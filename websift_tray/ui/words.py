@@ -3,10 +3,10 @@
 from PySide6.QtCore import QLocale
 
 from websift_tray.json_types import Json
+from websift_tray.problems import for_person
 from websift_tray.settings import SettingsStore
 from websift_tray.system.events import Event
 from websift_tray.system.language import N_, translator
-from websift_tray.system.wording import for_person
 
 
 class Words:
@@ -22,7 +22,7 @@ class Words:
         return self._translate(message)
 
     def error(self, message: object) -> str:
-        """An error, or the model's text for one, in the person's words."""
+        """An error or a problem in the person's words."""
         return for_person(message, self)
 
     def remark(self, remark: Json) -> str:

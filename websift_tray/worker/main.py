@@ -6,6 +6,7 @@ import sys
 import traceback
 
 from websift_tray.errors import WebsiftError, WorkerError
+from websift_tray.problems import Problem
 from websift_tray.system.processes import die_with_parent
 
 
@@ -26,14 +27,16 @@ def serve() -> int:
         except WebsiftError as error:
             outcome = error
         except MemoryError:
-            outcome = WorkerError(
-                "The page needs more memory than it may have. Try another source."
-            )
+            outcome = WorkerError(Problem("worker_memory"))
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             outcome = WorkerError(
-                f"The page could not be read ({type(error).__name__} in {place.name}: "
-                f"{str(error)[:200]}). Try the browser tool, or another source."
+                Problem(
+                    "worker_fault",
+                    kind=type(error).__name__,
+                    place=place.name,
+                    detail=str(error)[:200],
+                )
             )
         replies.write(pickle.dumps(outcome))
         replies.flush()

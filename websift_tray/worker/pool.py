@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, TypeVarTuple
 
 from websift_tray.errors import WebsiftError, WorkerError
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.system.paths import own_command
 from websift_tray.system.processes import Child
@@ -67,14 +68,10 @@ class Worker:
                 child.kill()
                 self._tasks.spawn(child.end())
                 if isinstance(error, TimeoutError):
-                    raise WorkerError(
-                        f"Reading the page took longer than {timeout:g} s and was stopped. It is "
-                        "too large or too intricate; try another source."
-                    ) from None
+                    raise WorkerError(Problem("worker_timeout", seconds=timeout)) from None
                 if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
                     raise WorkerError(
-                        "The process that reads pages ended, perhaps at its memory limit of "
-                        f"{MEMORY_LIMIT_BYTES // 2**20} MB. Call again, or try another source."
+                        Problem("worker_ended", megabytes=MEMORY_LIMIT_BYTES // 2**20)
                     ) from None
                 raise
             else:
@@ -122,9 +119,7 @@ class Worker:
                 memory_limit=MEMORY_LIMIT_BYTES,
             )
         except OSError as error:
-            raise WorkerError(
-                f"The process that reads pages could not start: {error}. Reinstall Websift Tray."
-            ) from error
+            raise WorkerError(Problem("worker_not_started", cause=error)) from error
         self._started_at = clock.now()
         self._tasks.spawn(self._end_when_idle(child))
         return child

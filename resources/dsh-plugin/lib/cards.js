@@ -17,18 +17,18 @@ function doubtsOf(data) {
 }
 
 // DSH stores this with the conversation, so the pages' text is left out.
-export function cardOf({ structuredContent: data, isError }, pictures = []) {
+export function cardOf({ structuredContent: data }, pictures = []) {
   const pick = (rows, ...names) =>
-    (rows ?? []).slice(0, MAX_ROWS).map((row) => Object.fromEntries(names.map((name) => [name, row[name] ?? null])));
+    (rows ?? []).slice(0, MAX_ROWS).map((row) => Object.fromEntries(names.map((name) => [name, row[`${name}_coded`] ?? row[name] ?? null])));
   const onePage = data.url ? [data] : [];
   return {
     results: pick(data.results ?? data.candidates, "title", "url", "snippet"),
     engines: pick(data.engines, "id", "outcome", "count", "detail"),
     pages: pick(Array.isArray(data.pages) ? data.pages : onePage, "title", "url", "tier", "route"),
     skipped: pick(data.skipped, "url", "reason"),
-    steps: data.actions?.map(({ ok, why }) => ({ ok, why: why ?? null })) ?? null,
+    steps: data.actions ? pick(data.actions, "ok", "why") : null,
     signIn: data.login?.status ?? null,
-    failure: isError ? (data.error ?? data.note ?? null) : null,
+    failure: data.problem ?? null,
     doubts: doubtsOf(data),
     charsIn: data.chars_in ?? 0,
     charsOut: data.chars_out ?? 0,

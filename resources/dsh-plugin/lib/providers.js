@@ -1,7 +1,7 @@
 // Serves DSH's own web_search and web_fetch. DSH has no fallback between providers, so it is here.
 import { callerOf } from "./tools.js";
-import { abortError, request } from "./tray.js";
-import { REFUSAL, settings } from "./usage.js";
+import { abortError, failure, request } from "./tray.js";
+import { settings } from "./usage.js";
 
 const ID = "websift";
 // DSH stops a search at 60 s and a fetch at 30 s; ending sooner leaves time to say why.
@@ -15,14 +15,14 @@ function provider(ctx, kind, formerId) {
   async function official(query, signal) {
     const id = (kind === "search" && settings().officialProviderId) || formerId;
     const own = id === ID ? undefined : ctx.web[`${kind}Providers`]?.get(id);
-    if (!own?.available()) throw new Error(`DSH's own ${kind} provider "${id}" is not available.`);
+    if (!own?.available()) throw failure("own_provider_missing", { kind, id });
     return own[kind](query, signal);
   }
 
   async function serve(query, signal) {
     const deadline = Date.now() + LIMIT_MS[kind];
     const _meta = callerOf(ctx, ctx.get("agents")?.currentInitiator()?.session);
-    if (_meta.usage === "off") throw new Error(REFUSAL); // For callers other than DSH's two tools.
+    if (_meta.usage === "off") throw failure("web_off"); // For callers other than DSH's two tools.
     const app = (start) => {
       const timeoutMs = deadline - Date.now();
       return request(`web/${kind}`, { ...query, timeoutMs, _meta }, { signal, start });

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { progressByCall } from "./cards.js";
 import { pictureUrl } from "./images.js";
 import { callerOf } from "./tools.js";
-import { isStarting, request, runningPid, startApp } from "./tray.js";
+import { failure, isStarting, problemOf, request, runningPid, startApp } from "./tray.js";
 import { carryChoice, choose, handOver, settings, usageOf } from "./usage.js";
 
 const TIMEOUT_MS = 45_000; // Starting the app may be part of it.
@@ -24,14 +24,14 @@ async function withApp(more) {
 }
 
 async function panel() {
-  const finding = look("browser/find").then(() => null, (error) => error.message);
+  const finding = look("browser/find").then(() => null, problemOf);
   const [status, all, browserProblem] = await Promise.all([look("status"), look("settings/get"), finding]);
   return { status, browserProblem, fields: Object.fromEntries(FIELDS.map((name) => [name, all[name]])) };
 }
 
 async function setField({ name, value }) {
-  if (!FIELDS.includes(name)) throw new Error(`The fields are: ${FIELDS.join(", ")}.`);
-  if (String(value).includes(":***@")) throw new Error("The password is hidden as ***. Type it again.");
+  if (!FIELDS.includes(name)) throw failure("unknown_field", { known: FIELDS.join(", ") });
+  if (String(value).includes(":***@")) throw failure("password_hidden");
   await tell("settings/set", { [name]: value });
 }
 
@@ -42,12 +42,12 @@ async function setUsage({ sessionId, usage }) {
 }
 
 async function showWindow({ page }) {
-  if (!(await tell("app/show", { page })).shown) throw new Error("Websift Tray runs without a display.");
+  if (!(await tell("app/show", { page })).shown) throw failure("no_display");
 }
 
 function openFolder(folder) {
   return new Promise((resolve, reject) => {
-    const fail = () => reject(new Error(`No file manager could open ${folder}`));
+    const fail = () => reject(failure("no_file_manager", { folder }));
     const child = spawn(FILE_MANAGER, [folder], { detached: true, stdio: "ignore" });
     // Explorer exits with 1 even when it has opened the folder, and some file managers stay.
     child.on("error", fail).on("exit", (code) => (code && process.platform !== "win32" ? fail() : resolve()));
@@ -90,10 +90,10 @@ export function offerRoutes(ctx) {
   async function answer(incoming) {
     try {
       const { action, ...given } = await incoming.json();
-      if (!known.has(action)) throw new Error(`The actions are: ${[...known.keys()].join(", ")}.`);
+      if (!known.has(action)) throw failure("unknown_page_action", { known: [...known.keys()].join(", ") });
       return Response.json({ result: (await known.get(action)(given)) ?? null });
     } catch (error) {
-      return Response.json({ error: error.message }, { status: 400 });
+      return Response.json({ error: error.message, problem: problemOf(error) }, { status: 400 });
     }
   }
   ctx.effect(() => ctx.connection.fetch.register({ path: "/api/websift/action", methods: ["POST"], requestBody: "buffered", fetch: answer }));

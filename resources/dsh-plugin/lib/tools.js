@@ -3,7 +3,7 @@ import { unwatchFile, watchFile } from "node:fs";
 
 import { cardOf, noteFailure, noteProgress, progressByCall } from "./cards.js";
 import { withAttachments } from "./images.js";
-import { MANIFEST, readJson, request } from "./tray.js";
+import { MANIFEST, readJson, request, problemOf } from "./tray.js";
 import { MAX_ANCESTORS, handOver, usageOf } from "./usage.js";
 
 const WITH_CARDS = ["web_digest", "web_read", "web_find", "web_search_meta", "browser"];
@@ -54,6 +54,7 @@ function define(ctx, tool) {
       const _meta = { ...callerOf(ctx, exec.agent?.session), progressToken: 1, largeImages: true };
       const watching = { signal: exec.signal, onProgress: (update) => noteProgress(exec.callId, update) };
       const call = request("tools/call", { name: tool.name, arguments: args, _meta }, watching);
+      call.catch((error) => hasCard && noteFailure(exec.callId, { failure: problemOf(error) }));
       const result = await call.finally(() => progressByCall.delete(exec.callId));
       if (result.isError && hasCard) noteFailure(exec.callId, cardOf(result));
       if (result.isError) throw new Error(result.content[0].text);

@@ -10,8 +10,18 @@ export const HOME = dirname(PLUGIN);
 export const MANIFEST = join(PLUGIN, "app.json");
 const START_TIMEOUT_MS = 30_000;
 const OPEN_TIMEOUT_MS = 10_000;
+const MAX_FRAME_BYTES = 2 ** 20;
 
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8").replace(/^\uFEFF/, ""));
+
+// An error with the model's English and, for the page, its `problem`.
+export function failure(code, values = {}) {
+  const { model, advice = "" } = readJson(join(PLUGIN, "problems.json"))[code];
+  const message = `${model} ${advice}`.trim().replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  return Object.assign(new Error(message), { problem: { code, values } });
+}
+
+export const problemOf = (error) => error.problem ?? { code: "text", values: { text: error.message } };
 
 // Resolves to null unless our app answers. The port changes with each start.
 function open() {
@@ -50,39 +60,38 @@ async function launch() {
   const [program, ...args] = readJson(MANIFEST).command;
   const env = { ...process.env, WEBSIFT_HOME: HOME };
   const child = spawn(program, args, { cwd: HOME, env, detached: true, stdio: "ignore" });
-  let failure = null;
-  child.on("error", (error) => (failure = error.message));
-  child.on("exit", (code) => (failure = code ? `it exited with code ${code}` : null));
+  let fault = null;
+  child.on("error", (error) => (fault = failure("app_not_run", { detail: error.message })));
+  child.on("exit", (code) => (fault = code ? failure("app_exited", { code }) : null));
   child.unref();
-  for (const deadline = Date.now() + START_TIMEOUT_MS; !failure && Date.now() < deadline; ) {
+  for (const deadline = Date.now() + START_TIMEOUT_MS; !fault && Date.now() < deadline; ) {
     const socket = await open();
     if (socket) return socket.close();
     await sleep(100);
   }
-  throw new Error(
-    `Websift Tray could not be started: ${failure ?? "it did not answer within 30 s"}. ` +
-      "Ask the user to start it, or to run: websift-tray doctor",
-  );
+  throw fault ?? failure("app_start_silent");
 }
 
 // One connection for each request: closing it is how the app hears of a Stop.
 export async function request(method, params, { signal, onProgress, start = true } = {}) {
+  const frame = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
+  // The app would hang up on it, which looks as if it had ended.
+  if (Buffer.byteLength(frame) > MAX_FRAME_BYTES) throw failure("arguments_too_large");
   let socket = await open();
   if (!socket && start) {
     await untilAborted(startApp(), signal);
     socket = await open();
   }
-  if (!socket) throw new Error("Websift Tray is not running. Ask the user to start it.");
+  if (!socket) throw failure("not_running");
   const reply = new Promise((resolve, reject) => {
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (message.method === "notifications/progress") onProgress?.(message.params);
-      else if (message.error) reject(Object.assign(new Error(message.error.message), { answered: true }));
+      else if (message.error) reject(Object.assign(new Error(message.error.message), { answered: true, problem: message.error.data }));
       else resolve(message.result);
     };
-    socket.onclose = socket.onerror = ({ code }) =>
-      reject(new Error(code === 1009 ? "The arguments are larger than 1 MB." : "Websift Tray ended during this call. If it acted on a page, that may have arrived: check before calling again."));
-    socket.send(JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }));
+    socket.onclose = socket.onerror = () => reject(failure("app_ended"));
+    socket.send(frame);
   });
   try {
     return await untilAborted(reply, signal);
@@ -93,7 +102,7 @@ export async function request(method, params, { signal, onProgress, start = true
 
 // DSH's Stop gives a plain object as the reason, which would be shown as "[object Object]".
 export function abortError({ reason }) {
-  return new Error(reason?.name === "TimeoutError" ? "Websift Tray did not answer in time." : "The call was stopped.");
+  return reason?.name === "TimeoutError" ? failure("app_silent") : failure("call_stopped");
 }
 
 function untilAborted(promise, signal) {

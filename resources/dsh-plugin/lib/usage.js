@@ -2,7 +2,7 @@
 import { join } from "node:path";
 
 import { keptIn } from "./kept.js";
-import { HOME, readJson, request } from "./tray.js";
+import { failure, HOME, readJson, request } from "./tray.js";
 
 const USAGES = ["off", "auto", "force"];
 const DSH_WEB_TOOLS = ["web_search", "web_fetch"];
@@ -14,9 +14,6 @@ const NOTES = {
   force: "Web use is forced: before you answer, check the facts on the web, and cite the pages that you read.",
 };
 const OFFICIAL_FIRST = "Prefer web_search and web_fetch; use web_digest or browser when they fail.";
-
-export const REFUSAL =
-  "Web use is switched off for this conversation, so nothing was fetched. Answer from what you know, or ask the user to switch it on.";
 
 // Each branch's copy of its parent's choice. Null is a copy of no choice, so it follows the default.
 const copies = keptIn("dsh-branches.json");
@@ -52,7 +49,7 @@ function ownChoice(id) {
 
 // It is in force from now on, whether or not the app can be reached.
 export function choose(usage, id = DEFAULT) {
-  if (!USAGES.includes(usage) || typeof id !== "string") throw new Error("Give usage: off, auto or force.");
+  if (!USAGES.includes(usage) || typeof id !== "string") throw failure("bad_usage");
   unsent.keep(id, { usage, over: stored(id) });
 }
 
@@ -111,7 +108,7 @@ export function obeySwitch(ctx, offered) {
   });
   const webTools = () => [...DSH_WEB_TOOLS, ...[...offered.keys()].filter((name) => offered.get(name).tool.usesWeb)];
   // Every call passes here, also one from a program in PTC mode, or one made before the switch moved.
-  ctx.tools.guard((exec) => (webTools().includes(exec.name) && usageFor(exec) === "off" ? REFUSAL : undefined));
+  ctx.tools.guard((exec) => (webTools().includes(exec.name) && usageFor(exec) === "off" ? failure("web_off").message : undefined));
 
   // DSH itself leaves a restricted tool out of the list, the prompt and PTC mode's declarations.
   // Variables are worked out before all of those, and no event comes as early.

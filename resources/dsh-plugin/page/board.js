@@ -3,9 +3,9 @@ import { useAnswer } from "./asking.js";
 import { Mission } from "./mission.js";
 import { appDown } from "./notices.js";
 import { bold, box, button, failureLine, h, span, useState } from "./parts.js";
-import { t } from "./words.js";
+import { coded, t } from "./words.js";
 
-function projectList({ project, name, problem, active, recents, damaged, cleared }, { named, open, act }) {
+function projectList({ project, name, active, recents, damaged, cleared, ...rest }, { named, open, act }) {
   const row = ({ mission_id, note, budget }) =>
     button(box("", note, box("faint", t("Fetches: {spent} of {max}", budget))), () => open({ project, mission_id }));
   const clear = button(t("Clear recents"), () => act("missions/clear-recents", { project }));
@@ -13,7 +13,7 @@ function projectList({ project, name, problem, active, recents, damaged, cleared
   return box(
     "stack",
     named && bold(name),
-    ...[problem, ...damaged.map((each) => each.problem)].map(failureLine),
+    ...[rest, ...damaged].map((each) => failureLine(coded(each, "problem"))),
     active.length > 0 && span("faint", t("Active")),
     ...active.map(row),
     recents.length > 0 && box("line apart", span("faint", t("Recent")), clear),

@@ -103,10 +103,10 @@ function ResultCard({ toolName, block }) {
   const { results = [], engines = [], pages = [], skipped = [], pictures = [] } = meta;
   const given = parsed(block.call?.argsRaw) ?? {};
   const text = (block.content ?? []).map((part) => part.text ?? "").join("\n");
-  const wasStopped = /^(interrupted|ABORTED)/.test(block.error?.code) || text === "Error: The call was stopped.";
+  const wasStopped = /^(interrupted|ABORTED)/.test(block.error?.code) || meta.failure?.code === "call_stopped";
   if (wasStopped) return box("websift stack card", heading(toolName, given), box("faint", t("The call was stopped.")));
-  // The causes follow the first line, and have lines of their own here.
-  const failure = block.isError && (engines.length || skipped.length ? text.split("\n")[0] : (meta.failure ?? text));
+  // Engines and skipped pages have lines of their own here.
+  const failure = block.isError && forPerson(meta.failure ?? text, engines.length + skipped.length > 0);
   return box(
     "websift stack card",
     heading(toolName, given),

@@ -1,7 +1,7 @@
 // One mission in the sidebar.
 import { useAnswer } from "./asking.js";
 import { bold, box, button, failureLine, fold, h, link, span, useState } from "./parts.js";
-import { N_, forPerson, remark, t } from "./words.js";
+import { N_, coded, forPerson, remark, t } from "./words.js";
 
 const QUALITIES = { full: N_("full"), thin: N_("thin"), blocked: N_("blocked") };
 
@@ -26,7 +26,7 @@ function storedPage(page) {
   return box("", span(page.colour, `● ${t(QUALITIES[page.quality])} `), link(page), span("faint", ` ${notes}`));
 }
 
-const failedFetch = ({ url, problem }) => box("", span("red", `● ${t("failed")} `), link({ url }), span("faint", ` ${forPerson(problem)}`));
+const failedFetch = ({ url, ...rest }) => box("", span("red", `● ${t("failed")} `), link({ url }), span("faint", ` ${forPerson(coded(rest, "problem"))}`));
 
 function failedClaim({ fault, claim, page_says: pageSays }) {
   return box(

@@ -10,8 +10,7 @@ export const button = (text, onClick, more) => h("button", { type: "button", onC
 export const fold = (title, ...content) => h("details", null, h("summary", { className: "faint" }, title), h("pre", null, ...content));
 export const hostOf = (url) => /^\w+:\/\/([^/?#]*)/.exec(url)?.[1] ?? "";
 
-// `error` is the app's English text for it.
-export const failureLine = (error) => (error ? h("div", { className: "red", role: "alert" }, forPerson(error)) : null);
+export const failureLine = (told) => (told ? h("div", { className: "red", role: "alert" }, forPerson(told)) : null);
 
 export function link({ url, title }) {
   const href = /^https?:\/\//i.test(url) ? url : undefined;

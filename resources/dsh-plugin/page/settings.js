@@ -10,7 +10,7 @@ const AS_TYPED = { shown: String, stored: (text) => text, explained: (error) => 
 const IN_MINUTES = {
   shown: (ms) => String(Number((ms / MINUTE_MS).toFixed(2))),
   stored: (text) => (text.trim() && Number.isFinite(Number(text)) ? Math.round(Number(text) * MINUTE_MS) : text),
-  explained: (error) => error.replace(/(?<=equal to )\d+/, (ms) => ms / MINUTE_MS),
+  explained: (told) => JSON.parse(JSON.stringify(told), (name, value) => (name === "limit" ? value / MINUTE_MS : value)),
 };
 
 // One setting. The app checks the value, which is stored at Enter or when the field is left.
@@ -27,7 +27,7 @@ function Field({ name, title, about, value, unit = AS_TYPED, onStored }) {
       if (typed !== unit.shown(value)) await ask("set", { name, value: unit.stored(typed) }).then(onStored);
       setTyped((now) => (now === typed ? null : now));
     } catch (refusal) {
-      setError(unit.explained(refusal.message));
+      setError(unit.explained(refusal.problem));
     }
   }
   const onKeyDown = (event) => event.key === "Enter" && !event.nativeEvent.isComposing && store();
@@ -69,7 +69,7 @@ export function SettingsSection() {
     box("line apart", bold("Websift Tray"), button(t("Open the tray's settings"), () => act("show", { page: "settings" }))),
     !panel.pid && appDown(asking),
     failureLine(failure),
-    ...(panel.status?.settings_problems ?? []).map(failureLine),
+    ...(panel.status?.settings_problems_coded ?? []).map(failureLine),
     chooser(t("Web use, unless a conversation has its own"), USAGES, panel.usage, (usage) => act("usage", { usage })),
     chooser(t("Proxy mode"), MODES, panel.mode, (mode) => act("mode", { mode })),
     alwaysWarning(panel),

@@ -1,31 +1,30 @@
 // The page's words, from the app's one catalogue. `connect` puts CHINESE and WORDINGS in scope.
-const MAX_ERROR_CHARS = 2000;
-const RULES = WORDINGS.map(([pattern, slots, wording]) => ({ pattern: new RegExp(pattern, "g"), slots, wording }));
+const SLOT = /\{(\w+)(?:!([rc]))?(?::([^{}]+))?\}/g;
 
 // Marks a message for the catalogue; `t` translates it where it is shown.
 export const N_ = (message) => message;
 
-export function t(message, values = {}) {
-  const known = document.documentElement.lang.startsWith("zh") && Object.hasOwn(CHINESE, message);
-  return (known ? CHINESE[message] : message).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const translated = (message) => (document.documentElement.lang.startsWith("zh") && Object.hasOwn(CHINESE, message) ? CHINESE[message] : message);
+
+export const t = (message, values = {}) => translated(message).replace(SLOT, (_, name) => values[name]);
+
+export const problem = (code, values = {}) => ({ code, values });
+
+function worded(value, isBare, separator = " ") {
+  if (Array.isArray(value)) return value.map((item) => worded(item, isBare)).join(separator);
+  if (!value?.code) return String(value ?? "");
+  if (!Object.hasOwn(WORDINGS, value.code)) return JSON.stringify(value); // Another release's.
+  const fill = (_, name, conversion, form) => worded(value.values[name], isBare || conversion === "c", form);
+  const parts = WORDINGS[value.code].slice(0, isBare ? 1 : undefined).map((template) => translated(template).replace(SLOT, fill));
+  return parts.join(" ").trim();
 }
 
-// An error's text in a person's words, as the app's system/wording.py makes them.
-export function forPerson(message) {
-  const text = (message ?? "").slice(0, MAX_ERROR_CHARS);
-  const found = RULES.flatMap((rule) => [...text.matchAll(rule.pattern)].map((match) => ({ match, rule })));
-  found.sort((a, b) => a.match.index - b.match.index || b.match[0].length - a.match[0].length);
-  const sentences = [];
-  let reached = 0;
-  for (const { match, rule } of found) {
-    if (match.index < reached) continue;
-    reached = match.index + match[0].length;
-    const sentence = t(rule.wording, Object.fromEntries(rule.slots.map((name, place) => [name, match[place + 1]])));
-    if (sentence !== sentences.at(-1)) sentences.push(sentence);
-  }
-  if (!sentences.length) return text && t("It failed: {detail}", { detail: text });
-  return sentences.join(" ").replace(/(?<=[。：]) /g, "");
-}
+// A problem in a person's words, as the app's problems.py makes them. `isBare` leaves out its tip.
+// What an earlier release stored is text, and is shown as it is.
+export const forPerson = (told, isBare = false) => worded(told, isBare).replace(/(?<=[。：]) /g, "");
+
+// The problem that the app sends beside a field's English.
+export const coded = (row, name) => row[`${name}_coded`] ?? row[name];
 
 // One of the missions board's remarks.
-export const remark = ({ template, values }) => t(template, { ...values, problem: forPerson(values.problem) });
+export const remark = ({ template, values }) => t(template, { ...values, problem: forPerson(coded(values, "problem")) });

@@ -12,6 +12,7 @@ from websift_tray.browser.process.cdp import CommandError, Session
 from websift_tray.errors import BrowserError
 from websift_tray.grants.logins import SignedInSite
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 
 # The browser clears storage by origin, and has no command that lists the origins. These files
 # know those that were visited, and those with databases, caches or service workers.
@@ -28,7 +29,7 @@ async def remove_site_data(chrome: Chrome, site: SignedInSite) -> None:
 
     That browser's clean exit is also what stores the deletions.
     """
-    async with chrome.alone("the user had a site's login forgotten", ending=site.covers) as browser:
+    async with chrome.alone(Problem("because_login_removed"), ending=site.covers) as browser:
         keys = await asyncio.to_thread(_storage_keys, chrome.profile_folder, site)
         origins = {*site.origins, *(key.partition("/^")[0] for key in keys)}
         send = (await browser.work_tab(minimised=True)).session.send
@@ -47,7 +48,7 @@ async def remove_site_data(chrome: Chrome, site: SignedInSite) -> None:
                 )
         await send("Network.clearBrowserCache")
         if await _cookies(browser.session, site):
-            raise BrowserError(f"The browser kept some cookies of {site.name}. Try again.")
+            raise BrowserError(Problem("cookies_kept", site=site.name))
         await chrome.stop()  # It has no command for its history, and holds those files open.
         await asyncio.to_thread(_remove_history, chrome.profile_folder, site)
 
@@ -73,9 +74,7 @@ def _remove_history(profile: Path, site: SignedInSite) -> None:
                     database.execute("DELETE FROM visits WHERE url NOT IN (SELECT id FROM urls)")
                 database.execute("VACUUM")
     except sqlite3.Error as error:
-        raise BrowserError(
-            f"The browser kept the history of {site.name} ({error}). Try again."
-        ) from error
+        raise BrowserError(Problem("history_kept", site=site.name, cause=error)) from error
 
 
 async def _cookies(browser: Session, site: SignedInSite) -> list[Json]:

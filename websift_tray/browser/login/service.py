@@ -16,6 +16,7 @@ from websift_tray.grants.consent import Caller, Consent
 from websift_tray.grants.logins import SignedInSite, SignedInSites
 from websift_tray.network.addresses import Target, is_loopback, target_of
 from websift_tray.network.network import Network
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode, SettingsStore
 from websift_tray.settings.values import within
 from websift_tray.system.events import Event
@@ -105,10 +106,7 @@ class Logins:
 
     async def sign_in(self, request: LoginRequest) -> LoginResult:
         if not has_display():
-            raise BrowserError(
-                "Signing in needs a visible window, and Websift Tray runs without a display. Ask "
-                "the user to start it on their desktop."
-            )
+            raise BrowserError(Problem("sign_in_needs_display"))
         with self._network.visit(request.url, named=True):
             pass  # A refused address needs no window.
         async with self._turn, self._chrome.shown() as instance:

@@ -13,6 +13,7 @@ from websift_tray.json_types import Json
 from websift_tray.network.addresses import Target, target_of
 from websift_tray.network.network import Network
 from websift_tray.network.visit import Visit
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode
 
 MAX_HOSTS = 40
@@ -62,7 +63,7 @@ class LoginWindow:
         ):
             visit = next(reversed(self._visits.values()), None)
             raise self._tab.refusal or (
-                self._network.explain(visit, error) if visit else BrowserError(f"{error}.")
+                self._network.explain(visit, Problem.of(error)) if visit else BrowserError(error)
             )
 
     @property
@@ -88,10 +89,10 @@ class LoginWindow:
         """What sign_in.js sees; None while the page does not answer."""
         try:
             seen = await self._tab.frame.run("sign_in", selector, bar, timeout=_LOOK_TIMEOUT_S)
-        except BrowserError as error:
-            if "is not a valid selector" in str(error):
-                raise UsageError(f"wait_until is not a CSS selector: {selector[:80]}.") from None
+        except BrowserError:
             return None
+        if "why" in seen:
+            raise UsageError(Problem.of(seen["why"]))
         return dict(seen)
 
     async def markup(self) -> tuple[str, str] | None:

@@ -11,6 +11,7 @@ from websift_tray.browser.page.navigation import Navigation
 from websift_tray.browser.page.settling import stop_script
 from websift_tray.browser.process.cdp import CommandError, SilenceError
 from websift_tray.errors import BrowserError, PageError
+from websift_tray.problems import Problem
 from websift_tray.system.paths import resource_text
 
 MAX_VALUE_CHARS = 2_000_000
@@ -41,13 +42,12 @@ async def evaluate(navigation: Navigation, source: str) -> object:
     except SilenceError:
         await stop_script(navigation.tab)
         raise PageError(
-            f"js did not finish within {navigation.settings.cdp_timeout_ms / 1000:.0f} s and was "
-            "stopped. Look for an endless loop, or a promise that never settles."
+            Problem("js_timeout", seconds=round(navigation.settings.cdp_timeout_ms / 1000))
         ) from None
     finally:
         session.post("Runtime.releaseObjectGroup", {"objectGroup": "eval"})
     if error := thrown(reply):
-        raise PageError(f"js threw {error}. Correct the script and call again.")
+        raise PageError(Problem("js_threw", detail=error))
     return reply["result"].get("value", reply["result"].get("unserializableValue"))
 
 
@@ -66,10 +66,7 @@ async def screenshot(navigation: Navigation, *, full_page: bool) -> bytes:
     if height <= MAX_SHOT_HEIGHT:
         clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
         return await _draw(navigation, {"captureBeyondViewport": True, "clip": clip})
-    tab.note(
-        f"The picture is cut to the top {MAX_SHOT_HEIGHT} of {height} pixels. For the rest, "
-        "scroll and set full_page false."
-    )
+    tab.note(Problem("picture_top_only", limit=MAX_SHOT_HEIGHT, height=height))
     # Beyond the viewport Chrome would draw the whole page first, however tall it is.
     usual = tab.viewport
     try:
@@ -92,9 +89,9 @@ async def element_picture(navigation: Navigation, found: Found) -> bytes:
     view = (await frame.session.send("Page.getLayoutMetrics"))["cssLayoutViewport"]
     width, height = min(box["width"], _MAX_SHOT_WIDTH), min(box["height"], MAX_SHOT_HEIGHT)
     if min(width, height) < 1:
-        raise PageError("selector names something that is not drawn, so it has no picture.")
+        raise PageError(Problem("not_drawn"))
     if (width, height) != (box["width"], box["height"]):
-        navigation.tab.note(f"The picture is cut to {width:.0f} by {height:.0f} pixels.")
+        navigation.tab.note(Problem("picture_cut", width=round(width), height=round(height)))
     fits = min(box["x"], box["y"]) >= 0 and box["x"] + width <= view["clientWidth"]
     fits = fits and box["y"] + height <= view["clientHeight"]
     place = {"x": box["x"] + view["pageX"], "y": box["y"] + view["pageY"]}
@@ -109,9 +106,10 @@ async def _draw(navigation: Navigation, options: dict[str, object]) -> bytes:
         await session.send("Page.startScreencast", {"maxWidth": 16, "maxHeight": 16})
         shot = await session.send("Page.captureScreenshot", options, _SHOT_TIMEOUT_S)
     except (SilenceError, CommandError) as error:
-        minimised = " Its window may be minimised: turn quiet or visible off."
-        advice = minimised if navigation.space.instance.setup.visible else ""
-        raise BrowserError(f"The page could not be drawn. {error}{advice}") from None
+        is_visible = navigation.space.instance.setup.visible
+        raise BrowserError(
+            Problem("window_not_drawn" if is_visible else "page_not_drawn", cause=error)
+        ) from None
     finally:
         session.post("Page.stopScreencast")
     return base64.b64decode(shot["data"])

@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Dialogs:
         self.answers: deque[DialogAnswer] = deque()
         self.declined: str | None = None  # The last question that got a no for want of an answer.
 
-    def answer(self, event: Json) -> tuple[Json, str]:
+    def answer(self, event: Json) -> tuple[Json, Problem]:
         """The reply for the browser, and a sentence that tells of it."""
         kind, message = event["type"], " ".join(event["message"].split())[:120]
         if self.answers:
@@ -30,7 +31,9 @@ class Dialogs:
             self.declined = self.declined if answer.accept else message
         text = event.get("defaultPrompt", "") if answer.text is None else answer.text
         quoted = json.dumps(message, ensure_ascii=False)  # So that it cannot end its quotation.
-        told = f"A dialog ({kind}) was {'accepted' if answer.accept else 'dismissed'}: {quoted}."
+        told = Problem(
+            "dialog_accepted" if answer.accept else "dialog_dismissed", kind=kind, words=quoted
+        )
         if answer.text is not None and kind != "prompt":
-            told += " It had no field for the text."
+            told = Problem.joined(told, Problem("dialog_without_field"))
         return {"accept": answer.accept, "promptText": text}, told

@@ -5,6 +5,7 @@ from contextlib import suppress
 from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.cdp import CommandError
+from websift_tray.problems import Problem
 from websift_tray.system.paths import resource_text
 
 MAX_EDITORS = 40
@@ -18,10 +19,7 @@ async def load_texts(tab: Tab, frame: Frame, timeout: float = 0) -> None:
     texts = [await _text(frame, index) for index in range(min(count, MAX_EDITORS))]
     if drawn := await frame.run("editors", "keep", texts):
         which = "An editor shows" if len(drawn) == 1 else f"{len(drawn)} editors show"
-        tab.note(
-            f"{which} only the lines in view ({sum(drawn)}), and may hold more. "
-            '"type" without "append" replaces the unseen lines too.'
-        )
+        tab.note(Problem("editor_partial", which=which, lines=sum(drawn)))
 
 
 async def _text(frame: Frame, index: int) -> str | None:

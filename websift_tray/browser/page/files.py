@@ -15,9 +15,6 @@ from websift_tray.system import clock
 from websift_tray.text.formats import may_be_readable
 
 MAX_BODY_BYTES = 32 * 2**20
-UNMARKED_END_NOTE = (
-    "The server does not mark where this file ends, so it cannot be told whether it broke off."
-)
 _SHOWN_FAMILIES = ("text/", "image/", "audio/", "video/")
 
 

@@ -9,6 +9,7 @@ from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.page.workspace import Workspace
 from websift_tray.browser.process.cdp import CommandError
 from websift_tray.json_types import Json
+from websift_tray.problems import MaybeProblem, Problem
 
 Purpose = Literal["press", "fill", "toggle", "file", "look"]
 _MAX_RIVALS = 10
@@ -22,7 +23,7 @@ class Found:
     frame: Frame
     slot: str = "target"
     is_shown: bool = True
-    remark: str = ""  # For a selector that matched several.
+    remark: MaybeProblem = ""  # For a selector that matched several.
 
     async def field(self, job: str, *args: object) -> Any:
         """Runs a job of field.js. None once the element has gone, or its page has."""
@@ -33,7 +34,7 @@ class Found:
 
 @dataclass(frozen=True)
 class Missing:
-    why: str
+    why: Problem
     is_ambiguous: bool = False
     is_final: bool = False  # Waiting will not help.
 
@@ -46,7 +47,7 @@ async def find(
     if not answers:
         return Missing(_why_missing(target))
     if why := answers[0][1].get("why"):
-        return Missing(why, is_final=True)
+        return Missing(Problem.of(why), is_final=True)
     # What is visible and acts comes before what is hidden or only reads the same.
     best = max(map(_rank, (answer for _, answer in answers)))
     answers = [(frame, answer) for frame, answer in answers if _rank(answer) == best]
@@ -55,15 +56,16 @@ async def find(
     if count == 1:
         return Found(frame, slot, is_shown=first["isShown"])
     if first["isSelector"]:
-        which = "first" if first["isFirst"] else "first within reach"
-        remark = f'"{target[:60]}" matched {count} elements, and the {which} was used.'
+        is_first, name = first["isFirst"], target[:60]
+        remark = Problem(
+            "first_used" if is_first else "first_in_reach_used", target=name, count=count
+        )
         return Found(frame, slot, is_shown=first["isShown"], remark=remark)
     listed = await _ask(space, target, purpose, slot, with_references=True)
     rivals = [line for _, a in listed if _rank(a) == best for line in a.get("rivals", ())]
     rivals = rivals[:_MAX_RIVALS]
-    more = f"; and {count - len(rivals)} more" if count > len(rivals) else ""
-    why = f"it fits {count} things, so none was used. Give one's reference: "
-    return Missing(why + "; ".join(rivals) + more, is_ambiguous=True)
+    rivals += [f"and {count - len(rivals)} more"] if count > len(rivals) else []
+    return Missing(Problem("ambiguous", count=count, rivals=rivals), is_ambiguous=True)
 
 
 async def shows(space: Workspace, target: str) -> bool:
@@ -95,9 +97,9 @@ def is_reference(target: str) -> bool:
     return bool(_REFERENCE.fullmatch(target))
 
 
-def _why_missing(target: str) -> str:
+def _why_missing(target: str) -> Problem:
     if is_reference(target):
-        return 'that reference is not on this page any more; action "snapshot" gives new ones'
+        return Problem("stale_reference")
     if re.search(r":(has-text|contains|text)\(|^(xpath=|//)", target):
-        return "that is not CSS; give a CSS selector, or just the exact text"
-    return 'nothing matches it; action "snapshot" shows what is there'
+        return Problem("not_css")
+    return Problem("not_found")

@@ -9,6 +9,7 @@ from typing import Any
 from websift_tray.browser.process.cdp import CommandError, Connection, Session
 from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.system.paths import resource_text
 
 MAX_FRAME_DEPTH = 3
@@ -108,5 +109,5 @@ class Frame:
         }
         reply = await self.session.send("Runtime.callFunctionOn", call, timeout)
         if error := thrown(reply):
-            raise ScriptError(f"The page could not be examined: {error}. Call again.")
+            raise ScriptError(Problem("page_not_examined", detail=error))
         return dict(reply["result"])

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.settling import await_progress, settle
 from websift_tray.browser.page.tab import Tab
-from websift_tray.browser.page.workspace import OFF_RELAY, Workspace
+from websift_tray.browser.page.workspace import Workspace
 from websift_tray.browser.process.cdp import SilenceError
 from websift_tray.errors import BrowserError, PageError, WebsiftError
 from websift_tray.network import addresses
 from websift_tray.network.http.messages import HttpRequest
 from websift_tray.network.network import Network
 from websift_tray.network.visit import Visit
+from websift_tray.problems import Problem
 from websift_tray.settings import Settings
 from websift_tray.system import clock
 from websift_tray.system.tasks import cancel_all
@@ -24,13 +25,6 @@ REQUEST_WAIT_S = 5
 _MAX_REQUEST_ROUNDS = 3
 _MAX_TRIES = 20  # Each change of settings that cuts a tunnel costs one.
 _LOOKS_LIKE_BLOCKING = ("CERT", "SSL", "CONNECT", "EMPTY_RESPONSE", "HTTP2", "TUNNEL")
-_MEANINGS = {
-    "ERR_TOO_MANY_REDIRECTS": "it redirects in a loop",
-    "ERR_UNSAFE_PORT": "browsers refuse that port",
-    "ERR_UNSAFE_REDIRECT": "it redirects to something that is not a web page",
-    "ERR_ABORTED": "it sent no page",
-    "ERR_CERT": "its certificate is not valid",
-}
 
 
 class Navigation:
@@ -89,7 +83,7 @@ class Navigation:
         if probe.url.startswith("chrome-error:"):
             raise self._explain(tab.net_error or "net::ERR_FAILED")
         if probe.ready == "loading":
-            tab.note("The page had not finished loading, so more text may follow.")
+            tab.note(Problem("still_loading"))
         self.space.url, self.space.is_blank = probe.url, False
 
     async def await_requests(self) -> None:
@@ -129,8 +123,8 @@ class Navigation:
         self.space.route = self.visit.route or self.space.route or planned
         return self.space.route
 
-    def take_notes(self) -> list[str]:
-        about_route = OFF_RELAY if self.space.is_off_relay else self.visit.note
+    def take_notes(self) -> list[Problem]:
+        about_route = Problem("off_relay") if self.space.is_off_relay else self.visit.note
         return [*filter(None, [about_route]), *self.space.take_notes()]
 
     async def _navigate(self, url: str, deadline: float) -> str | None:
@@ -165,7 +159,7 @@ class Navigation:
 
     def _too_slow(self) -> WebsiftError:
         seconds = self.settings.page_wait_ms / 1000
-        return self._network.explain(self.visit, f"no page came within {seconds:.0f} s")
+        return self._network.explain(self.visit, Problem("no_page_in_time", seconds=round(seconds)))
 
 
 @contextmanager
@@ -201,15 +195,23 @@ def navigating(
 
 def status_error(host: str, status: int) -> PageError:
     advice = {
-        401: 'It needs a sign-in: call browser with action "login" for this URL.',
-        403: 'If it needs a sign-in, call browser with action "login"; else try another source.',
-        404: "The page was not found. Check the URL.",
-        410: "The page has been removed.",
-        429: "The site limits requests. Wait before trying again.",
-    }.get(status, "Try later, or another source." if status >= 500 else "Check the URL.")
-    return PageError(f"{host} answered HTTP {status}. {advice}", status)
+        401: Problem("sign_in_needed"),
+        403: Problem("sign_in_may_help"),
+        404: Problem("page_not_found"),
+        410: Problem("page_removed"),
+        429: Problem("site_limits"),
+    }.get(status, Problem("try_later" if status >= 500 else "check_url"))
+    return PageError(Problem("http_status", host=host, status=status, advice=advice), status)
 
 
-def _cause(error: str) -> str:
-    meaning = next((text for code, text in _MEANINGS.items() if code in error), None)
-    return f"{meaning} ({error})" if meaning else error
+def _cause(error: str) -> Problem:
+    """`error` is the browser's own code."""
+    detail = f"({error})"
+    meanings = {
+        "ERR_TOO_MANY_REDIRECTS": Problem("browser_redirect_loop", detail=detail),
+        "ERR_UNSAFE_PORT": Problem("unsafe_port", detail=detail),
+        "ERR_UNSAFE_REDIRECT": Problem("unsafe_redirect", detail=detail),
+        "ERR_ABORTED": Problem("sent_no_page", detail=detail),
+        "ERR_CERT": Problem("bad_certificate", detail=detail),
+    }
+    return next((said for code, said in meanings.items() if code in error), Problem.of(error))

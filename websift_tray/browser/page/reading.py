@@ -17,6 +17,7 @@ from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.process.cdp import CommandError
 from websift_tray.errors import BrowserError
 from websift_tray.network.network import Network
+from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode, Settings
 
 Form = Literal["text", "html", "markup", "nothing"]
@@ -43,7 +44,7 @@ class RenderedPage:
     private: bool
     broke_off: bool
     no_store: bool
-    notes: list[str]
+    notes: list[Problem]
     consent_dismissed: bool
     robots_tag: str
 
@@ -113,14 +114,14 @@ async def _read(
     seen = await frame.run("content", form, marker, MAX_CONTENT_CHARS, confined, timeout=timeout)
     content, password = seen["content"], seen["password"]
     if seen["cut"]:
-        navigation.tab.note(f"Only the page's first {MAX_CONTENT_CHARS:,} characters were read.")
+        navigation.tab.note(Problem("page_cut", limit=MAX_CONTENT_CHARS))
     for index, source in enumerate(seen["frames"] if form != "nothing" else ()):
         inner = None
         with suppress(BrowserError):
             if frame.depth < MAX_FRAME_DEPTH and len(content) < MAX_CONTENT_CHARS:
                 inner = await _read(navigation, await frame.child(index), form)
         if not inner or inner.url.startswith("chrome-error:"):
-            navigation.tab.note(f"A frame could not be read: {source or 'it has no URL'}")
+            navigation.tab.note(Problem("frame_unread", source=source or "it has no URL"))
             inner = None
         content = content.replace(f"{marker}{index}{marker}", inner.content if inner else "")
         password |= bool(inner and inner.password_field)

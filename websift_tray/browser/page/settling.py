@@ -8,6 +8,7 @@ from typing import NamedTuple
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.cdp import CommandError, SilenceError
 from websift_tray.errors import BrowserError, PageError
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 
 ENOUGH_CHARS = 200
@@ -118,11 +119,8 @@ async def stop_script(tab: Tab, *, give_up: bool = False) -> None:
     try:
         if not give_up:
             await tab.session.send("Runtime.terminateExecution", timeout=3)
-            tab.note("A script on the page ran without end and was stopped.")
+            tab.note(Problem("script_stopped"))
             return
     except (SilenceError, CommandError):
         pass
-    raise PageError(
-        "The page's scripts run without end, so its tab does not answer. Try web_read with "
-        "allow_browser false."
-    )
+    raise PageError(Problem("page_frozen"))

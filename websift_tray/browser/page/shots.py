@@ -9,6 +9,7 @@ from pathlib import Path
 
 from websift_tray.browser.transfers import claim_free_name
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.system.files import read_json, write_atomic, write_json
 
 MAX_KEPT = 200
@@ -23,12 +24,12 @@ def chosen_path(out: str, project: str | None, output_folder: Path) -> Path:
     try:
         path = (folders[0] / out).resolve()
     except (OSError, ValueError) as error:
-        raise UsageError(f"out is not a usable path: {error}.") from None
+        raise UsageError(Problem("bad_out_path", cause=error)) from None
     # On Windows a colon would name a hidden stream of another file.
     is_png = path.suffix.lower() == ".png" and ":" not in path.name
     if not is_png or not any(path.is_relative_to(folder) for folder in folders):
         allowed = " or ".join(map(str, folders))
-        raise UsageError(f"out must be a .png file inside {allowed}. Leave it out for a default.")
+        raise UsageError(Problem("out_not_allowed", allowed=allowed))
     return path
 
 
@@ -42,9 +43,7 @@ def save(picture: bytes, path: Path | None, output_folder: Path, home: Path) -> 
         else:
             write_atomic(target := _claim_name(folder), picture)
     except OSError as error:
-        raise UsageError(
-            f"The screenshot could not be saved: {error}. Choose another out."
-        ) from None
+        raise UsageError(Problem("screenshot_not_saved", cause=error)) from None
     kept_bytes = 0
     for count, shot in enumerate(sorted(folder.glob(f"shot-{'[0-9]' * 13}.png"), reverse=True)):
         with suppress(OSError):

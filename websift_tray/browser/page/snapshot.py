@@ -9,6 +9,7 @@ from websift_tray.browser.page.finding import Found
 from websift_tray.browser.page.frame import MAX_FRAME_DEPTH, Frame
 from websift_tray.browser.page.workspace import Workspace
 from websift_tray.errors import BrowserError
+from websift_tray.problems import Problem
 from websift_tray.system.paths import resource_text
 
 Form = Literal["snapshot", "elements"]
@@ -39,7 +40,7 @@ async def _lines(space: Workspace, frame: Frame, form: Form, *, confined: bool) 
                 inner = await _lines(space, await frame.child(index), form, confined=False)
         if inner is None:
             source = seen["frames"][index] or "it has no URL"
-            space.tab.note(f"A frame could not be read: {source}")
+            space.tab.note(Problem("frame_unread", source=source))
         lines += inner or []
     return lines
 

@@ -15,13 +15,11 @@ from websift_tray.browser.process.downloads import Downloads
 from websift_tray.errors import WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.network.http.messages import forbids_copies
+from websift_tray.problems import Problem
 from websift_tray.system.paths import resource_text
 from websift_tray.urls import page_key
 
 MAX_NOTES = 12
-BROKE_OFF_NOTE = "The reply broke off, so the end of this page is missing. Call again for it."
-_ASKS_FOR_FILE = 'The page asked for a file; the step "upload" gives it one.'
-_CRASHED = "The page crashed its tab, perhaps by using too much memory. Try web_read, or later."
 
 
 class Tab:
@@ -71,7 +69,7 @@ class Tab:
         self._frames: set[str] = set()
         self._happenings = 0
         self.pinned = False  # Our own tidying clicks must not lead to another page.
-        self.notes: list[str] = []
+        self.notes: list[Problem] = []
         self.parsing = False
         self.progressed = asyncio.Event()  # Something happened that is worth another look.
 
@@ -114,7 +112,7 @@ class Tab:
         self.passed_rows, self.last_snapshot = [], None
         self.requests.clear()
 
-    def note(self, sentence: str) -> None:
+    def note(self, sentence: Problem) -> None:
         self._happenings += 1
         if sentence not in self.notes and len(self.notes) < MAX_NOTES:
             self.notes.append(sentence)
@@ -123,7 +121,7 @@ class Tab:
         """All that is done to a tab in which a person signs in."""
         self.session.handlers |= {
             "Fetch.requestPaused": self._paused,
-            "Inspector.targetCrashed": lambda _: self.session.end(_CRASHED),
+            "Inspector.targetCrashed": lambda _: self.session.end(Problem("tab_crashed")),
         }
         stages = [{"resourceType": "Document", "requestStage": "Request"}]
         await self.session.send("Fetch.enable", {"patterns": stages})
@@ -132,7 +130,7 @@ class Tab:
     async def prepare_for_work(self, *, until_ready: bool = True) -> None:
         self.session.handlers |= {
             "Fetch.requestPaused": self._paused,
-            "Inspector.targetCrashed": lambda _: self.session.end(_CRASHED),
+            "Inspector.targetCrashed": lambda _: self.session.end(Problem("tab_crashed")),
             "Network.requestWillBeSent": self._request_sent,
             "Network.responseReceived": self._response_received,
             "Network.loadingFinished": self._request_ended,
@@ -146,7 +144,7 @@ class Tab:
             "Page.frameAttached": lambda event: self._frames.add(event["frameId"]),
             "Page.frameDetached": self._frame_detached,
             "Page.javascriptDialogOpening": self._dialog,
-            "Page.fileChooserOpened": lambda _: self.note(_ASKS_FOR_FILE),
+            "Page.fileChooserOpened": lambda _: self.note(Problem("file_asked_for")),
         }
         stages = [{"resourceType": "Document", "requestStage": s} for s in ("Request", "Response")]
         timers = resource_text("scripts/timers.js").replace("SIGNAL", self.timer_signal)
@@ -206,7 +204,7 @@ class Tab:
         if self.navigation not in (None, paused.get("networkId")):
             return  # The tab has gone on to something else.
         if file.body is not None and (file.broke_off or not file.marks_its_end):
-            self.note(BROKE_OFF_NOTE if file.broke_off else files.UNMARKED_END_NOTE)
+            self.note(Problem("broke_off") if file.broke_off else Problem("end_unmarked"))
         self.file, self.navigation = file, None
         self.progressed.set()
 
@@ -240,7 +238,7 @@ class Tab:
             and not event.get("canceled")
         ):
             self.broke_off = True
-            self.note(BROKE_OFF_NOTE)
+            self.note(Problem("broke_off"))
         if not self.requests.awaited and not self.parsing:
             self.progressed.set()
 

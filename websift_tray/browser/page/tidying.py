@@ -7,6 +7,7 @@ from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.page.navigation import Navigation
 from websift_tray.browser.page.tab import Tab
 from websift_tray.errors import BrowserError
+from websift_tray.problems import Problem
 
 # In order of preference: refusing comes before accepting.
 CONSENT_LABELS = tuple(
@@ -35,12 +36,12 @@ async def tidy(
     frames = [frame async for frame in tab.frame.family()]
     consent = await _press(frames, "marked" if tab.was_touched else "consent", labels)
     if consent:
-        tab.note(f'A cookie banner was dismissed with "{consent[:40]}".')
+        tab.note(Problem("banner_dismissed", label=consent[:40]))
         await navigation.settle()  # A consent wall may reload the page, or lead on to it.
     tab.pinned = True
     try:
         if unfold and (label := await _press([tab.frame], "unfold", UNFOLD_LABELS)):
-            tab.note(f'"{label[:40]}" was pressed to unfold the article.')
+            tab.note(Problem("article_unfolded", label=label[:40]))
             await navigation.settle()
     finally:
         tab.pinned = False

@@ -9,14 +9,9 @@ from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.instance import BrowserInstance
 from websift_tray.errors import BrowserError
 from websift_tray.network.routes import Route
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.settings import ProxyMode
-from websift_tray.system.language import N_
 
-OFF_RELAY = N_(
-    "A policy or a flag in chromeArgs gives the browser another proxy. Its route is unknown, and "
-    "neither the proxy mode nor the guard on private addresses holds for its requests. Remove "
-    "that, or set chromePath to another browser."
-)
 _MAX_FOLLOWED = 4
 _CLEAR_TIMEOUT_S = 0.5
 
@@ -41,8 +36,10 @@ class Workspace:
         self.follows_popups = False  # A click is under way, so a pop-up is what was asked for.
         self.has_pointer = False  # A step has moved the mouse onto its page.
         self.dialogs = tab.dialogs  # Its pop-ups share them.
-        self.closed_because = ""  # Why its page is gone, in words that follow "because".
-        self.untold_loss = ""  # The same for the page before, until its conversation has been told.
+        self.closed_because: MaybeProblem = (
+            ""  # Why its page is gone, in words that follow "because".
+        )
+        self.untold_loss: MaybeProblem = ""  # The same for the page before, until it is told.
         self.parked_input: tuple[str, int] | None = None  # The URL and page that held input then.
         # To be entered while a page is asked for. Meanwhile other calls may take another route.
         self.awaiting_site: Callable[[], AbstractAsyncContextManager[None]] = nullcontext
@@ -112,7 +109,7 @@ class Workspace:
         self.is_blank = True
         return True
 
-    def take_notes(self) -> list[str]:
+    def take_notes(self) -> list[Problem]:
         notes = [note for tab in self._tabs for note in tab.notes]
         for tab in self._tabs:
             tab.notes.clear()
@@ -133,11 +130,11 @@ class Workspace:
             self.instance.close_tab(target_id)
             return False
         self._tabs, self._front = [*self.tabs, popup], popup
-        popup.note("The click opened a pop-up tab, and the call went on there.")
+        popup.note(Problem("popup_followed"))
         if len(self._tabs) > _MAX_FOLLOWED:
             oldest = min(self._tabs[:-1], key=lambda tab: tab.has_input)
-            lost = " What was typed there is lost." if oldest.has_input else ""
-            popup.note(f"There were too many tabs, so {oldest.url[:100]} was closed.{lost}")
+            lost = Problem("input_lost") if oldest.has_input else None
+            popup.note(Problem.joined(Problem("too_many_tabs", url=oldest.url[:100]), lost))
             self._tabs.remove(oldest)
             self.instance.close_tab(oldest.id)
         return True
@@ -160,7 +157,7 @@ class Workspace:
             for tab in self._tabs:
                 tab.session.post("Network.setBlockedURLs", {"urls": ["*"] if offline else []})
 
-    def close(self, because: str = "") -> None:
+    def close(self, because: MaybeProblem = "") -> None:
         self.closed_because = because
         self.grant.end()
         self.follows_popups = False
@@ -173,5 +170,5 @@ class Workspace:
         if self.follows_popups and not self._popup:
             self._popup = target_id
         else:
-            self.tab.note("A pop-up was closed.")
+            self.tab.note(Problem("popup_closed"))
             self.instance.session.post("Target.closeTarget", {"targetId": target_id})

@@ -10,11 +10,11 @@ from contextlib import suppress
 from websift_tray.browser.process.channels import Channel
 from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.system.events import Event
 from websift_tray.system.tasks import Tasks
 
-GONE = "The browser closed or crashed during this call. Call again: a new one will start."
 log = logging.getLogger(__name__)
 
 
@@ -34,7 +34,7 @@ class Session:
         self._id = session_id
         self._pending: dict[int, asyncio.Future[Json]] = {}
         self.handlers: dict[str, Callable[[Json], object]] = {}  # By event name.
-        self.ended: str | None = None  # Why it takes no more commands.
+        self.ended: Problem | None = None  # Why it takes no more commands.
 
     async def send(self, method: str, params: Json | None = None, timeout: float = 0) -> Json:
         if self.ended:
@@ -51,14 +51,16 @@ class Session:
                 answer = await reply
         except TimeoutError:
             raise SilenceError(
-                f"The browser did not answer {method} within {timeout:.0f} s. Call again."
+                Problem("browser_silent", method=method, seconds=round(timeout))
             ) from None
         finally:
             del self._pending[number]
         if "error" in answer:
-            raise CommandError(f"The browser refused {method}: {answer['error'].get('message')}.")
+            raise CommandError(
+                Problem("browser_refused", method=method, detail=answer["error"].get("message"))
+            )
         if "result" not in answer:
-            raise BrowserError(self.ended or GONE)
+            raise BrowserError(self.ended or Problem("browser_gone"))
         return dict(answer["result"])
 
     def post(self, method: str, params: Json | None = None) -> None:
@@ -71,7 +73,7 @@ class Session:
         if not self.ended:
             self._connection.tasks.spawn(send_quietly())
 
-    def end(self, reason: str) -> None:
+    def end(self, reason: Problem) -> None:
         self.ended = self.ended or reason
         for reply in self._pending.values():
             if not reply.done():
@@ -113,12 +115,12 @@ class Connection:
     async def write(self, message: Json) -> None:
         await self._channel.send(json.dumps(message))
 
-    def end_sessions(self, reason: str) -> None:
+    def end_sessions(self, reason: Problem) -> None:
         for session in self._sessions.values():
             session.end(reason)
 
     async def close(self) -> None:
-        self.end_sessions(GONE)
+        self.end_sessions(Problem("browser_gone"))
         self._channel.close()
         await self.tasks.close()
 
@@ -129,12 +131,12 @@ class Connection:
                 self._dispatch(json.loads(text))
             except Exception:  # One odd event must not cost every tab.
                 log.exception("a browser event could not be handled")
-        self.end_sessions(GONE)
+        self.end_sessions(Problem("browser_gone"))
         self.lost.emit()
 
     def _dispatch(self, message: Json) -> None:
         if message.get("method") == "Target.detachedFromTarget":
             if session := self._sessions.pop(message["params"]["sessionId"], None):
-                session.end("The tab was closed during this call. Call again with the URL.")
+                session.end(Problem("tab_closed"))
         elif session := self._sessions.get(message.get("sessionId", "")):
             session.receive(message)

@@ -14,6 +14,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 from websift_tray.errors import BrowserError
+from websift_tray.problems import Problem
 from websift_tray.system.processes import ControlPipes
 
 MAX_MESSAGE_BYTES = 100 * 2**20
@@ -107,9 +108,7 @@ class SocketChannel:
                 open_timeout=timeout,
             )
         except (OSError, WebSocketException) as error:
-            raise BrowserError(
-                f"The browser's debugging port did not answer: {error}. Call again."
-            ) from error
+            raise BrowserError(Problem("debugging_port_silent", cause=error)) from error
         return cls(socket)
 
     async def send(self, message: str) -> None:

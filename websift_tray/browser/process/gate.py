@@ -196,7 +196,7 @@ class Gate:
         try:
             self._grants.check_host(way, target_of(url))
         except RefusedAddressError as error:
-            self._network.guard.refusals.append((target_of(url), str(error)))
+            self._network.guard.refusals.append((target_of(url), error.problem))
             self._fail(event, "BlockedByClient")
             return
         _keep(self._ways, event["requestId"], [*way, url])
@@ -209,7 +209,7 @@ class Gate:
             self._connection.tasks.spawn(self._fetch_as_guest(event))
         else:  # A frame's own scripts would go on to use the login.
             self._network.guard.refusals.append(
-                (target_of(url), str(LoginNotNamedError(way[0], url)))
+                (target_of(url), LoginNotNamedError(way[0], url).problem)
             )
             self._fail(event, "BlockedByClient")
 

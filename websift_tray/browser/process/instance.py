@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process import profile
-from websift_tray.browser.process.cdp import GONE, CommandError, SilenceError
+from websift_tray.browser.process.cdp import CommandError, SilenceError
 from websift_tray.browser.process.downloads import Downloads
 from websift_tray.browser.process.flags import LaunchOptions
 from websift_tray.browser.process.gate import Gate
@@ -17,6 +17,7 @@ from websift_tray.errors import BrowserError
 from websift_tray.grants.tabs import TabGrants
 from websift_tray.json_types import Json
 from websift_tray.network.relay import Relay
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.system.paths import resource_text
 from websift_tray.system.processes import ProcessId
@@ -129,7 +130,7 @@ class BrowserInstance:
             making.add_done_callback(self._close_unclaimed)
             raise
         if making.cancelled():
-            raise BrowserError(self.session.ended or GONE)
+            raise BrowserError(self.session.ended or Problem("browser_gone"))
         return making.result()
 
     def keep_spare(self) -> None:
@@ -157,7 +158,7 @@ class BrowserInstance:
         bounds = {"windowId": window["windowId"], "bounds": {"windowState": state}}
         await self.session.send("Browser.setWindowBounds", bounds)
 
-    async def close(self, reason: str = GONE) -> None:
+    async def close(self, reason: Problem) -> None:
         """Ask first, since only a clean exit saves the cookies; but end it either way."""
         for tab in self._tabs.values():
             tab.session.end(reason)
@@ -245,7 +246,7 @@ class BrowserInstance:
     def _download_refused(self, frame_id: str, name: str) -> None:
         for tab in self._tabs.values():
             if tab.has_frame(frame_id):
-                tab.note(f'A download of "{name[:120]}" was not saved; the step "download" saves.')
+                tab.note(Problem("download_not_wanted", file=f'"{name[:120]}"'))
 
 
 def _is_broken(making: asyncio.Task[Tab]) -> bool:

@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from websift_tray.browser.process import identity, profile
-from websift_tray.browser.process.cdp import GONE, Connection, SilenceError
+from websift_tray.browser.process.cdp import Connection, SilenceError
 from websift_tray.browser.process.channels import PipeChannel, SocketChannel
 from websift_tray.browser.process.flags import LaunchOptions, launch_flags
 from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.system import clock, processes
 from websift_tray.system.browser_install import installed_browsers
@@ -57,16 +58,11 @@ def find_program(chosen: str) -> Path:
             if program.suffix == ".app":
                 program = program / "Contents/MacOS" / program.stem
             if not program.is_file():
-                raise BrowserError(
-                    f"No browser was found at {value} ({source}). Set it to Chrome's or Edge's "
-                    "program file, or leave it empty to have one found."
-                )
+                raise BrowserError(Problem("no_browser_at", place=value, source=source))
             return program.absolute()
     if found := next(installed_browsers(), None):
         return found
-    raise BrowserError(
-        "No Chrome, Edge or other Chromium-based browser was found. Install one, or set chromePath."
-    )
+    raise BrowserError(Problem("no_browser"))
 
 
 class Launcher:
@@ -112,10 +108,7 @@ class Launcher:
 
     async def launch(self, setup: LaunchOptions, relay_port: int) -> LaunchedBrowser:
         if setup.visible and not processes.has_display():
-            raise BrowserError(
-                "A visible browser needs a display, and there is none. Start Websift Tray on the "
-                "desktop, or turn the visible setting off."
-            )
+            raise BrowserError(Problem("visible_needs_display"))
         program = await asyncio.to_thread(find_program, setup.program)
         if self._record.get("program") != str(program):
             product = await asyncio.to_thread(identity.guess_product, program)
@@ -199,7 +192,7 @@ class Launcher:
         except (OSError, ValueError) as error:
             if channel:
                 channel.close()
-            raise BrowserError(f"{program} could not be run: {error}. Check chromePath.") from error
+            raise BrowserError(Problem("browser_not_run", program=program, cause=error)) from error
         return child, channel
 
     def _command_timeout(self) -> float:
@@ -209,10 +202,7 @@ class Launcher:
         """Raises if it says that waiting is of no use."""
         said = self._log.read_text(encoding="utf-8", errors="replace")
         if "remote debugging is disallowed" in said:
-            raise BrowserError(
-                "A policy on this computer (RemoteDebuggingAllowed) forbids programs to drive this "
-                "browser. Ask its administrator, or set chromePath to another browser."
-            )
+            raise BrowserError(Problem("debugging_forbidden"))
         return said
 
     async def _await_pipe(self, child: Child, connection: Connection) -> Json:
@@ -231,7 +221,7 @@ class Launcher:
             await child.wait(1)
         self._read_log()
         if child.popen.returncode in _KILLED:  # That says nothing of what it can do.
-            raise BrowserError(GONE)
+            raise BrowserError(Problem("browser_gone"))
         raise _NoPipeError(was_silent)
 
     async def _await_port(self, child: Child, program: Path, setup: LaunchOptions) -> str:
@@ -244,14 +234,15 @@ class Launcher:
                 port, path = (setup.profile / profile.PORT_FILE).read_text("utf-8").split()
                 return f"ws://127.0.0.1:{int(port)}{path}"
             if "Cannot start http server for devtools" in said:
-                raise BrowserError(f"The debugging port {setup.port} is taken. Set port to 0.")
+                raise BrowserError(Problem("debugging_port_taken", port=setup.port))
             if code == 0:  # Some browsers hand over to a second process, which soon reports.
                 deadline = min(deadline, clock.now() + 5)
             if code or clock.now() > deadline:
                 how = "opened no debugging port" if code is None else f"exited with code {code}"
                 raise BrowserError(
-                    f"The browser did not start: {program} {how}. {_last_words(said)}"
-                    "Check chromePath and chromeArgs."
+                    Problem(
+                        "browser_not_started", program=program, how=how, output=_last_words(said)
+                    )
                 )
             await asyncio.sleep(0.005)
 

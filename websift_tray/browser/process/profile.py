@@ -10,6 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from websift_tray.errors import BrowserError
+from websift_tray.problems import Problem
 from websift_tray.system.browser_install import default_data_folders
 from websift_tray.system.processes import ProcessId, process_tree
 
@@ -46,23 +47,17 @@ def users(profile: Path) -> list[ProcessId]:
 def prepare(profile: Path) -> None:
     """Make it ready for a launch, or raise BrowserError."""
     if profile.resolve() in (folder.resolve() for folder in default_data_folders()):
-        raise BrowserError(
-            f"profileDir is the browser's everyday profile ({profile}), where it refuses remote "
-            "debugging. Choose another folder, or leave the setting empty."
-        )
+        raise BrowserError(Problem("everyday_profile", profile=profile))
     if other := holder(profile):
         raise BrowserError(
-            f"The profile {profile} is in use by {other.name} (pid {other.pid}), which "
-            "this app did not start. Close that browser, or change profileDir."
+            Problem("profile_in_use", profile=profile, program=other.name, pid=other.pid)
         )
     try:
         profile.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name in (PORT_FILE, *_LOCKS):
             (profile / name).unlink(missing_ok=True)
     except OSError as error:
-        raise BrowserError(
-            f"The profile folder cannot be used: {error}. Check profileDir."
-        ) from error
+        raise BrowserError(Problem("profile_unusable", cause=error)) from error
     for name in ("Default/Sessions", "Default/Sessions_Encrypted", "BrowserMetrics"):
         shutil.rmtree(profile / name, ignore_errors=True)  # Or the old tabs would reopen.
 

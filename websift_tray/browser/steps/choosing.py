@@ -9,6 +9,7 @@ from websift_tray.browser.steps.context import StepContext, refusal
 from websift_tray.browser.steps.keyboard import key_events
 from websift_tray.browser.steps.step import BARE, TARGET_KEYS, VALUE_KEYS, Fields, Step, StepKind
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 
 _OPENING_S = 0.8  # For a list to show its options.
@@ -20,7 +21,7 @@ def _read_select(fields: Fields) -> Step:
     target = fields.text(*TARGET_KEYS) or fields.text(BARE)
     values = fields.texts(*VALUE_KEYS, "values", BARE)
     if not target or not values:
-        raise ValueError("it needs a list and what to choose there")
+        raise ValueError(Problem("select_needs_values"))
     return Step("select", target, values[0], options={"more": values[1:]} if values[1:] else {})
 
 
@@ -47,21 +48,23 @@ async def _select(context: StepContext, step: Step) -> None:
         outcome = await found.frame.run("list", "outcome", values)
         if not outcome["holds"]:
             raise refusal(
-                step.target, f'"{values[-1][:60]}" was clicked, but it shows "{outcome["shown"]}"'
+                step.target,
+                Problem("choice_not_shown", value=values[-1][:60], shown=outcome["shown"]),
             )
         if outcome.get("isOpen") and outcome["inField"]:
             await found.frame.run("list", "close")
             await context.react()
         elif outcome.get("isOpen"):
-            context.tab.note("The option is marked, but its list is still open and may want more.")
+            context.tab.note(Problem("list_still_open"))
 
 
 async def _pick(context: StepContext, found: Found, target: str, value: str, option: Json) -> None:
     if not option["count"]:
-        others = f"; it shows {option['others']}" if option["others"] else ", or no list opened"
-        raise refusal(target, f'it has no option "{value[:60]}"{others}')
+        if others := option["others"]:
+            raise refusal(target, Problem("no_option", value=value[:60], others=others))
+        raise refusal(target, Problem("no_option_or_list", value=value[:60]))
     if option["count"] > 1:
-        why = f'{option["count"]} options read "{value[:60]}"; click one by its reference'
+        why = Problem("options_alike", count=option["count"], value=value[:60])
         raise refusal(target, why)
     if not option["isChosen"]:  # A second click would take the choice back.
         _, point = await context.reach(value, held=Found(found.frame, "option"))
@@ -106,7 +109,7 @@ async def choose_native(context: StepContext, found: Found, target: str, values:
     with suppress(CommandError):
         outcome = await found.frame.run("list", "outcome", values)
         if not outcome["holds"]:
-            raise refusal(target, f'the page set it to "{outcome["shown"][:80]}" again')
+            raise refusal(target, Problem("choice_undone", shown=outcome["shown"][:80]))
 
 
 def _read_check(fields: Fields) -> Step:
@@ -120,11 +123,11 @@ async def _check(context: StepContext, step: Step) -> None:
         found = await context.locate(step.target, "toggle")
         state = await found.field("ticked")
         if not state:
-            raise refusal(step.target, 'it is no checkbox, radio button or switch; use "click"')
+            raise refusal(step.target, Problem("not_checkable"))
         if state["value"] == wanted:
             return
         if state.get("isRadio") and not wanted:
-            raise refusal(step.target, "a radio button goes off only when another is checked")
+            raise refusal(step.target, Problem("radio_stays_on"))
         found, point = await context.reach(step.target, "toggle")
         await context.click(point)
         await context.react()
@@ -133,7 +136,7 @@ async def _check(context: StepContext, step: Step) -> None:
             return
         if state["value"] is not None:
             break
-    raise refusal(step.target, f"it was clicked, but is still {'off' if wanted else 'on'}")
+    raise refusal(step.target, Problem("still_unchanged", state="off" if wanted else "on"))
 
 
 STEPS = [

@@ -15,6 +15,7 @@ from websift_tray.browser.steps import rechecking
 from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.grants.consent import Caller, Consent
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.urls import host_of
 
@@ -39,7 +40,7 @@ class Point(NamedTuple):
 class Reaction(NamedTuple):
     changed: bool = True
     is_opaque: bool = False  # A change could have escaped notice.
-    invalid: str | None = None  # Why the browser would not send a form.
+    invalid: Json | None = None  # Why the browser would not send a form.
 
 
 @dataclass
@@ -132,7 +133,7 @@ class StepContext:
                 inner = await found.frame.run("aim", found.slot, wishes)
                 aimed = await found.frame.to_viewport(inner)
             except CommandError:
-                inner = aimed = {"why": "its page went away"}
+                inner = aimed = {"why": Problem("page_went_away")}
             late = clock.now() > deadline
             if "x" in aimed:
                 point = Point(aimed["x"], aimed["y"])
@@ -210,11 +211,14 @@ async def origin_of(session: Session, frame_id: str) -> str:
         if tree["frame"]["id"] == frame_id:
             return str(tree["frame"]["securityOrigin"])
         trees += tree.get("childFrames", ())
-    raise StepError("its frame has gone, so nothing was sent")
+    raise StepError(Problem("frame_gone"))
 
 
-def refusal(target: str, why: str) -> StepError:
-    return StepError(f'"{target[:80]}": {why}' if target else why)
+def refusal(target: str, why: Problem | Json) -> StepError:
+    """`why` may be as a page script gives it."""
+    return StepError(
+        Problem("step_refused", target=target[:80], cause=why) if target else Problem.of(why)
+    )
 
 
 async def _leave_blank(tab: Tab, seconds: float) -> None:

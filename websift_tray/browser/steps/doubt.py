@@ -7,11 +7,8 @@ from urllib.parse import urlsplit
 
 from websift_tray.browser.page.workspace import Workspace
 from websift_tray.errors import BrowserError, NetworkError, WebsiftError
+from websift_tray.problems import Problem
 
-CHECK_FIRST = (
-    "Do not repeat it yet: first check whether it took effect, on the page that would show it, "
-    "or ask the user."
-)
 _MAX_NAMED = 3
 
 
@@ -19,17 +16,17 @@ def leaves_doubt(error: WebsiftError) -> bool:
     return isinstance(error, BrowserError | NetworkError)
 
 
-def cause_of(error: WebsiftError) -> str:
+def cause_of(error: WebsiftError) -> Problem:
     """Without its advice."""
     if isinstance(error, NetworkError):
-        return error.cause
-    return "The browser or its tab closed, crashed or stopped answering."
+        return Problem("cut_off", cause=error)
+    return Problem("browser_cut_off")
 
 
-def about_requests(space: Workspace, *, failed: bool) -> str:
+def about_requests(space: Workspace, *, failed: bool) -> Problem | None:
     """Of those that the call's actions sent. If the call `failed`, the answered ones count too."""
     sent = [request for request in space.writes() if failed or request.is_in_doubt]
     names = list(dict.fromkeys(f"{r.method} {urlsplit(r.url).path[:80]}" for r in sent))
     if not names:
-        return ""
-    return f"{', '.join(names[:_MAX_NAMED])} was sent and may have arrived."
+        return None
+    return Problem("requests_in_doubt", requests=[*names[:_MAX_NAMED]])

@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import partial
 
 from websift_tray.browser import transfers
-from websift_tray.browser.page.files import UNMARKED_END_NOTE
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.process.cdp import CommandError
 from websift_tray.browser.process.downloads import Download
 from websift_tray.browser.steps.context import StepContext, StepError, origin_of, refusal
 from websift_tray.browser.steps.step import BARE, TARGET_KEYS, Fields, Step, StepKind
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 
 DOWNLOAD_TIMEOUT_S = 300
 _CHOOSER_WAIT_S = 3
@@ -22,20 +22,20 @@ def _read_upload(fields: Fields) -> Step:
     target = fields.required(*TARGET_KEYS, BARE)
     names = fields.texts("files", "file", "paths", "path")
     if not 1 <= len(names) <= transfers.MAX_UPLOAD_FILES:
-        raise ValueError(f"it needs from 1 to {transfers.MAX_UPLOAD_FILES} files")
+        raise ValueError(Problem("upload_needs_files", limit=transfers.MAX_UPLOAD_FILES))
     return Step("upload", target, options={"files": names})
 
 
 async def _upload(context: StepContext, step: Step) -> None:
     names, tab = step.options["files"], context.tab
     if context.navigation.settings.uploads == "never":
-        raise StepError("the user has switched uploads off, with the setting uploads")
+        raise StepError(Problem("uploads_off"))
     choose = partial(transfers.choose_uploads, names, context.folder, app_home=context.app_home)
     files = choose()
     found = await context.locate(step.target, "file")
     if facts := await found.field("files"):
         if facts["isDisabled"]:
-            raise refusal(step.target, "it is disabled")
+            raise refusal(step.target, Problem("disabled"))
         field = {"objectId": await found.frame.handle("held", "element", found.slot)}
         frame_id, takes_many = found.frame.id, facts["takesMany"]
     else:
@@ -43,7 +43,7 @@ async def _upload(context: StepContext, step: Step) -> None:
         field = {"backendNodeId": chooser["backendNodeId"]}
         frame_id, takes_many = chooser["frameId"], chooser["mode"] == "selectMultiple"
     if len(files) > 1 and not takes_many:
-        raise refusal(step.target, "it takes only one file")
+        raise refusal(step.target, Problem("one_file_only"))
 
     async def receivers() -> list[str]:
         return [
@@ -55,7 +55,7 @@ async def _upload(context: StepContext, step: Step) -> None:
     await context.consent.permit_upload(context.caller, origins, files)
     # The person may have taken minutes, and their yes is for these files and this site alone.
     if (files, origins) != (choose(), await receivers()):
-        raise StepError("the page or the files changed in the meantime, so nothing was sent")
+        raise StepError(Problem("upload_changed"))
     await context.watch(found)
     paths = [str(file.path) for file in files]
     await found.frame.session.send("DOM.setFileInputFiles", field | {"files": paths})
@@ -73,11 +73,11 @@ async def _open_chooser(context: StepContext, found: Found, target: str) -> Json
         await context.click(point)
         chooser = await asyncio.wait_for(opened.get(), _CHOOSER_WAIT_S)
     except TimeoutError:
-        raise refusal(target, "it is no file field, and a click on it asked for no file") from None
+        raise refusal(target, Problem("not_a_file_field")) from None
     finally:
         session.handlers[event] = usual
     if "backendNodeId" not in chooser:
-        raise refusal(target, "it asks for files in a way that only a person can answer")
+        raise refusal(target, Problem("chooser_for_person"))
     return chooser
 
 
@@ -99,7 +99,7 @@ async def _download(context: StepContext, step: Step) -> None:
             keeping = download.path, folder, download.name
             path = await asyncio.to_thread(transfers.keep_download, *keeping)
     except OSError as error:
-        raise StepError(f"the file could not be saved in {folder}: {error}") from None
+        raise StepError(Problem("download_not_saved", folder=folder, cause=error)) from None
     finally:
         tab.saves_files = False
     context.downloads.append(str(path))
@@ -113,26 +113,28 @@ async def _await_download(context: StepContext, download: Download, step: Step) 
     while not (download.ended.is_set() or download.has_stalled):
         waited, is_asking = loop.time() - started, tab.navigation or tab.requests.pending()
         if tab.session.ended or waited > DOWNLOAD_TIMEOUT_S:
-            raise StepError(f"the download did not finish within {waited:.0f} s; nothing was saved")
+            raise StepError(Problem("download_late", seconds=round(waited)))
         longest = context.navigation.settings.page_wait_ms / 1000 if is_asking else patience
         was_refused = context.navigation.space.dialogs.declined is not None or tab.refusal
         if not download.guid and (waited > longest or was_refused):
             with suppress(CommandError):
                 await context.react()
             if was_refused and not download.guid:
-                raise refusal(step.target, 'the page first asks something; see the step "dialog"')
+                raise refusal(step.target, Problem("download_asks"))
             if not download.guid:
-                instead = "; it led to another page" if tab.requests.page != page else ""
-                raise refusal(step.target, f"it was clicked, but no download began{instead}")
+                has_left = tab.requests.page != page
+                raise refusal(
+                    step.target, Problem("page_not_download" if has_left else "no_download")
+                )
         with suppress(TimeoutError):
             await asyncio.wait_for(download.ended.wait(), 0.1)
     name = transfers.safe_name(download.name)
     if download.state == "too large":
         raise StepError(
-            f'"{name}" is larger than {download.max_bytes // 2**20} MB; it was not saved'
+            Problem("download_over_limit", name=name, megabytes=download.max_bytes // 2**20)
         )
     if download.state != "completed":
-        raise StepError(f'the download of "{name}" broke off; nothing was saved')
+        raise StepError(Problem("download_broke_off", name=name))
 
 
 async def _check_its_end(context: StepContext, download: Download) -> None:
@@ -141,14 +143,12 @@ async def _check_its_end(context: StepContext, download: Download) -> None:
     if not file or file.marks_its_end:
         return
     if not file.is_packed:
-        context.tab.note(UNMARKED_END_NOTE)
+        context.tab.note(Problem("end_unmarked"))
         return
     body = await asyncio.to_thread(download.path.read_bytes)
     if not await context.navigation.comes_whole_again(file, body):
         name = transfers.safe_name(download.name)
-        raise StepError(
-            f'the download of "{name}" broke off, or cannot be shown to be whole; nothing was saved'
-        )
+        raise StepError(Problem("download_unproven", name=name))
 
 
 STEPS = [

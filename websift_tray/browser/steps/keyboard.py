@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from websift_tray.problems import Problem
+
 _CODES = {
     "Backspace": 8,
     "Tab": 9,
@@ -54,14 +56,14 @@ def parse_chord(chord: str) -> tuple[str, int]:
     if any(name.lower() not in _MODIFIERS for name in held) or not (
         len(key) == 1 or key.lower() in _NAMES
     ):
-        raise ValueError(f"{chord[:40]!r} is no key; use one character or {_NAMED_IN_ERRORS}")
+        raise ValueError(Problem("bad_key", chord=chord[:40], keys=_NAMED_IN_ERRORS))
     return _NAMES.get(key.lower(), key), modifier_bits(held)
 
 
 def modifier_bits(names: list[str]) -> int:
     """Raises ValueError."""
     if any(name.lower() not in _MODIFIERS for name in names):
-        raise ValueError("the modifiers are Alt, Control, Meta and Shift")
+        raise ValueError(Problem("bad_modifier"))
     return sum({_MODIFIERS[name.lower()] for name in names})
 
 

@@ -15,6 +15,7 @@ from websift_tray.browser.steps.step import (
     StepKind,
     as_number,
 )
+from websift_tray.problems import Problem
 
 _FAR = 100_000
 _SIDE_PIXELS = range(100, 4001)
@@ -39,9 +40,9 @@ async def _scroll(context: StepContext, step: Step) -> None:
         if seen["rows"]:
             tab.passed_rows.append(PassedRows(seen["rows"], before=seen["before"]))
         if seen["skipped"] and seen["rows"]:
-            tab.note("The list is too long to read in one scroll, so its later rows were skipped.")
+            tab.note(Problem("rows_skipped"))
         if step.number and not seen["moved"]:
-            raise NoEffectError(f"it is at its {'end' if step.number > 0 else 'top'} already")
+            raise NoEffectError(Problem("scroll_at_end", end="end" if step.number > 0 else "top"))
     return None
 
 
@@ -52,13 +53,13 @@ async def _turn_wheel(context: StepContext, step: Step) -> None:
     await context.mouse("mouseWheel", point, deltaX=0, deltaY=pixels)
     reaction = await context.react()
     if not reaction.changed and not reaction.is_opaque:
-        raise refusal(step.target, "neither it nor a box around it scrolls")
+        raise refusal(step.target, Problem("does_not_scroll"))
 
 
 def _read_go(fields: Fields) -> Step:
     where = fields.required(BARE, *VALUE_KEYS).lower()
     if where not in ("back", "forward", "reload"):
-        raise ValueError("it cannot go there; to open an address, give url")
+        raise ValueError(Problem("bad_direction"))
     return Step("go", value=where)
 
 
@@ -72,11 +73,11 @@ async def _go(context: StepContext, step: Step) -> None:
         index = history["currentIndex"] + (-1 if step.value == "back" else 1)
         entry = history["entries"][index] if 0 <= index < len(history["entries"]) else None
         if not entry or not entry["url"].startswith("http"):
-            raise StepError(f"this tab has no page to go {step.value} to; give url")
+            raise StepError(Problem("no_history", direction=step.value))
         tab.asked = entry["url"]
         await session.send("Page.navigateToHistoryEntry", {"entryId": entry["id"]})
     if not (await context.react()).changed and not tab.shows_error:
-        raise StepError("the page stayed where it was")
+        raise StepError(Problem("page_stayed"))
 
 
 def _read_tab(fields: Fields) -> Step:
@@ -86,15 +87,16 @@ def _read_tab(fields: Fields) -> Step:
 async def _tab(context: StepContext, step: Step) -> None:
     tabs = context.navigation.space.tabs
     if not 1 <= step.number <= len(tabs):
-        known = "only tab 1" if len(tabs) == 1 else f"tabs 1 to {len(tabs)}"
-        raise StepError(f"this conversation has {known}")
+        raise StepError(
+            Problem("no_such_tab", count=len(tabs)) if tabs[1:] else Problem("only_one_tab")
+        )
     context.navigation.space.bring_forward(tabs[step.number - 1])
 
 
 def _read_viewport(fields: Fields) -> Step:
     width, height = fields.number("width"), fields.number("height")
     if width not in _SIDE_PIXELS or height not in _SIDE_PIXELS:
-        raise ValueError(f"width and height must be from {_SIDE_PIXELS[0]} to {_SIDE_PIXELS[-1]}")
+        raise ValueError(Problem("bad_viewport", least=_SIDE_PIXELS[0], most=_SIDE_PIXELS[-1]))
     size = {"width": width, "height": height, "mobile": bool(fields.flag("mobile"))}
     return Step("viewport", options=size)
 

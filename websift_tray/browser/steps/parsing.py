@@ -7,6 +7,7 @@ from typing import Any
 from websift_tray.browser.steps.kinds import KINDS
 from websift_tray.browser.steps.step import BARE, MAX_WAIT_MS, Fields, Step
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 
 MAX_STEPS = 12
 _WORDS = ("go", "tab", "viewport")
@@ -18,15 +19,10 @@ def parse_steps(given: object) -> list[Step]:
         try:
             given = json.loads(given) if given.strip() else []
         except (ValueError, RecursionError) as error:
-            raise UsageError(
-                f'actions is not valid JSON: {error}. Give an array like [{{"click": "Save"}}].'
-            ) from None
+            raise UsageError(Problem("actions_not_json", cause=error)) from None
     steps = given if isinstance(given, list) else [given]
     if len(steps) > MAX_STEPS:
-        raise UsageError(
-            f"actions has {len(steps)} steps and the limit is {MAX_STEPS}. Nothing was done. Send "
-            "the rest in a second call without url."
-        )
+        raise UsageError(Problem("too_many_steps", count=len(steps), limit=MAX_STEPS))
     return [_parse_step(step, number) for number, step in enumerate(steps, 1)]
 
 
@@ -35,14 +31,13 @@ def _parse_step(given: object, number: int) -> Step:
     act = _take_act(fields)
     if act is None:
         raise UsageError(
-            f"Step {number} of actions is not one known step: {json.dumps(given)[:100]}. "
-            f"Each is an object with exactly one of: {', '.join(KINDS)}."
+            Problem("unknown_step", number=number, given=json.dumps(given)[:100], kinds=[*KINDS])
         )
     try:
         return replace(_read(act, fields), written=json.dumps(given, ensure_ascii=False))
     except ValueError as error:
         raise UsageError(
-            f"Step {number} ({act}) of actions is wrong: {error}. Write it as {KINDS[act].help}."
+            Problem("bad_step", number=number, act=act, cause=error, form=KINDS[act].help)
         ) from None
 
 
@@ -63,13 +58,13 @@ def _read(act: str, given: dict[str, Any]) -> Step:
     bare = given.pop(act, None)
     inner = bare if isinstance(bare, dict) else {BARE: bare}
     if twice := [key for key in given if inner.get(key) not in (None, given[key])]:
-        raise ValueError(f"it has two values for {', '.join(twice)[:60]}")
+        raise ValueError(Problem("step_value_twice", names=", ".join(twice)[:60]))
     fields = Fields(inner | given)
     step = KINDS[act].read(fields)
     if KINDS[act].has_target and (wanted := fields.number("timeout_ms", "timeout")):
-        remark = f"A wait is at most {MAX_WAIT_MS} ms." if wanted > MAX_WAIT_MS else ""
+        remark = Problem("wait_shortened", limit=MAX_WAIT_MS) if wanted > MAX_WAIT_MS else None
         step = replace(step, timeout_ms=max(0, min(wanted, MAX_WAIT_MS)), remark=remark)
     if fields.unread:
         names = (key or json.dumps(bare, ensure_ascii=False) for key in fields.unread)
-        raise ValueError(f"it does not take {', '.join(sorted(names))[:60]} here")
+        raise ValueError(Problem("step_value_unknown", names=", ".join(sorted(names))[:60]))
     return step

@@ -18,6 +18,7 @@ from websift_tray.browser.steps.step import (
 )
 from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 
 _PAGE = ":root"
 _DRAG_MOVES = 10
@@ -27,7 +28,7 @@ _DRAG_PAUSE_S = 0.05  # Sortable lists start a drag, and judge where it is, on t
 def _read_point(fields: Fields) -> Json | None:
     x, y = fields.decimal("x"), fields.decimal("y")
     if (x is None) != (y is None):
-        raise ValueError("it needs both x and y")
+        raise ValueError(Problem("needs_x_and_y"))
     return None if x is None else {"x": x, "y": y}
 
 
@@ -43,11 +44,11 @@ def _read_click(fields: Fields) -> Step:
     target, options = _read_place(fields)
     if (count := fields.number("count")) is not None:
         if not 1 <= count <= 20:
-            raise ValueError("count must be from 1 to 20")
+            raise ValueError(Problem("bad_click_count"))
         options["count"] = count
     if button := fields.text("button"):
         if button.lower() not in ("left", "right", "middle"):
-            raise ValueError("button must be left, right or middle")
+            raise ValueError(Problem("bad_button"))
         options["button"] = button.lower()
     if held := fields.texts("modifiers"):
         options["modifiers"] = modifier_bits([name for part in held for name in part.split("+")])
@@ -61,16 +62,16 @@ async def _click(context: StepContext, step: Step) -> None:
     await context.click(point, **press)
     reaction = await context.react()
     if reaction.invalid:
-        raise StepError(f"the form was not sent: its {reaction.invalid}")
+        raise StepError(Problem.of(reaction.invalid))
     after = await found.field("ticked") if before else None
     if before and after and after["value"] != before["value"]:
         context.tab.has_input = True
         if not after["value"]:
-            context.tab.note(f'The click turned "{step.target[:40]}" off; "check" never toggles.')
+            context.tab.note(Problem("click_turned_off", target=step.target[:40]))
     elif after and after.get("isItself") and not after["isRadio"] and not reaction.changed:
-        raise refusal(step.target, "the page did not let it change")
+        raise refusal(step.target, Problem("change_prevented"))
     elif not reaction.changed and not reaction.is_opaque:
-        context.tab.note(f'The click on "{step.target[:40]}" changed nothing that can be seen.')
+        context.tab.note(Problem("click_without_effect", target=step.target[:40]))
 
 
 def _read_hover(fields: Fields) -> Step:
@@ -87,12 +88,12 @@ def _read_drag(fields: Fields) -> Step:
     to, source = fields.take("to"), fields.required(*TARGET_KEYS, BARE, "from")
     if not isinstance(to, dict):
         if not to:
-            raise ValueError("it needs to")
+            raise ValueError(Problem("drag_needs_goal"))
         return Step("drag", source, as_text(to), options=options)
     inner = Fields(to)
     options["by"] = {"x": inner.decimal("x") or 0, "y": inner.decimal("y") or 0}
     if inner.unread or not any(options["by"].values()):
-        raise ValueError("to must be a target, or x and y to move by")
+        raise ValueError(Problem("bad_drag_goal"))
     return Step("drag", source, options=options)
 
 
@@ -115,10 +116,10 @@ async def _drag(context: StepContext, step: Step) -> None:
         await drag.glide(end)
     reaction = await context.react()
     if not reaction.changed and not reaction.is_opaque:
-        raise refusal(step.target, "nothing on the page changed, so it may not be draggable")
+        raise refusal(step.target, Problem("not_draggable"))
     # A refused drag still selects text or sets classes, which counts as a change above.
     if before is not None and before == await _arrangement(source):
-        context.tab.note(f'The drag of "{step.target[:40]}" moved nothing and changed no text.')
+        context.tab.note(Problem("drag_without_effect", target=step.target[:40]))
 
 
 async def _arrangement(source: Found) -> int | None:

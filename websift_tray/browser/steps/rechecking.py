@@ -8,6 +8,7 @@ from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.page.tab import Tab
 from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 
 _TIMEOUT_S = 2
 
@@ -19,7 +20,7 @@ class TypedField:
     step: int  # From 0.
     name: str
     value: str | None  # None for a password.
-    beyond: str  # The limit of the field that the value passes, if any.
+    beyond: bool  # The limit of the field that the value passes, if any.
 
 
 async def remember(tab: Tab, frame: Frame, step: int, target: str) -> list[TypedField]:
@@ -28,8 +29,12 @@ async def remember(tab: Tab, frame: Frame, step: int, target: str) -> list[Typed
     with suppress(BrowserError):
         if seen := await frame.run("typed", "remember", key, timeout=_TIMEOUT_S):
             if seen["beyond"]:
-                tab.note(f"{name} was given {seen['value'][:20]}, which is {seen['beyond']}.")
-            return [TypedField(frame, key, step, name, seen["value"], seen["beyond"])]
+                tab.note(
+                    Problem(
+                        "value_beyond", name=name, value=seen["value"][:20], beyond=seen["beyond"]
+                    )
+                )
+            return [TypedField(frame, key, step, name, seen["value"], bool(seen["beyond"]))]
     return []
 
 
@@ -42,12 +47,14 @@ async def recheck(tab: Tab, fields: list[TypedField], outcomes: list[Json]) -> N
         if not now:
             continue
         if now["value"] == "":
-            tab.note(f"{field.name} is empty now: the page either used the text or refused it.")
+            tab.note(Problem("field_emptied", name=field.name))
         elif now["value"] is None or field.value is None:
-            tab.note(f"{field.name} no longer holds the typed text.")
+            tab.note(Problem("field_lost_text", name=field.name))
         else:
-            said = f'{field.name} now holds "{now["value"][:80]}", not "{field.value[:80]}"'
+            said = Problem(
+                "field_changed", name=field.name, now=now["value"][:80], typed=field.value[:80]
+            )
             if field.beyond:
-                outcomes[field.step] |= {"ok": False, "why": f"{said}; the later steps still ran"}
+                outcomes[field.step] |= {"ok": False, "why": Problem("later_steps_ran", cause=said)}
             else:
-                tab.note(f"{said}.")
+                tab.note(said)

@@ -12,6 +12,7 @@ from websift_tray.browser.steps.rechecking import recheck
 from websift_tray.browser.steps.step import Step
 from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 
 
 async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
@@ -26,15 +27,15 @@ async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
             try:
                 await _run(context, step)
             except WebsiftError as error:
-                outcome["why"] = str(error)
+                outcome["why"] = error.problem
                 is_gone = context.tab.session.ended
                 if context.may_have_acted and (is_gone or doubt.leaves_doubt(error)):
-                    why = f"it may have been sent. {doubt.cause_of(error)}"
+                    why = Problem("step_in_doubt", cause=doubt.cause_of(error))
                     outcome |= {"effect": "unknown", "why": why}
                 elif is_gone and not any(KINDS[done["act"]].acts for done in outcomes):
                     raise
                 elif is_gone:
-                    outcome["why"] = f"it was not begun. {doubt.cause_of(error)}"
+                    outcome["why"] = Problem("step_not_begun", cause=doubt.cause_of(error))
                 outcomes.append(outcome)
                 if not isinstance(error, NoEffectError):
                     break
@@ -47,7 +48,7 @@ async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
         for outcome in answering[len(answering) - len(space.dialogs.answers) :]:
             outcome |= {
                 "ok": False,
-                "why": "no dialog opened; it must come before the step that asks",
+                "why": Problem("no_dialog"),
             }
     finally:
         space.dialogs.answers.clear()
@@ -72,7 +73,7 @@ async def _run(context: StepContext, step: Step) -> None:
             await context.react()
     except SilenceError:
         await stop_script(tab)
-        raise StepError("the page did not answer, so the step may be half done") from None
+        raise StepError(Problem("step_unanswered")) from None
     except BrowserError:
         if context.tab is tab:
             raise
@@ -80,7 +81,4 @@ async def _run(context: StepContext, step: Step) -> None:
     finally:
         space.follows_popups = False
     if (question := space.dialogs.declined) is not None:
-        raise StepError(
-            f'the page asked "{question}" and was told no. To say yes, repeat the step with '
-            '{"dialog": "accept"} before it, or {"dialog": {"text": "…"}} for a prompt'
-        )
+        raise StepError(Problem("dialog_declined", question=question))

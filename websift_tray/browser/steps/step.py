@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from websift_tray.browser.steps.context import StepContext
+from websift_tray.problems import Problem
 
 MAX_WAIT_MS = 15_000
 MAX_TEXT_CHARS = 20_000
@@ -24,7 +25,9 @@ class Step:
     number: int = 0  # Such as milliseconds or pixels.
     options: Mapping[str, Any] = field(default_factory=dict)  # What only its kind knows of.
     timeout_ms: int | None = None  # How long to wait for its target, if not the usual time.
-    remark: str = field(default="", compare=False)  # What was made of an argument out of range.
+    remark: Problem | None = field(
+        default=None, compare=False
+    )  # What was made of an argument out of range.
     written: str = field(default="", compare=False)  # As JSON, for the person who is asked.
 
 
@@ -49,7 +52,7 @@ class Fields:
     def required(self, *keys: str) -> str:
         if text := self.text(*keys):
             return text
-        raise ValueError("its value is missing")
+        raise ValueError(Problem("step_value_missing"))
 
     def target(self) -> str:
         """For a step that takes no text, so that any text names its target."""
@@ -67,7 +70,7 @@ class Fields:
         value = self.take(*keys)
         word = str(value).lower()
         if value is not None and word not in ("true", "false", "1", "0", "on", "off"):
-            raise ValueError(f"{keys[0]} must be true or false")
+            raise ValueError(Problem("step_needs_boolean", name=keys[0]))
         return None if value is None else word in ("true", "1", "on")
 
     def texts(self, *keys: str) -> list[str]:
@@ -75,15 +78,15 @@ class Fields:
         value = self.take(*keys)
         values = value if isinstance(value, list) else [] if value is None else [value]
         if len(values) > _MAX_VALUES or None in values:
-            raise ValueError(f"a list must hold up to {_MAX_VALUES} texts")
+            raise ValueError(Problem("step_list_too_long", limit=_MAX_VALUES))
         return list(map(as_text, values))
 
 
 def as_text(value: object) -> str:
     if isinstance(value, bool | list | dict):
-        raise ValueError("a value must be text or a number")
+        raise ValueError(Problem("step_needs_text"))
     if len(str(value)) > MAX_TEXT_CHARS:
-        raise ValueError(f"a value is longer than {MAX_TEXT_CHARS} characters")
+        raise ValueError(Problem("step_value_too_long", limit=MAX_TEXT_CHARS))
     return str(value)
 
 
@@ -95,7 +98,7 @@ def _as_decimal(text: str) -> float:
     with suppress(ValueError):
         if math.isfinite(number := float(text)):
             return number
-    raise ValueError(f"{text[:40]!r} is not a number")
+    raise ValueError(Problem("step_needs_number", text=text[:40]))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ from websift_tray.browser.steps.context import StepContext, StepError, refusal
 from websift_tray.browser.steps.keyboard import key_events, parse_chord
 from websift_tray.browser.steps.step import BARE, TARGET_KEYS, VALUE_KEYS, Fields, Step, StepKind
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 
 MAX_PRESSES = 200
 _MAX_KEYSTROKES = 80  # The rest of a longer text arrives at once, as if pasted.
@@ -25,7 +26,7 @@ def _read_type(fields: Fields) -> Step:
     elif not target:
         target = fields.text(BARE)
     if text is None:
-        raise ValueError("it needs the text")
+        raise ValueError(Problem("type_needs_text"))
     append = fields.flag("append")
     return Step("type", target or "", text, options={} if append is None else {"append": append})
 
@@ -33,8 +34,8 @@ def _read_type(fields: Fields) -> Step:
 async def _type(context: StepContext, step: Step) -> None:
     text, append = step.value.replace("\r\n", "\n"), step.options.get("append")
     found = await context.locate(step.target, "fill") if step.target else await _focused(context)
-    field: Json = await found.field("examine") or {"why": "it went away"}
-    if field.get("why") == "it is disabled" and step.target:
+    field: Json = await found.field("examine") or {"why": Problem("went_away").as_json()}
+    if field.get("why", {}).get("code") == "disabled" and step.target:
         found, _ = await context.reach(step.target, "fill")  # Waits for it to be enabled.
         field = await found.field("examine") or field
     way = field.get("way")
@@ -43,9 +44,9 @@ async def _type(context: StepContext, step: Step) -> None:
     if "why" in field:
         raise refusal(step.target, field["why"])
     if append and way not in ("keys", "editor", "terminal"):
-        raise refusal(step.target, "it holds one value, so nothing can be appended")
+        raise refusal(step.target, Problem("cannot_append"))
     if field.get("isOneLine") and "\n" in text:
-        raise refusal(step.target, 'it takes one line; for Enter, add the step {"press": "Enter"}')
+        raise refusal(step.target, Problem("one_line_only"))
     await context.watch(found)
     if way == "list":
         return await choosing.choose_native(context, found, step.target, [text])
@@ -60,9 +61,9 @@ async def _type(context: StepContext, step: Step) -> None:
         found, point = await context.reach(step.target, "fill")
         await context.click(point)
         if not await found.field("focus"):
-            raise refusal(step.target, "it did not take the focus, so nothing was typed")
+            raise refusal(step.target, Problem("no_focus"))
     if way == "terminal":  # Every key means something there, so nothing is selected or read back.
-        context.tab.note("A terminal cannot be read back; a screenshot shows what it draws.")
+        context.tab.note(Problem("terminal_unread"))
         return await _send_text(context, text)
     # At the focus, text goes in where the caret is, as from a keyboard.
     place = "end" if append else "all" if step.target or append is False else "caret"
@@ -83,7 +84,7 @@ async def _type_at_page(context: StepContext, found: Found, text: str) -> None:
     await context.watch(found)
     await _send_text(context, text)
     if not (await context.react()).changed:
-        raise StepError("no text field has the focus, and the page ignored the keys; give selector")
+        raise StepError(Problem("keys_ignored"))
 
 
 async def _type_in_field(
@@ -103,9 +104,9 @@ async def _type_in_field(
     verdict = typed_text.judge_field(wanted, text, before, at_once or after, after)
     holds = "something else" if is_secret else f'"{after["value"][:80]}"'
     if verdict is typed_text.Verdict.REFUSED:
-        raise refusal(step.target, f"it did not take the text, and holds {holds}")
+        raise refusal(step.target, Problem("text_refused", holds=holds))
     if verdict is typed_text.Verdict.REWORDED:
-        context.tab.note(f"The page changed the typed text: the field holds {holds}.")
+        context.tab.note(Problem("text_reworded", holds=holds))
     await context.remember_typed(found, step.target)
 
 
@@ -124,7 +125,7 @@ async def _type_in_editor(
     reaction = await context.react()
     if place == "caret":  # To read it all would move the caret.
         if not reaction.changed:
-            raise StepError("the editor did not take the text")
+            raise StepError(Problem("editor_unchanged"))
         return
     if await found.field("examine") is None:
         return
@@ -133,9 +134,9 @@ async def _type_in_editor(
     kept = before if place == "end" else ""
     verdict = typed_text.judge_editor(kept, text, held, is_rich=is_rich)
     if verdict is typed_text.Verdict.REFUSED:
-        raise refusal(step.target, f"the editor did not take the text, and holds {held[:80]!r}")
+        raise refusal(step.target, Problem("editor_refused", held=held[:80]))
     if verdict is typed_text.Verdict.REWORDED:
-        context.tab.note("The editor changed the spaces or blank lines of the typed text.")
+        context.tab.note(Problem("editor_reworded"))
 
 
 async def _select_all(context: StepContext, found: Found) -> str:
@@ -154,7 +155,7 @@ async def _slide(context: StepContext, found: Found, target: str, text: str) -> 
     try:
         wanted = float(text)
     except ValueError:
-        raise refusal(target, "it is a slider, and takes a number") from None
+        raise refusal(target, Problem("slider_needs_number")) from None
     await found.field("focus")
     tried: list[float] = []
     with suppress(TypeError, ValueError):
@@ -171,10 +172,10 @@ async def _slide(context: StepContext, found: Found, target: str, text: str) -> 
             tried.append(value)
             await press(context, "ArrowRight" if value < wanted else "ArrowLeft")
     await context.react()  # The last key may have moved it once more.
-    stands = "it tells no value"
+    stands = Problem("slider_silent")
     with suppress(TypeError, ValueError):
-        stands = f"it stands at {float((await found.field('contents', ''))['value']):g}"
-    raise refusal(target, f'its arrow keys do not bring it to {text[:20]}: {stands}; try "drag"')
+        stands = Problem("slider_at", value=float((await found.field("contents", ""))["value"]))
+    raise refusal(target, Problem("slider_stuck", text=text[:20], stands=stands))
 
 
 async def _send_text(context: StepContext, text: str) -> None:
@@ -195,7 +196,7 @@ def _read_press(fields: Fields) -> Step:
     parse_chord(chord := fields.required("key", BARE, *VALUE_KEYS))
     times = fields.number("times")
     if times is not None and not 1 <= times <= MAX_PRESSES:
-        raise ValueError(f"times must be from 1 to {MAX_PRESSES}")
+        raise ValueError(Problem("bad_press_times", limit=MAX_PRESSES))
     target = fields.text(*TARGET_KEYS) or ""
     return Step("press", target, chord, options={"times": times} if times else {})
 
@@ -214,7 +215,7 @@ async def _press(context: StepContext, step: Step) -> None:
     for _ in range(step.options.get("times", 1)):
         await press(context, step.value)
     if invalid := (await context.react()).invalid:
-        raise StepError(f"the form was not sent: its {invalid}")
+        raise StepError(Problem.of(invalid))
 
 
 STEPS = [

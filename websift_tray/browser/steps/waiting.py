@@ -18,6 +18,7 @@ from websift_tray.browser.steps.step import (
     StepKind,
     as_number,
 )
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 
 _WAIT_FOR_MS = 10_000
@@ -25,7 +26,7 @@ _WAIT_FOR_MS = 10_000
 
 def _read_wait(fields: Fields) -> Step:
     wanted = as_number(fields.required(BARE, *VALUE_KEYS, "timeout_ms", "timeout"))
-    remark = f"A wait is at most {MAX_WAIT_MS} ms." if wanted > MAX_WAIT_MS else ""
+    remark = Problem("wait_shortened", limit=MAX_WAIT_MS) if wanted > MAX_WAIT_MS else None
     return Step("wait", number=max(0, min(wanted, MAX_WAIT_MS)), remark=remark)
 
 
@@ -37,7 +38,7 @@ def _read_awaited(act: str, fields: Fields) -> Step:
     either = fields.text(BARE)  # A bare string may be a target or a part of the page's text.
     target, text = either or fields.text(*TARGET_KEYS), either or fields.text(*VALUE_KEYS)
     if not (target or text):
-        raise ValueError("its value is missing")
+        raise ValueError(Problem("step_value_missing"))
     return Step(act, target or "", text or "")
 
 
@@ -68,20 +69,21 @@ async def _await_change(context: StepContext, step: Step, *, to_appear: bool) ->
         if await _is_there(context, step) == to_appear and not context.tab.navigation:
             break
         if is_late:
-            verb = "appear" if to_appear else "go"
-            raise StepError(f'"{name}" did not {verb} within {seconds:g} s')
+            raise StepError(
+                Problem("did_not_appear" if to_appear else "did_not_go", name=name, seconds=seconds)
+            )
         looks += 1
         await asyncio.sleep(0.1)
     if not to_appear and not looks:
-        context.tab.note(f'"{name}" was not there when the wait began.')
+        context.tab.note(Problem("never_there", name=name))
 
 
 def _read_dialog(fields: Fields) -> Step:
     text, word = fields.text("text"), (fields.text(BARE, "value") or "").lower()
     if word not in ("accept", "dismiss", "") or (text is None and not word):
-        raise ValueError("it needs accept, dismiss or a text")
+        raise ValueError(Problem("bad_dialog_answer"))
     if text is not None and word == "dismiss":
-        raise ValueError("a dialog that is dismissed takes no text")
+        raise ValueError(Problem("dismiss_takes_no_text"))
     return Step("dialog", options={"answer": DialogAnswer(accept=word != "dismiss", text=text)})
 
 

@@ -39,7 +39,7 @@ def verify(project: Path, mission_id: str, with_numbers: bool) -> Json:
             page = artifacts.load(place)
             url, text = page.url, f"{page.content}\n{page.title}"
         except MissionError as error:
-            fault = error.message
+            fault = error.problem
         keys = frozenset(page_key(blanked(key)) for key in (*row.url_keys(), url))
         return Source(row.artifact_id, url, keys, row.quality, text, fault)
 

@@ -8,6 +8,7 @@ from websift_tray.missions.config import read_setting_file
 from websift_tray.missions.failures import MissionError, writing
 from websift_tray.missions.store.disk import inside
 from websift_tray.network.addresses import target_of
+from websift_tray.problems import Problem
 from websift_tray.system.files import write_atomic
 from websift_tray.urls import host_of, page_key
 
@@ -51,8 +52,7 @@ class Allowlist:
         if self.rules is not None and not any(rule.allows(key) for rule in self.rules):
             raise MissionError(
                 "allowlist_denied",
-                f"{url[:200]} is not allowed by {self.path}. Use another source, or ask the user "
-                f"to add {host_of(url)}.",
+                Problem("not_allowlisted", url=url[:200], path=self.path, host=host_of(url)),
             )
 
 
@@ -66,7 +66,7 @@ def load_allowlist(root: Path) -> Allowlist:
     if not any(lines):
         raise MissionError(
             "allowlist_empty",
-            f"The allowlist is on, and {path} has no rules. Ask the user to add hosts to it.",
+            Problem("allowlist_empty", path=path),
         )
     numbered = [(number, line) for number, line in enumerate(lines, 1) if line]
     rules = tuple(_rule(path, *entry) for entry in numbered if entry[1] not in ("*", "**"))
@@ -80,8 +80,7 @@ def _rule(path: Path, number: int, line: str) -> _Rule:
     if not found or not _has_valid_host(url) or "*" in prefix:
         raise MissionError(
             "allowlist_invalid",
-            f"{path}, line {number}: {line[:80]!r} is not a host, *.domain, URL prefix or *. "
-            "Ask the user to correct it.",
+            Problem("allowlist_bad_line", path=path, line=number, text=line[:80]),
         )
     origin, _, start = page_key(url).partition("://")[2].partition("/")
     folder = "/" if start and prefix.endswith("/") else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from websift_tray.missions.config import Config
 from websift_tray.missions.store.artifacts import chunk_ends
 from websift_tray.missions.store.manifest import Quality
-from websift_tray.pages.jobs import CUT_SHORT_NOTE, unseal
+from websift_tray.pages.jobs import unseal
 from websift_tray.pages.page import Page
 from websift_tray.text.document import ELSEWHERE, Document, Link
 from websift_tray.text.markdown_writer import write_blocks
@@ -24,6 +24,7 @@ _BANNER = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_CONSENT = re.compile(r"cookie|consent|privacy|partners|datenschutz|隐私|隱私", re.IGNORECASE)
+_CUTS = ("article_cut_short", "pdf_cut", "sheet_cut", "xml_broken", "book_parts_missing")
 _NOTICES = {
     "js_required": r"(?:enable|requires?|turn on) javascript|(?:启用|开启)\s*javascript",
     "site_maintenance": r"(?:under|down for|scheduled) maintenance|(?:系统|网站|正在)维护",
@@ -66,8 +67,8 @@ def assess(page: Page, config: Config) -> PageAssessment:
         signals.append("js_shell")
     if document.format == "html" and weight(document.main_text()) * 5 < weight(whole):
         signals.append("low_density")
-    is_cut = page.broke_off or page.parsed.signals.late_part or CUT_SHORT_NOTE in page.parsed.notes
-    if is_cut or len(content) < len(whole) or any(n.startswith("Cut:") for n in page.parsed.notes):
+    is_cut = page.broke_off or page.parsed.signals.late_part or len(content) < len(whole)
+    if is_cut or any(note.code in _CUTS for note in page.parsed.notes):
         signals.append("truncated")
     if page.fault or not whole:
         return PageAssessment(

@@ -7,17 +7,15 @@ from websift_tray.json_types import Json
 from websift_tray.missions.config import Config
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.store.manifest import Manifest
+from websift_tray.problems import Problem
 from websift_tray.urls import bare_host, host_of
-
-_RAISE = "The user can raise it in the Missions window."
 
 
 def check_active(mission: Manifest) -> None:
     if not mission.is_active:
         raise MissionError(
             "not_active",
-            f"{mission.mission_id} is {mission.status}; its pages can still be searched and read. "
-            "To fetch, call mission_start, or ask the user to reopen it.",
+            Problem("mission_not_active", mission=mission.mission_id, status=mission.status),
         )
 
 
@@ -25,8 +23,7 @@ def check_depth(mission: Manifest, depth: int) -> None:
     if depth > mission.fence.depth:
         raise MissionError(
             "depth_exceeded",
-            f"This page is {depth} links deep, and the limit is {mission.fence.depth}. Use what "
-            f"is stored, or a page nearer the start. {_RAISE}",
+            Problem("too_deep", depth=depth, limit=mission.fence.depth),
         )
 
 
@@ -48,8 +45,12 @@ def check_breadth(mission: Manifest, host: str, under_way: Iterable[str] = ()) -
     if bare_host(host) not in seeds | counted | reached and len(counted) >= mission.fence.hosts:
         raise MissionError(
             "host_breadth_exceeded",
-            f"{host} would pass the limit of {mission.fence.hosts} hosts beside the seeds. Stay "
-            f"on {', '.join(sorted(seeds | counted)) or 'the seeds'}. {_RAISE}",
+            Problem(
+                "too_many_hosts",
+                host=host,
+                limit=mission.fence.hosts,
+                hosts=", ".join(sorted(seeds | counted)) or "the seeds",
+            ),
         )
 
 
@@ -57,8 +58,7 @@ def check_budget(mission: Manifest, under_way: Collection[str] = ()) -> None:
     if mission.budget.remaining <= len(under_way):
         raise MissionError(
             "budget_exhausted",
-            f"All {mission.budget.max} fetches are spent. Use mission_find and mission_read on "
-            f"what is stored, then mission_stop. {_RAISE}",
+            Problem("budget_spent", limit=mission.budget.max),
         )
 
 
@@ -67,8 +67,12 @@ def check_cooldown(mission: Manifest, config: Config, host: str, login: str | No
     if (state := cooldown(mission, config, host)) and _records(mission)[host].get("login") == login:
         raise MissionError(
             "host_cooldown",
-            f"{host} failed {state['failures']} times, and is shut until other hosts give "
-            f"{state['full_pages_needed']} more full pages. Use another source; force overrides.",
+            Problem(
+                "host_shut",
+                host=host,
+                failures=state["failures"],
+                needed=state["full_pages_needed"],
+            ),
         )
 
 

@@ -42,6 +42,7 @@ from websift_tray.network.network import Network
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.pages.pages import Pages
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.urls import host_of
 from websift_tray.worker.pool import Worker
@@ -145,18 +146,21 @@ class Fetcher:
         except MissionError:
             raise
         except RefusedAddressError as error:
-            raise MissionError("fetch_failed", f"{error} Nothing was charged.") from None
+            raise MissionError("fetch_failed", Problem("not_charged", cause=error)) from None
         except (WebsiftError, TimeoutError) as error:
             if await self._is_proxy_outage(error):
-                raise MissionError("fetch_failed", f"{error} Nothing was charged.") from None
+                raise MissionError("fetch_failed", Problem("not_charged", cause=error)) from None
             if clock.sleeps() != sleeps and not isinstance(error, PageError):
-                said = "The computer slept during this fetch. Nothing was charged; call again."
+                said = Problem("computer_slept")
                 raise MissionError("fetch_failed", said) from None
             mission = await _to_the_end(self._charge, request, isinstance(error, PageError))
-            late = f"{request.host} gave no page within {timeout_s:g} s. Try another source."
+            late = Problem("fetch_late", host=request.host, seconds=timeout_s)
             code = "spawn_failed" if isinstance(error, BrowserError) else "fetch_failed"
             raise MissionError(
-                code, f"{str(error) or late} Fetches left: {mission.budget.remaining}."
+                code,
+                Problem(
+                    "fetch_charged", cause=Problem.of(error) or late, left=mission.budget.remaining
+                ),
             ) from None
         return await _to_the_end(enter, request, approved, outcome)
 
@@ -207,7 +211,7 @@ class Fetcher:
                 tier="http",
                 route="direct",
                 status=error.status,
-                fault=str(error),
+                fault=error.problem,
             )
 
     async def _jar(self, root: Path) -> CookieJar:

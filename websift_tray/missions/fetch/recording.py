@@ -15,6 +15,7 @@ from websift_tray.missions.store.ids import new_id, now
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store
 from websift_tray.pages.page import Page
+from websift_tray.problems import Problem
 from websift_tray.text.masks import masked
 from websift_tray.text.sentences import weight
 from websift_tray.urls import host_of, page_key
@@ -115,7 +116,9 @@ def enter(request: FetchRequest, approved: ApprovedFetch, outcome: FetchOutcome)
             shutil.rmtree(new_folder, ignore_errors=True)
         raise
     if loss:
-        raise MissionError("fetch_failed", f"{loss} The earlier copy is kept as {row.artifact_id}.")
+        raise MissionError(
+            "fetch_failed", Problem("earlier_copy_kept", cause=loss, artifact=row.artifact_id)
+        )
     return StoredFetch(mission, row, cached=False)
 
 
@@ -128,7 +131,7 @@ def _is_personal(request: FetchRequest, outcome: FetchOutcome) -> bool:
     return bool(outcome.login) or any(masked(url) != url for url in (request.url, outcome.page.url))
 
 
-def _loss(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> str | None:
+def _loss(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> Problem | None:
     """Why the stored copy is better than the new one, if it is."""
     try:
         folder = artifacts.page_folder(request.store.folder(request.mission_id), row.artifact_id)
@@ -136,7 +139,7 @@ def _loss(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> str | N
     except MissionError:
         return None  # Anything is better than a damaged copy.
     if new.quality == "blocked" and row.quality != "blocked":
-        return outcome.page.fault or "The page now has no text."
+        return outcome.page.fault or Problem("now_empty")
     if row.quality != "full":
         return None
     before, after = weight(old.content), weight(new.content)
@@ -151,10 +154,7 @@ def _loss(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> str | N
     if new.quality == "full" and not doubts and after >= before * (1 if faults else _LEAST_SHARE):
         return None
     signs = ", ".join(dict.fromkeys([*new.signals, *doubts])) or "much shorter"
-    return (
-        f"The page now looks incomplete ({signs}): {len(new.content)} characters, where "
-        f"{len(old.content)} are stored. web_read with fresh shows it, and a new mission stores it."
-    )
+    return Problem("now_incomplete", signs=signs, now=len(new.content), before=len(old.content))
 
 
 def _update(row: Fetched, request: FetchRequest, outcome: FetchOutcome) -> None:

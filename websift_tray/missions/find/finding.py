@@ -18,6 +18,7 @@ from websift_tray.missions.failures import MissionError
 from websift_tray.missions.find.index import FIRST_LINK, Indexes, PageIndex, link_words, term_hash
 from websift_tray.missions.store import artifacts
 from websift_tray.missions.store.artifacts import Artifact
+from websift_tray.problems import Problem
 from websift_tray.text.query.ranking import Match, Matcher, score
 from websift_tray.text.query.terms import KIN, SINGLE, Concept
 from websift_tray.text.sentences import sentence_spans
@@ -45,7 +46,7 @@ class StoredPage(NamedTuple):
 class FindResult:
     matches: list[Json]
     links: list[Json]
-    damaged: list[str]
+    damaged: list[Problem]
 
 
 @cache
@@ -64,7 +65,7 @@ def find(pages: Sequence[StoredPage], query: str, limit: int, config: Config) ->
         try:
             indexes[number] = _indexes().of(page.mission_folder, page.artifact_id)
         except MissionError as error:
-            faults.append(error.message)
+            faults.append(error.problem)
     search = _Search(pages, query, config)
     rough = search.survey(indexes)
     chunks = (place for place in rough if place[1] < FIRST_LINK)

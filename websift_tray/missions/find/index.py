@@ -16,6 +16,7 @@ from zlib import crc32
 from websift_tray.missions.failures import MissionError, damaged
 from websift_tray.missions.store import artifacts
 from websift_tray.missions.store.disk import Stamp, inside, stamp
+from websift_tray.problems import Problem
 from websift_tray.system.files import write_atomic
 from websift_tray.text.document import Link
 from websift_tray.text.query.terms import CJK_RUN, WORD, normalise, word_terms
@@ -56,7 +57,7 @@ class Indexes:
         try:
             version = stamp(path)
         except OSError as error:
-            raise damaged(Path(path), error, "Fetch its URL again with force.") from None
+            raise damaged(Path(path), error, Problem("fetch_again")) from None
         known = self._known.get((mission_folder, artifact_id))
         if known and known[0] == version:
             return known[1]

@@ -9,11 +9,10 @@ from pathlib import Path
 from websift_tray.json_types import Json
 from websift_tray.missions.failures import damaged
 from websift_tray.missions.store.disk import inside, save_json
+from websift_tray.problems import Problem
 from websift_tray.system.files import read_json, write_atomic
 from websift_tray.text.document import Link
 from websift_tray.text.masks import masked
-
-_REFETCH = "Fetch its URL again with force."
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def load(folder: Path) -> Artifact:
         record = read_json(path)
         content, ends = record.get("content") or "", record.get("chunkEnds")
         if not isinstance(content, str):
-            raise TypeError("its content is not text")
+            raise TypeError(Problem("content_not_text"))
         if ends is None and record.get("quality") != "blocked":
             chunks = _chunk_files(folder) or _slices(content, chunk_ends(content, 2000))
         else:
@@ -84,7 +83,7 @@ def load(folder: Path) -> Artifact:
             record.get("fault"),
         )
     except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        raise damaged(path, error, _REFETCH) from None
+        raise damaged(path, error, Problem("fetch_again")) from None
 
 
 def links_of(folder: Path) -> list[Link]:

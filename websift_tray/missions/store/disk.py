@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from websift_tray.missions.failures import MissionError
+from websift_tray.problems import Problem
 from websift_tray.system.files import write_atomic
 from websift_tray.text.masks import all_masked
 
@@ -16,7 +17,7 @@ def inside(folder: Path, *names: str) -> Path:
     """A project may come from a stranger, with links in it that lead anywhere."""
     path = folder.joinpath(*names)
     if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
-        raise MissionError("corrupt", f"{path} is a link out of {folder}. Remove the link.")
+        raise MissionError("corrupt", Problem("link_out_of_store", path=path, folder=folder))
     return path
 
 

@@ -7,6 +7,7 @@ from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.store.disk import inside, save_json
 from websift_tray.missions.store.store import Store
+from websift_tray.problems import Problem, with_codes
 from websift_tray.system.files import read_json
 from websift_tray.text.masks import masked
 
@@ -21,8 +22,8 @@ def record(store: Store, mission_id: str, url: str, error: MissionError) -> None
         folder, url = store.folder(mission_id), masked(url)
         with suppress(MissionError, OSError), store.editing(mission_id):
             others = [row for row in _stored(folder) if row["url"] != url]
-            rows = [*others, {"url": url, "problem": error.message}]
-            save_json(inside(folder, NAME), rows[-MAX_KEPT:])
+            rows = [*others, {"url": url, "problem": error.problem}]
+            save_json(inside(folder, NAME), with_codes(rows[-MAX_KEPT:]))
 
 
 def read(folder: Path) -> list[Json]:
@@ -32,9 +33,15 @@ def read(folder: Path) -> list[Json]:
     return []
 
 
+def _problem_in(row: Json) -> Problem:
+    """Another release may have no code for it, or other words. Its text then stands."""
+    coded, text = Problem.of(row.get("problem_coded")), str(row["problem"])
+    return coded if coded == text else Problem.of(text)
+
+
 def _stored(folder: Path) -> list[Json]:
     """Raises OSError for a file that is only busy, and must not be written over."""
     with suppress(FileNotFoundError, ValueError, TypeError, KeyError, RecursionError):
         rows = read_json(folder / NAME)
-        return [{name: str(row[name]) for name in ("url", "problem")} for row in rows]
+        return [{"url": str(row["url"]), "problem": _problem_in(row)} for row in rows]
     return []

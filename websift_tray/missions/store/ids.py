@@ -5,6 +5,7 @@ import secrets
 from datetime import UTC, datetime, timedelta
 
 from websift_tray.missions.failures import MissionError
+from websift_tray.problems import Problem
 
 MISSION_ID = re.compile(r"m-[0-9a-f]{8}")
 ARTIFACT_ID = re.compile(r"p-[0-9a-f]{8}")
@@ -17,9 +18,7 @@ def new_id(prefix: str) -> str:
 def checked_id(text: str, form: re.Pattern[str]) -> str:
     plain = text.strip().lower()
     if not form.fullmatch(plain):
-        raise MissionError(
-            "bad_id", f"{text[:40]!r} is not {form.pattern[:2]} and 8 hex digits. Copy it exactly."
-        )
+        raise MissionError("bad_id", Problem("bad_id", given=text[:40], prefix=form.pattern[:2]))
     return plain
 
 

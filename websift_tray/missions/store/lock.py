@@ -8,6 +8,7 @@ from pathlib import Path
 
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.store.disk import inside
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.system.files import try_lock
 
@@ -35,9 +36,7 @@ class StoreLock:
             deadline = clock.now() + PATIENCE_S
             while not (file := try_lock(inside(root, FILE_NAME))):
                 if clock.now() > deadline:
-                    raise MissionError(
-                        "store_busy", f"Another Websift Tray is writing in {root}. Try again."
-                    )
+                    raise MissionError("store_busy", Problem("store_busy", root=root))
                 time.sleep(0.005)
             self._has_file = True
             try:

@@ -7,6 +7,7 @@ from pathlib import Path
 from websift_tray.missions.failures import damaged
 from websift_tray.missions.store.disk import encoding_of, inside
 from websift_tray.missions.store.manifest import Manifest
+from websift_tray.problems import Problem
 from websift_tray.system.files import read_bytes, write_atomic
 from websift_tray.text.masks import blanked, masked
 from websift_tray.text.sentences import clip
@@ -106,7 +107,7 @@ def _load(folder: Path) -> tuple[str, str]:
     path = inside(folder, NAME)
     try:
         if path.stat().st_size > MAX_NOTE_BYTES:
-            raise damaged(path, "it is larger than 1 MB", "Shorten it.")
+            raise damaged(path, Problem("file_too_large"), Problem("shorten_it"))
         data = read_bytes(path)
         return data.decode(encoding_of(data)), encoding_of(data)
     except FileNotFoundError:
@@ -114,7 +115,7 @@ def _load(folder: Path) -> tuple[str, str]:
     except OSError as error:
         raise damaged(path, error) from None
     except UnicodeError:
-        raise damaged(path, "it is not UTF-8", "Save it as UTF-8.") from None
+        raise damaged(path, Problem("not_utf8"), Problem("save_as_utf8")) from None
 
 
 def _one_line(text: str) -> str:

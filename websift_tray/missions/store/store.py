@@ -23,6 +23,7 @@ from websift_tray.missions.store.disk import Stamp, inside, save_json, stamp
 from websift_tray.missions.store.ids import ARTIFACT_ID, MISSION_ID, checked_id, now
 from websift_tray.missions.store.lock import StoreLock
 from websift_tray.missions.store.manifest import Fetched, Manifest
+from websift_tray.problems import Problem
 from websift_tray.system.files import read_json
 
 STORE = Path(".dsh/web-missions")
@@ -41,14 +42,14 @@ def project_folder(session: str | None, given: str | None) -> Path:
     try:
         folder = Path(session or "", given or "")
         if not folder.is_absolute():
-            raise MissionError("bad_args", "Give cwd, the absolute path of the project's folder.")
+            raise MissionError("bad_args", Problem("cwd_required"))
         folder = folder.resolve()
         if session and not folder.is_relative_to(Path(session).resolve()):
-            raise MissionError("bad_args", f"cwd must be inside {session}. Leave it out.")
+            raise MissionError("bad_args", Problem("cwd_outside", session=session))
         if not folder.is_dir():
-            raise MissionError("bad_args", f"cwd {folder} is not a folder. Name one that exists.")
+            raise MissionError("bad_args", Problem("cwd_not_a_folder", folder=folder))
     except (OSError, ValueError, RuntimeError) as error:
-        raise MissionError("bad_args", f"cwd is not a usable path ({error}). Correct it.") from None
+        raise MissionError("bad_args", Problem("bad_cwd", cause=error)) from None
     return folder
 
 
@@ -102,8 +103,7 @@ class Store:
             return newest
         raise next(iter(survey.damaged.values()), None) or MissionError(
             "no_mission",
-            "No mission is active here. Call mission_start, or give a mission_id from "
-            'mission_list; mission_find with scope "project" searches them all.',
+            Problem("no_mission"),
         )
 
     def locate(self, artifact_id: str, first: Manifest | None) -> tuple[Manifest, Fetched]:
@@ -116,7 +116,7 @@ class Store:
                 return mission, row
         raise MissionError(
             "unknown_artifact",
-            f"No page {artifact_id} is stored in this project. mission_status lists the ids.",
+            Problem("unknown_artifact", artifact=artifact_id),
         )
 
     def create(self, mission: Manifest) -> None:
@@ -203,7 +203,7 @@ class Store:
         folder = self.folder(mission_id)
         if not folder.is_dir():
             raise MissionError(
-                "unknown_mission", f"{folder.name} is not in {self.root}. See mission_list."
+                "unknown_mission", Problem("unknown_mission", mission=folder.name, root=self.root)
             )
         return folder
 

@@ -3,6 +3,7 @@
 import zlib
 
 from websift_tray.network.http.messages import ClientRefusedError
+from websift_tray.problems import Problem
 
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
@@ -12,9 +13,7 @@ class BoundedBody:
 
     def __init__(self, limit: int, encoding: str = "") -> None:
         if encoding in ("br", "zstd"):
-            raise ClientRefusedError(
-                f"The reply is compressed with {encoding}, which needs the browser."
-            )
+            raise ClientRefusedError(Problem("needs_browser_encoding", encoding=encoding))
         is_packed = "zip" in encoding or "flate" in encoding
         self._unpacker = zlib.decompressobj(_GZIP_OR_ZLIB) if is_packed else None
         self._limit = limit
@@ -38,6 +37,6 @@ class BoundedBody:
             try:
                 chunk = self._unpacker.decompress(chunk, self._limit + 1 - len(self._data))
             except zlib.error:
-                raise ClientRefusedError("The reply's compression is damaged. Try later.") from None
+                raise ClientRefusedError(Problem("bad_compression")) from None
         self._data += chunk
         return not (self.overflowed or (self._unpacker and self._unpacker.eof))

@@ -21,6 +21,7 @@ from websift_tray.network.http.messages import (
 )
 from websift_tray.network.network import Network
 from websift_tray.network.visit import Visit
+from websift_tray.problems import Problem
 from websift_tray.system import clock
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ async def fetch(
                 return reply
             request = onward
     raise RedirectLoopError(
-        f"{visit.target.host} redirects in a loop (more than {MAX_REDIRECTS} redirects)."
+        Problem("too_many_redirects", host=visit.target.host, limit=MAX_REDIRECTS)
     )
 
 
@@ -95,11 +96,13 @@ async def _with_retry(
         except BrokenError as error:
             partial = error.partial or partial
             failure = visit.failure()
-            if not failure and network.prepare_retry(visit, str(error)):
+            if not failure and network.prepare_retry(visit, Problem.of(error)):
                 continue
             if partial:
                 return partial
-            raise failure or ClientRefusedError(str(network.explain(visit, str(error)))) from None
+            raise failure or ClientRefusedError(
+                network.explain(visit, Problem.of(error)).problem
+            ) from None
 
 
 def _redirected(request: HttpRequest, reply: HttpReply) -> HttpRequest:
@@ -108,7 +111,7 @@ def _redirected(request: HttpRequest, reply: HttpReply) -> HttpRequest:
         url = urljoin(request.url, url)
         target_of(url)
     except ValueError as error:
-        raise RedirectError(f"It redirects to {url[:100]}, but {error}.") from None
+        raise RedirectError(Problem("bad_redirect", url=url[:100], cause=error)) from None
     if "#" not in url and (fragment := urlsplit(request.url).fragment):
         url += f"#{fragment}"
     if reply.status in (307, 308) or request.body is None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from websift_tray.errors import NetworkError, PageError
+from websift_tray.problems import Problem
 
 Headers = Mapping[str, str]  # In a reply, the names are in lower case.
 
@@ -37,7 +38,7 @@ class TooLargeError(PageError):
     """The body, once unpacked, is over the caller's limit."""
 
     def __init__(self, headers: Headers) -> None:
-        super().__init__("The reply is too large.")
+        super().__init__(Problem("reply_too_large"))
         self.headers = headers
 
 
@@ -56,6 +57,6 @@ class ClientRefusedError(NetworkError):
 class BrokenError(Exception):
     """A transport's own account of a failure. It never quotes the request, which may hold a key."""
 
-    def __init__(self, cause: str, partial: HttpReply | None = None) -> None:
+    def __init__(self, cause: Problem, partial: HttpReply | None = None) -> None:
         super().__init__(cause)
         self.partial = partial  # What had arrived, when it broke in the middle of the body.

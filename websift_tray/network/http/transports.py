@@ -21,6 +21,7 @@ from websift_tray.network.http.messages import (
     RedirectError,
 )
 from websift_tray.network.trust import tls_context
+from websift_tray.problems import Problem
 from websift_tray.system.paths import narrow_path
 
 if TYPE_CHECKING:
@@ -34,8 +35,6 @@ Exchange = Callable[[HttpRequest, BodyLimit], Awaitable[HttpReply]]
 Transport = Callable[[str, "CookieJar | None"], AbstractAsyncContextManager[Exchange]]
 
 _NATIVE_CA = 16  # libcurl's flag for Windows' own certificate store.
-_BROKE_OFF = "the connection broke off"
-_UNTRUSTED = "its certificate is not valid"
 
 
 @asynccontextmanager
@@ -73,10 +72,10 @@ async def plain(proxy_url: str, jar: CookieJar | None) -> AsyncIterator[Exchange
                         if not body.add(chunk):
                             break
         except (httpx.InvalidURL, UnicodeError):
-            raise RedirectError("The URL, or one that it redirects to, is malformed.") from None
+            raise RedirectError(Problem("malformed_url")) from None
         except (httpx.TransportError, ssl.SSLError) as error:
             if "location header" in str(error):
-                raise RedirectError("It redirects to a malformed URL.") from None
+                raise RedirectError(Problem("malformed_redirect")) from None
             partial = reply(broke_off=True) if bytes(body) else None
             raise BrokenError(_cause(str(error)), partial) from None
         return reply(broke_off=body.lacks_its_end and not body.overflowed)
@@ -118,13 +117,15 @@ async def like_chrome(proxy_url: str, jar: CookieJar | None) -> AsyncIterator[Ex
                 content_callback=lambda part: len(part) if body.add(part) else CURL_WRITEFUNC_ERROR,
             )
         except UnicodeEncodeError:
-            raise PageError(f"curl cannot open {trusted}; install to an ASCII path") from None
+            raise PageError(Problem("curl_path", path=trusted)) from None
         except CurlError as error:
             if body.overflowed:
                 return HttpReply(request.url, bytes(body))
             if error.code == CurlECode.PEER_FAILED_VERIFICATION:
-                raise BrokenError(_UNTRUSTED) from None
-            raise BrokenError(f"{_BROKE_OFF} (curl error {int(error.code)})") from None
+                raise BrokenError(Problem("bad_certificate", detail="")) from None
+            raise BrokenError(
+                Problem("connection_broke", detail=f"(curl error {int(error.code)})")
+            ) from None
         headers = {name.lower(): value or "" for name, value in response.headers.items()}
         return HttpReply(request.url, bytes(body), response.status_code, headers)
 
@@ -132,8 +133,10 @@ async def like_chrome(proxy_url: str, jar: CookieJar | None) -> AsyncIterator[Ex
         yield exchange
 
 
-def _cause(message: str) -> str:
+def _cause(message: str) -> Problem:
     """OpenSSL's own words are safe to show. Others may quote the request."""
     if "CERTIFICATE" in message.upper():
-        return f"{_UNTRUSTED} ({message.partition(' (_ssl')[0][-120:]})"
-    return message[:160] if message.startswith("[SSL") else _BROKE_OFF
+        return Problem("bad_certificate", detail=f"({message.partition(' (_ssl')[0][-120:]})")
+    if message.startswith("[SSL"):
+        return Problem("tls_failed", detail=message[:160])
+    return Problem("connection_broke", detail="")

@@ -17,6 +17,7 @@ from websift_tray.pages.following.rules import Verdict, is_within_reach, judge
 from websift_tray.pages.following.site_files import SiteFiles
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.pages.pages import Pages
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.system import clock
 from websift_tray.system.tasks import cancel_all
 from websift_tray.text.links import closes_links
@@ -32,10 +33,6 @@ DEADLINE_S = 15.0
 MAX_SHOWN = 2
 MAX_OFFERED = 3
 _MAX_REDIRECTS = 5
-_FORBIDDEN = "robots.txt forbids following some links, or could not be read."
-_PACED = "robots.txt asks for pauses between requests, so few links were followed."
-_CLOSED = "The site asks that some links are not followed."
-_UNSURE = "Some may do more than show a page, and were not followed."
 _BEST_LINKS = 3
 _FIRST_ROUND = 8
 _LATER_ROUND = 5
@@ -85,15 +82,15 @@ class Trail:
     )  # Given pages that had only links to offer.
     offered: list[LinkChoice] = field(default_factory=list)  # For when no page is sure to answer.
     read: int = 0
-    failures: list[tuple[str, str]] = field(default_factory=list)  # Each URL with the reason.
-    remark: str = ""  # Why links were left unread.
+    failures: list[tuple[str, Problem]] = field(default_factory=list)  # Each URL with the reason.
+    remark: MaybeProblem = ""  # Why links were left unread.
 
 
 class _RedirectError(PageError):
     """Stops a fetch before a redirect, since asking robots.txt about it takes a wait."""
 
     def __init__(self, url: str) -> None:
-        super().__init__("It redirects.")
+        super().__init__(Problem("leads_off_site"))
         self.url = url
 
 
@@ -268,9 +265,9 @@ class _Following:
             (pauses,) = await self._until(until, [asking])
             for lead, pause in zip(own, pauses or [None] * len(own), strict=True):
                 if pause is None:
-                    self._trail.remark = _FORBIDDEN
+                    self._trail.remark = Problem("robots_forbid")
                 elif (wait_s := files.book_turn(lead.link.url, pause)) is None:
-                    self._trail.remark = _PACED
+                    self._trail.remark = Problem("robots_pace")
                 else:
                     reads.append((lead, wait_s))
         await self._until(until, [self._read_page(*read) for read in reads])
@@ -290,12 +287,12 @@ class _Following:
             except _RedirectError as redirect:
                 url = redirect.url
             if not is_within_reach(url, start.url) or judge(url) != "reads":
-                raise PageError("It redirects off the site, or to an address that acts.")
+                raise PageError(Problem("redirects_off_site"))
             (pause,) = await self._parts.files.pauses(self._request(start, start.url), [url])
             if pause is None:
-                raise PageError("It redirects to an address that robots.txt forbids.")
+                raise PageError(Problem("redirects_to_forbidden"))
             cleared.add(fetch_key(url))
-        raise PageError(f"{host_of(url)} redirects in a loop. Try another source.")
+        raise PageError(Problem("redirect_loop", host=host_of(url)))
 
     async def _read_page(self, lead: Lead, wait_s: float) -> None:
         url = lead.link.url if anchor_of(lead.link.url) is None else lead.link.url.partition("#")[0]
@@ -304,10 +301,10 @@ class _Following:
             page = await self._fetch(lead.start, url)
             survey = await self._survey(page.parsed.blob)
         except asyncio.CancelledError:
-            self._trail.failures.append((url, "Too slow to wait for."))
+            self._trail.failures.append((url, Problem("too_slow")))
             raise
         except WebsiftError as error:
-            self._trail.failures.append((url, str(error)))
+            self._trail.failures.append((url, error.problem))
             return
         self._trail.read += 1
         key = page_key(page.url)
@@ -378,11 +375,11 @@ class _Following:
             offered = [key for key in by_key if key not in seen][:MAX_OFFERED]
             trail.offered = [by_key[key].link for key in offered]
             if self._nofollow.intersection(offered):
-                trail.remark = _CLOSED
+                trail.remark = Problem("nofollow")
             if any(by_key[key].verdict == "unsure" for key in offered):
-                trail.remark = f"{trail.remark} {_UNSURE}".strip()
+                trail.remark = Problem.joined(trail.remark, Problem("links_may_act"))
             if trail.offered and self._depth and not all(self._may_start(p) for p, _ in given):
-                trail.remark = "Links on a signed-in or private site are read only with follow."
+                trail.remark = Problem("links_need_follow")
         return trail
 
 

@@ -13,6 +13,7 @@ from websift_tray.network.network import Network
 from websift_tray.pages import http
 from websift_tray.pages.following import listings
 from websift_tray.pages.page import PageRequest
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.system import clock
 from websift_tray.urls import site_of
 from websift_tray.worker.pool import Worker
@@ -25,7 +26,6 @@ MAX_TURN_WAIT_S = 2.5
 KEPT_S = 3600
 MAX_KEPT_BYTES = 4 * 2**20
 MAX_KEPT_FILES = 200
-_TOO_LONG = "it is too long, and only a part was read"
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Listing:
 
     url: str
     blob: bytes  # A sealed document. Empty if the file could not be read...
-    failure: str = ""  # ...and why it, or a part of it, was not.
+    failure: MaybeProblem = ""  # ...and why it, or a part of it, was not.
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class _Kept:
     at: float
     content: bytes | None  # As it is used: the text of robots.txt, or a sealed document.
     inner: tuple[str, ...] = ()  # The sitemaps that a sitemap index lists.
-    failure: str = ""
+    failure: MaybeProblem = ""
 
 
 class SiteFiles:
@@ -99,7 +99,7 @@ class SiteFiles:
 
         def stay_on_site(hop: str) -> None:
             if site_of(hop) != site_of(template.url):
-                raise PageError("It leads to another site.")
+                raise PageError(Problem("leads_off_site"))
 
         named = template.named and urljoin(url, "/") == urljoin(template.url, "/")
         request = replace(template, url=url, named=named, check_hop=stay_on_site)
@@ -125,7 +125,7 @@ class SiteFiles:
                 if reply.status == 200:
                     blob = await self._worker.run(listings.read_llms_txt, reply.body, reply.url)
             except WebsiftError as error:
-                return [Listing(url, b"", str(error))]
+                return [Listing(url, b"", error.problem)]
             kept = self._keep(url, reply, blob, failure=_failure(reply))
         return _listings({url: kept})
 
@@ -146,7 +146,7 @@ class SiteFiles:
         has_more = has_more or any(
             url not in found for kept in found.values() for url in kept.inner
         )
-        return _listings(found) + [Listing(template.url, b"", _TOO_LONG)] * has_more
+        return _listings(found) + [Listing(template.url, b"", Problem("listing_cut"))] * has_more
 
     async def _sitemap(self, template: PageRequest, url: str) -> _Kept:
         if kept := self._recall(url):
@@ -159,10 +159,10 @@ class SiteFiles:
                 listings.read_sitemap, reply.body, reply.url
             )
         except WebsiftError as error:  # Dead, slow or enormous. Asking again would cost as much.
-            return self._keep(url, None, None, failure=str(error))
+            return self._keep(url, None, None, failure=error.problem)
         nearest = tuple(_nearest(inner, template.url))
         is_cut = is_cut or len(inner) > MAX_SITEMAPS
-        return self._keep(url, reply, blob, nearest, _TOO_LONG * is_cut)
+        return self._keep(url, reply, blob, nearest, Problem("listing_cut") if is_cut else "")
 
     def _recall(self, url: str) -> _Kept | None:
         kept = self._kept.get(url)
@@ -174,7 +174,7 @@ class SiteFiles:
         reply: http.PageReply | None,
         content: bytes | None,
         inner: tuple[str, ...] = (),
-        failure: str = "",
+        failure: MaybeProblem = "",
     ) -> _Kept:
         kept = _Kept(time.time(), content, inner, failure)
         self._kept.pop(url, None)
@@ -187,9 +187,9 @@ class SiteFiles:
         return kept
 
 
-def _failure(reply: http.PageReply) -> str:
+def _failure(reply: http.PageReply) -> MaybeProblem:
     """A file that the site does not have is no failure."""
-    return "" if reply.status in (200, 404, 410) else f"HTTP {reply.status}"
+    return "" if reply.status in (200, 404, 410) else Problem("bare_status", status=reply.status)
 
 
 def _listings(files: dict[str, _Kept]) -> list[Listing]:

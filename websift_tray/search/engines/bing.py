@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 from urllib.parse import SplitResult
 
+from websift_tray.problems import Problem
 from websift_tray.search.model import (
     EMPTY,
     UNRECOGNISED,
@@ -84,7 +85,7 @@ def parse(reply: Reply, query: Query) -> EngineAnswer:
         for item in values_at(feed, "channel.item")
         if (url := LINKS.destination(text_at(item, "link")))
     ]
-    return EngineAnswer("results", tuple(hits), "from its RSS feed") if hits else EMPTY
+    return EngineAnswer("results", tuple(hits), Problem("from_feed")) if hits else EMPTY
 
 
 _PAGE = Engine(

@@ -1,5 +1,6 @@
 """The user's own SearXNG or searx, at the `baseUrl` that they give."""
 
+from websift_tray.problems import Problem
 from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
 from websift_tray.search.parsing.api import ResultFields, read_records
 from websift_tray.search.parsing.records import read_json, texts_at
@@ -35,14 +36,14 @@ def request(query: Query, key: str) -> EngineRequest:
 
 def parse(reply: Reply, query: Query) -> EngineAnswer:
     if reply.status == 403:
-        advice = "it refuses JSON: add json to search.formats in its settings.yml"
+        advice = Problem("searxng_refuses_json")
         # No rest: it is the user's own server, and they will try again once it is mended.
         return EngineAnswer("blocked", detail=advice, block="refused", retry_after_s=0)
     answer = read_records(reply, _FIELDS, {})
     if answer.outcome == "empty" and (
         down := texts_at(read_json(reply.body), "unresponsive_engines.*.0")
     ):
-        return EngineAnswer("failed", detail=f"its own engines did not answer ({', '.join(down)})")
+        return EngineAnswer("failed", detail=Problem("searxng_engines_down", names=[*down]))
     return answer
 
 

@@ -12,6 +12,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
+from websift_tray.problems import Problem
 from websift_tray.search.model import (
     CAPTCHA,
     EMPTY,
@@ -116,7 +117,7 @@ class ResultFields(_Entry):
             for _, name in _SLOT.findall(template):
                 if name not in _FILTERS:
                     raise ValueError(
-                        f"|{name} is no filter; use {', '.join(filter(None, _FILTERS))}"
+                        Problem("unknown_filter", name=name, known=[*filter(None, _FILTERS)])
                     )
         return self
 
@@ -152,13 +153,13 @@ class CatalogueEntry(_Entry):
     def _check_slots(self) -> Self:
         known = _variables(Query(""), "", {})
         if unknown := self._slots() - known.keys():
-            raise ValueError(f"{{{min(unknown)}}} is no slot; use {', '.join(known)}")
+            raise ValueError(Problem("unknown_slot", slot=f"{{{min(unknown)}}}", known=[*known]))
         if not self._slots() & {"query", "web_query", "words", "long_words"}:
-            raise ValueError("the request must hold {query}")
+            raise ValueError(Problem("slot_missing", slot="{query}"))
         if any(slot not in known or name for slot, name in _SLOT.findall(self.url)):
-            raise ValueError("the url has a slot that is not known")
+            raise ValueError(Problem("unknown_url_slot"))
         if set(_SLOT.findall(urlsplit(self.url).netloc)) - {("lang", "")}:
-            raise ValueError("only {lang} may be part of the host")
+            raise ValueError(Problem("slot_in_host", slot="{lang}"))
         return self
 
     def engine(self, engine_id: str) -> Engine:
@@ -231,18 +232,20 @@ def read_records(reply: Reply, fields: ResultFields, extra: Mapping[str, str]) -
     if hits := tuple(filter(None, (_hit(item | dict(extra), fields, reply) for item in items))):
         return EngineAnswer("results", hits)
     if items:
-        return UNRECOGNISED
+        return replace(UNRECOGNISED, detail=Problem("engine_items_unusable", items=fields.items))
     code = next((c for p in _CODE_PATHS if (c := text_at(tree, p)) not in _GOOD_CODES), "")
     if not code and _says_empty(tree, fields):
         return EMPTY
     said = next(
         filter(None, (text_at(tree, path) for path in _ERROR_PATHS)), code and f"error {code}"
     )
-    return _complaint(said, fields) if said else UNRECOGNISED
+    if said:
+        return _complaint(said, fields)
+    return replace(UNRECOGNISED, detail=Problem("engine_items_missing", items=fields.items))
 
 
 def _complaint(said: str, fields: ResultFields) -> EngineAnswer:
-    detail = f"it said: {' '.join(said[:200].split())}"
+    detail = Problem("engine_said", words=" ".join(said[:200].split()))
     if fields.wait_after and (
         wait := re.search(rf"{re.escape(fields.wait_after)} (\d{{1,9}})", said)
     ):

@@ -8,7 +8,8 @@ from email.utils import parsedate_to_datetime
 from w3lib.encoding import html_to_unicode
 
 from websift_tray.network.http.messages import HttpReply
-from websift_tray.search.model import BLANK, CAPTCHA, Engine, EngineAnswer, Hit, Reply
+from websift_tray.problems import Problem
+from websift_tray.search.model import BLANK, CAPTCHA, Engine, EngineAnswer, Hit, Reply, clauses
 from websift_tray.search.parsing.scrub import scrub
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.relevance import weigh
@@ -39,7 +40,9 @@ def judge(engine: Engine, query: Query, raw: HttpReply, with_sample: bool = Fals
     hits, objection = weigh(tidy, query, cuts_queries=engine.cuts_queries)
     if objection and engine.whole_web:  # A specialist matches text that it does not show.
         return EngineAnswer(
-            "off-topic", tuple(hits), f"{objection}, such as {clip(hits[0].title, 50)!r}"
+            "off-topic",
+            tuple(hits),
+            Problem("such_as", cause=objection, title=clip(hits[0].title, 50)),
         )
     return replace(answer, hits=tuple(hits))
 
@@ -51,16 +54,15 @@ def _with_status(answer: EngineAnswer, reply: Reply, engine: Engine) -> EngineAn
         return answer if answer.retry_after_s is not None else replace(answer, retry_after_s=wait)
     if status == 200 or (answer.outcome in ("results", "empty") and status < 300):
         return answer
-    said = f"; {answer.detail}" if answer.outcome == "failed" else ""
+    said = answer.detail if answer.outcome == "failed" else ""
     if engine.needs_key and status in (401, 402, 403):
         return EngineAnswer(
-            "failed", detail=f"HTTP {status}: check its API key and its credit{said}"
+            "failed", detail=clauses(Problem("engine_key_refused", status=status), said)
         )
     if status in (202, 401, 403, 412, 418, 429, 451) or wait is not None:
-        cause = "too many requests" if status == 429 else "it refused the request"
-        detail = f"{cause} (HTTP {status}){said}"
-        return EngineAnswer("blocked", detail=detail, block="refused", retry_after_s=wait)
-    return EngineAnswer("failed", detail=f"it answered HTTP {status}{said}")
+        cause = Problem("engine_limits" if status == 429 else "engine_refused", status=status)
+        return EngineAnswer("blocked", (), clauses(cause, said), "refused", wait)
+    return EngineAnswer("failed", detail=clauses(Problem("engine_status", status=status), said))
 
 
 def _retry_after(reply: Reply) -> float | None:

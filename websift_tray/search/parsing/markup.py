@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from websift_tray.problems import Problem
 from websift_tray.search.model import (
     CAPTCHA,
     EMPTY,
@@ -28,7 +29,6 @@ from websift_tray.urls import bare_host, host_of
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
-BY_STRUCTURE = "its layout has changed, so it was read by its headings"
 NOTHING = "/*[false()]"
 _LINE_TAGS = ("br", "p", "div", "li", "td", "dd", "dt", "h1", "h2", "h3", "h4", "cite")
 _HEADING_LINK = ".//*[self::h2 or self::h3]//a[@href] | .//a[@href][.//h2 or .//h3]"
@@ -83,7 +83,7 @@ def read_page(reply: Reply, site: EngineMarkup) -> EngineAnswer:
     own = bare_host(host_of(reply.url))
     elsewhere = [h for h in hits if h.wrapped or bare_host(host_of(h.url)) != own]
     if len(elsewhere) >= 3:
-        return EngineAnswer("results", tuple(elsewhere), BY_STRUCTURE)
+        return EngineAnswer("results", tuple(elsewhere), Problem("read_by_headings"))
     return read_gate(reply)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import unquote, urlsplit
 
+from websift_tray.problems import Problem
 from websift_tray.search.model import Engine, Hit
 from websift_tray.search.query import DAYS, Query, domain_of
 from websift_tray.settings.values import within
@@ -15,7 +16,6 @@ from websift_tray.urls import host_of, mirror_key, site_of
 RANK_OFFSET = 5
 ECHO = 0.25  # What a further vote from the same index is worth.
 ALIAS_WEIGHT = 0.6
-UNRELATED = "unrelated to the query"
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Result:
 @dataclass(frozen=True)
 class Merged:
     results: tuple[Result, ...] = ()
-    dropped: tuple[tuple[str, str], ...] = ()  # Each an address and the reason.
+    dropped: tuple[tuple[str, Problem], ...] = ()  # Each an address and the reason.
     recalled: int = 0  # Hits from all engines...
     distinct: int = 0  # ...the pages among them...
     kept: int = 0  # ...and those that passed the filters, before the limit.
@@ -73,9 +73,9 @@ def merge(rankings: Sequence[Ranking], query: Query, rules: MergeRules, today: d
         site = site_of(result.url)
         reason = _objection(result, query, rules, today)
         if not reason and rules.drop_unrelated and _is_unrelated(votes):
-            reason = UNRELATED
+            reason = Problem("dropped_unrelated")
         if not reason and capped and not result.wrapped and per_site[site] == rules.per_site:
-            reason = f"more than {rules.per_site} from one site"
+            reason = Problem("dropped_same_site", limit=rules.per_site)
         if reason:
             dropped.append((result.url, reason))
         else:
@@ -146,15 +146,15 @@ def _is_unrelated(votes: list[_Vote]) -> bool:
     return not vouched and all(vote.engine.whole_web and not vote.hit.relevance for vote in votes)
 
 
-def _objection(result: Result, query: Query, rules: MergeRules, today: date) -> str | None:
+def _objection(result: Result, query: Query, rules: MergeRules, today: date) -> Problem | None:
     """Engines ignore filters now and then, so each is applied again here."""
     age = (today - result.published).days if result.published else 0
     if query.time_range and age > DAYS[query.time_range] + 1:
-        return f"older than a {query.time_range}"
+        return Problem("dropped_old", period=query.time_range)
     if result.wrapped:
         return None
     if is_within(result.url, query.excluded):
-        return "an excluded site"
+        return Problem("dropped_excluded")
     if query.sites:
-        return None if is_within(result.url, query.sites) else "outside the chosen sites"
-    return "in blockedSites" if is_within(result.url, rules.blocked) else None
+        return None if is_within(result.url, query.sites) else Problem("dropped_outside")
+    return Problem("dropped_blocked") if is_within(result.url, rules.blocked) else None

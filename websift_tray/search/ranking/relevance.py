@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.model import Hit
 from websift_tray.search.query import Query
 from websift_tray.text.query.terms import CJK_RUN, Concept, fold, parse_query, text_terms
@@ -36,7 +37,9 @@ class _Wording:
         return min(1.0, found / min(asked, ENOUGH_WORDS)) if asked else 1.0
 
 
-def weigh(hits: tuple[Hit, ...], query: Query, *, cuts_queries: bool) -> tuple[list[Hit], str]:
+def weigh(
+    hits: tuple[Hit, ...], query: Query, *, cuts_queries: bool
+) -> tuple[list[Hit], MaybeProblem]:
     """The hits with their relevance, and why the list as a whole is off-topic, if it is.
 
     `cuts_queries` is for an engine that at times searches for the first word alone.
@@ -51,9 +54,9 @@ def weigh(hits: tuple[Hit, ...], query: Query, *, cuts_queries: bool) -> tuple[l
         past_opening.append(max(w.share(places, w.opening) for w, places in found))
         weighed.append(replace(hit, relevance=relevance))
     if not _reaches([hit.relevance for hit in weighed], *ON_TOPIC):
-        return weighed, "its results are about something else"
+        return weighed, Problem("engine_off_topic")
     if cuts_queries and not _reaches(past_opening, *ON_TOPIC_PAST_OPENING):
-        return weighed, "its results ignore all but the start of the query"
+        return weighed, Problem("engine_cut_query")
     return weighed, ""
 
 

@@ -16,7 +16,8 @@ from websift_tray.pages.digest_jobs import survey_page
 from websift_tray.pages.following.rules import judge
 from websift_tray.pages.following.site_files import SiteFiles
 from websift_tray.pages.page import PageRequest
-from websift_tray.search.model import Engine, EngineAnswer, Hit
+from websift_tray.problems import MaybeProblem, Problem
+from websift_tray.search.model import Engine, EngineAnswer, Hit, clauses
 from websift_tray.search.plan import EngineQuery
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.merge import is_within
@@ -61,7 +62,7 @@ class _SiteTask:
     template: PageRequest  # For the site's front page. Only its host and port may be private.
     query: Query
     kept_s: float  # How old a kept file may be.
-    gaps: dict[str, str] = field(default_factory=dict)  # What was not read, and why.
+    gaps: dict[str, MaybeProblem] = field(default_factory=dict)  # What was not read, and why.
 
 
 class SiteSearch:
@@ -84,7 +85,7 @@ class SiteSearch:
             async with asyncio.timeout(context.deadline - started):
                 site_task, front = await self._reach(engine_query, context)
         except (TimeoutError, WebsiftError) as error:
-            return EngineAnswer("failed", detail=str(error).rstrip(".") or "no answer in time")
+            return EngineAnswer("failed", detail=Problem.of(error) or Problem("no_answer"))
         software, own = front and front.software, ""
         spawn, tasks = self._tasks.spawn, {}
         if software:
@@ -122,19 +123,21 @@ class SiteSearch:
             try:
                 return await self._front_page(site_task)
             except NetworkError as error:
-                if "certificate" in str(error):  # It did connect, and is not to be trusted.
+                if error.problem.inner(
+                    "bad_certificate"
+                ):  # It did connect, and is not to be trusted.
                     raise
         return await self._front_page(plain)
 
     async def _front_page(self, site_task: _SiteTask) -> tuple[_SiteTask, SitePage | None]:
-        failure = ""
+        failure: MaybeProblem = ""
         for url in dict.fromkeys((site_task.template.url, urljoin(site_task.template.url, "/"))):
             try:
                 page = await self._page(site_task, url)
                 if page.refresh_url:
                     page = await self._page(site_task, page.refresh_url)
             except PageError as error:
-                failure = str(error)
+                failure = error.problem
                 continue
             # The site's files lie beside where it leads; but a redirect names no host.
             is_named = site_task.template.named and urljoin(page.url, "/") == urljoin(url, "/")
@@ -237,7 +240,11 @@ class SiteSearch:
             return kept
         reply = await self._files.get(site_task.template, url, max_bytes)
         if reply.status != 200 or reply.broke_off:
-            raise PageError("its reply broke off" if reply.broke_off else f"HTTP {reply.status}")
+            raise PageError(
+                Problem("engine_broke_off")
+                if reply.broke_off
+                else Problem("bare_status", status=reply.status)
+            )
         packed = await asyncio.to_thread(zlib.compress, reply.body, 1)
         file = SiteFile(reply.url, reply.content_type, packed)
         # Only a call that names a private host may see it.
@@ -272,7 +279,7 @@ def _hits_of(task: asyncio.Task[list[Hit]]) -> list[Hit]:
 
 
 def _answer(
-    tasks: dict[str, asyncio.Task[list[Hit]]], own: str, gaps: dict[str, str]
+    tasks: dict[str, asyncio.Task[list[Hit]]], own: str, gaps: dict[str, MaybeProblem]
 ) -> EngineAnswer:
     """What its own search found comes first, since a link shows only a few of a page's words."""
     found = [(name, hit) for name, task in tasks.items() for hit in _hits_of(task)]
@@ -285,25 +292,23 @@ def _answer(
     searched, problems = [], dict(gaps)
     for name, task in tasks.items():
         if not task.done() or task.cancelled():
-            problems[name] = "not waited for" if best else "no answer in time"
+            problems[name] = Problem("part_not_awaited" if best else "no_answer")
         elif not (error := task.exception()):
             searched.append(name)
         elif not isinstance(error, _AbsentError):
-            problems[name] = str(error)
-    said = [
-        f"{name}: {clip(problem, 120).rstrip('.')}" for name, problem in problems.items() if problem
-    ]
+            problems[name] = Problem.of(error)
+    said = [Problem("site_part", name=name, cause=why) for name, why in problems.items() if why]
     if best:
         hits = tuple(hit for _, hit in best.values())
         if max(hit.relevance for hit in hits) < WEAK_RELEVANCE:
-            said.insert(0, "none has most of the query's words")
-        return EngineAnswer("results", hits, "; ".join([f"from its {sources}", *said]))
+            said.insert(0, Problem("site_weak"))
+        return EngineAnswer(
+            "results", hits, clauses(Problem("site_sources", sources=sources), *said)
+        )
     if not searched:
-        return EngineAnswer("failed", detail="; ".join(said[:3] or ["it has no list of pages"]))
-    reach = "" if own in searched else " (only the words of links were searched)"
-    return EngineAnswer(
-        "empty", (), "; ".join([f"nothing in its {', '.join(searched)}{reach}", *said])
-    )
+        return EngineAnswer("failed", detail=clauses(*said[:3]) or Problem("site_unlisted"))
+    nothing = Problem("site_empty" if own in searched else "site_links_empty", sources=searched)
+    return EngineAnswer("empty", (), clauses(nothing, *said))
 
 
 def _as_hits(links: Sequence[LinkChoice], query: Query) -> list[Hit]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from websift_tray.errors import SettingsFileError, UsageError
+from websift_tray.problems import Problem
 from websift_tray.search.model import Engine
 from websift_tray.system.files import cannot_read_now, read_json, write_json
 
@@ -36,10 +37,7 @@ class ApiKeys:
         with suppress(Exception):  # Each backend has errors of its own.
             if key := keyring.get_password(stored["keyring"], engine.id):
                 return key
-        raise SettingsFileError(
-            f"the system's keyring did not give up its key. Unlock it, or enter the key of "
-            f"{engine.id} again"
-        )
+        raise SettingsFileError(Problem("keyring_locked", engine=engine.id))
 
     def write(self, engine_id: str, key: str) -> None:
         """An empty key removes it."""
@@ -47,7 +45,7 @@ class ApiKeys:
 
         key = key.strip().lstrip("\ufeff")  # PowerShell pipes a byte order mark.
         if not re.fullmatch(r"[!-~]{0,1000}", key):
-            raise UsageError("An API key has no spaces and only ASCII characters. Copy it again.")
+            raise UsageError(Problem("bad_api_key"))
         listed = self._listed()
         if isinstance(stored := listed.pop(engine_id, None), dict):
             with suppress(Exception):
@@ -61,7 +59,7 @@ class ApiKeys:
         try:
             write_json(self.path, listed, private=True)
         except OSError as error:
-            raise SettingsFileError(f"{self.path} cannot be written: {error}.") from error
+            raise SettingsFileError(Problem("cannot_write", path=self.path, cause=error)) from error
 
     @property
     def _service(self) -> str:
@@ -75,6 +73,4 @@ class ApiKeys:
         except OSError as error:
             raise SettingsFileError(cannot_read_now(self.path, error)) from None
         except (ValueError, TypeError):
-            raise SettingsFileError(
-                f"{self.path} cannot be read. Delete it and enter the keys again."
-            ) from None
+            raise SettingsFileError(Problem("keys_damaged", path=self.path)) from None

@@ -21,6 +21,7 @@ from websift_tray.network.http.messages import (
     TooLargeError,
 )
 from websift_tray.network.network import Network
+from websift_tray.problems import Problem
 from websift_tray.search.model import Engine, EngineRequest
 from websift_tray.search.plan import EngineQuery
 from websift_tray.search.transport.memory import EngineMemory
@@ -95,13 +96,15 @@ class EngineClient:
             try:
                 reply = await loop.fetch(self._network, visit, _signed(engine, request), rules)
             except TooLargeError:
-                raise PageError(f"its reply is larger than {MAX_BYTES // 1_000_000} MB") from None
+                raise PageError(
+                    Problem("engine_reply_too_large", megabytes=MAX_BYTES // 1000000)
+                ) from None
             except RedirectLoopError:
-                raise PageError("it redirects without end") from None
+                raise PageError(Problem("engine_redirect_loop")) from None
             except RedirectError:  # Its words may quote an address with an API key in it.
-                raise PageError("it redirects to something that is no web address") from None
+                raise PageError(Problem("engine_bad_redirect")) from None
         if reply.broke_off:
-            raise PageError("its reply broke off")
+            raise PageError(Problem("engine_broke_off"))
         return reply, visit.route
 
 
@@ -116,9 +119,7 @@ def _onward(engine: Engine, old: HttpRequest, new: HttpRequest) -> HttpRequest |
         return None
     moved = urlsplit(old.url)[:2] != urlsplit(new.url)[:2]
     if moved and engine.takes_key:
-        raise PageError(
-            f"it redirects to {urlsplit(new.url).hostname}, which is not given the API key"
-        )
+        raise PageError(Problem("engine_redirects_key", host=urlsplit(new.url).hostname))
     if moved and not engine.as_browser:  # A user's own entry may have a secret among them.
         new = replace(new, headers={})
     return _signed(engine, new)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.model import EngineAnswer
 from websift_tray.search.transport.allowance import Allowance
 
@@ -23,7 +24,7 @@ class EngineHealth:
     """Of one operator, reached one way. Times are those of a monotonic clock."""
 
     rest_until: float = -math.inf
-    rest_cause: str = ""
+    rest_cause: MaybeProblem = ""
     blocks: int = 0  # In a row; so too the failures.
     failures: int = 0
     unrecognised: int = 0
@@ -74,7 +75,7 @@ class EngineHealth:
             # Most likely a refusal in a new form. It is no block, so that doctor can still ask.
             self.blocks = self.failures = 0
             self.rest_until = now + min(REFUSAL_REST_S * 2 ** min(beyond, 8), LONGEST_REST_S)
-            self.rest_cause = "its replies cannot be read, which is taken as a refusal"
+            self.rest_cause = Problem("engine_unreadable")
             self.browser_try = self.browser_until <= now
         elif answer.outcome == "failed":
             self.blocks, self.failures = 0, self.failures + 1

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from websift_tray.problems import Problem
 from websift_tray.search.model import Engine
 from websift_tray.search.plan import EngineAccess
 from websift_tray.search.transport.allowance import Allowance
@@ -44,7 +45,7 @@ class _Stored(BaseModel):
     host: str = Field(default="", pattern=r"^[^/?#\s]*$")
     cookies: list[tuple[str, str, str, str, bool, int | None]] = []
     rest_until: float = 0
-    rest_cause: str = ""
+    rest_cause: str | dict[str, object] = ""  # A problem's JSON form, or an earlier release's text.
     blocks: int = Field(default=0, ge=0)
     browser_try: bool = False
     browser_until: float = 0
@@ -132,7 +133,7 @@ def _stored(state: EngineState) -> _Stored:
         host=state.host,
         cookies=[(c.name, c.value or "", c.domain, c.path, c.secure, c.expires) for c in cookies],
         rest_until=unix(health.rest_until) if rests else 0,
-        rest_cause=health.rest_cause if rests else "",
+        rest_cause=health.rest_cause.as_json() if rests and health.rest_cause else "",
         blocks=health.blocks,
         browser_try=health.browser_try,
         browser_until=unix(health.browser_until),
@@ -149,7 +150,7 @@ def _restored(stored: _Stored) -> EngineState:
 
     health = EngineHealth(
         rest_until=moment(stored.rest_until, LONGEST_RETRY_AFTER_S),
-        rest_cause=stored.rest_cause,
+        rest_cause=Problem.of(stored.rest_cause),
         blocks=stored.blocks,
         browser_try=stored.browser_try,
         browser_until=moment(stored.browser_until, LONGEST_RETRY_AFTER_S),

@@ -9,6 +9,7 @@ from websift_tray.browser.page import reading
 from websift_tray.browser.page.navigation import navigating
 from websift_tray.network.http.messages import HttpReply
 from websift_tray.network.network import Network
+from websift_tray.problems import Problem
 from websift_tray.search.model import EngineAnswer, EngineRequest
 from websift_tray.search.parsing import in_worker
 from websift_tray.search.plan import EngineQuery
@@ -84,7 +85,7 @@ class ReplyReader:
                         break
                     await asyncio.sleep(POLL_S)
                 if answer.block == "script":  # Scripts did run, so this is a refusal.
-                    detail = "its check did not let the browser through"
+                    detail = Problem("engine_check_failed")
                     answer = replace(answer, block="refused", detail=detail)
                 return replace(answer, route=navigation.route())
 

@@ -10,6 +10,7 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from websift_tray.errors import WebsiftError
 from websift_tray.network.http.messages import HttpReply
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Engine, EngineAnswer, EngineRequest
 from websift_tray.search.parsing import links
 from websift_tray.search.plan import EngineAccess, EngineQuery
@@ -26,7 +27,7 @@ from websift_tray.system.events import Event
 CACHED_ANSWERS = 200
 CACHED_LINKS = 500
 SHORTEST_KEY = 8
-NOT_WAITED_FOR = EngineAnswer("skipped", detail="not waited for, as the others had answered")
+NOT_WAITED_FOR = EngineAnswer("skipped", detail=Problem("engine_not_awaited"))
 
 
 @dataclass(frozen=True)
@@ -106,17 +107,17 @@ class EngineScheduler:
         self.latest.pop(engine.id, None)
         self._memory.forget(engine)
 
-    def lack(self, engine: Engine, access: EngineAccess, settings: Settings) -> str:
-        """What the user has to supply before it can be asked."""
+    def lack(self, engine: Engine, access: EngineAccess, settings: Settings) -> MaybeProblem:
+        """What the user has to supply before it can be asked, if anything."""
         if engine.needs_base_url and not access.base_url:
-            return f"it needs its address in engineOptions.{engine.id}.baseUrl"
+            return Problem("engine_needs_address", engine=engine.id)
         if engine.browser_only and not settings.search_with_browser:
-            return "it needs the browser, and searchWithBrowser is off"
+            return Problem("engine_needs_browser")
         try:
             if engine.needs_key and not self._keys.has(engine):
-                return f"it needs an API key: the user can run websift-tray key {engine.id}"
+                return Problem("engine_needs_key", engine=engine.id)
         except WebsiftError as error:
-            return str(error)
+            return error.problem
         return ""
 
     async def ask(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:
@@ -189,7 +190,7 @@ class EngineScheduler:
         """If Chrome does no better, the rest that the refusal brought stays as it is."""
         health, started = self.health(engine_query.engine, engine_query.access), time.monotonic()
         if not health.browser_try:
-            return EngineAnswer("skipped", detail="another search is trying it in the browser")
+            return EngineAnswer("skipped", detail=Problem("engine_being_tried"))
         health.browser_try = False
         self._memory.changed()
         try:
@@ -197,8 +198,8 @@ class EngineScheduler:
             async with asyncio.timeout(context.settings.search_timeout_ms / 1000):
                 answer = await self._reader.render(engine_query, context.settings, False)
         except (TimeoutError, WebsiftError) as error:
-            cause = str(error).rstrip(".") or "no answer in time"
-            detail = f"{health.rest_cause}, and the browser failed: {cause}"
+            cause = Problem.of(error) or Problem("no_answer")
+            detail = Problem("browser_failed_too", first=health.rest_cause, cause=cause)
             answer = EngineAnswer("blocked", detail=detail, block="refused")
         if answer.outcome in ANSWERED:
             self.open_to_browser(engine_query)
@@ -231,13 +232,13 @@ class EngineScheduler:
                 answer = await self._fetch(engine_query, health, context)
         except TimeoutError:
             answer = EngineAnswer(
-                "failed", detail=f"no answer in {span(context.deadline - started)}"
+                "failed", detail=Problem("engine_late", time=span(context.deadline - started))
             )
             if engine_query.engine.page and health.needs_script_until > started:
-                detail = f"{NEEDS_SCRIPT.detail}, and the browser got {answer.detail}"
+                detail = Problem("browser_got", first=NEEDS_SCRIPT.detail, cause=answer.detail)
                 answer = replace(NEEDS_SCRIPT, detail=detail)
         except WebsiftError as error:
-            answer = EngineAnswer("failed", detail=str(error).rstrip("."))
+            answer = EngineAnswer("failed", detail=error.problem)
         health.record(answer, time.monotonic(), engine_query.engine.allowance)
         self._memory.changed()
         if answer.block == "captcha":
@@ -254,20 +255,19 @@ class EngineScheduler:
             now = time.monotonic()
             if rest := health.rest_left(now, insisting=engine_query.insisting):
                 return EngineAnswer(
-                    "skipped", detail=f"resting for {span(rest)}: {health.rest_cause}"
+                    "skipped",
+                    detail=Problem("engine_resting", time=span(rest), cause=health.rest_cause),
                 )
             # Every request passes here, whatever was planned and whoever planned it.
             is_exempt = engine_query.insisting or engine_query.probing or not engine.allowance
             if not is_exempt and health.allowance.is_spent(now, engine.allowance or 0):
                 frees = span(health.allowance.frees_in(now))
-                return EngineAnswer("skipped", detail=f"asked too often; its turn is in {frees}")
+                return EngineAnswer("skipped", detail=Problem("engine_turn_later", time=frees))
             wait = health.wait_for_turn(now, interval_s, engine.burst)
             if now >= context.deadline:
-                return EngineAnswer("skipped", detail="the search's time ran out first")
+                return EngineAnswer("skipped", detail=Problem("search_time_out"))
             if now + wait >= context.deadline:
-                return EngineAnswer(
-                    "skipped", detail=f"asked too often; its turn is in {span(wait)}"
-                )
+                return EngineAnswer("skipped", detail=Problem("engine_turn_later", time=span(wait)))
             if not wait:
                 health.take_turn(now, interval_s)
                 health.allowance.booked.discard(id(engine_query))
@@ -293,7 +293,9 @@ class EngineScheduler:
                     engine_query, context.settings, context.with_sample
                 )
             except WebsiftError as error:
-                return replace(answer, detail=f"{answer.detail}, and the browser failed: {error}")
+                return replace(
+                    answer, detail=Problem("browser_failed_too", first=answer.detail, cause=error)
+                )
         return await self._reader.render(engine_query, context.settings, context.with_sample)
 
     async def _over_http(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from websift_tray.problems import Problem
 from websift_tray.text.document import Document
 from websift_tray.text.query.question import Question
 from websift_tray.text.query.terms import fold
@@ -16,12 +17,11 @@ MAX_CHARS = 2_000_000
 _KEPT_BLOCKS = 1500  # Each comes with a neighbour on both sides.
 _OPENING_BLOCKS = 100
 _MAX_TERMS = 12
-_NOTE = "The page is very long, so only its opening and the parts with the query's words were read."
 
 
 def narrowed(
     document: Document, question: Question, anchor: str | None
-) -> tuple[Document, str | None]:
+) -> tuple[Document, Problem | None]:
     """The document to rank, and a note for the reader if that is not all of it."""
     blocks = document.blocks
     if len(blocks) <= MAX_BLOCKS and document.main_chars() <= MAX_CHARS:
@@ -37,7 +37,7 @@ def narrowed(
     links = [link._replace(block=moved.get(link.block, -1)) for link in document.links]
     return replace(
         document, blocks=[blocks[at] for at in moved], anchors=anchors, links=links
-    ), _NOTE
+    ), Problem("page_narrowed")
 
 
 def _best_blocks(document: Document, question: Question) -> list[int]:

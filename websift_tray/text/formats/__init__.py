@@ -134,7 +134,7 @@ FORMATS = (
 )
 
 _NAMES = [each.name for each in FORMATS]
-READABLE_KINDS = f"Only {', '.join(_NAMES[:-1])} and {_NAMES[-1]} can be read."
+READABLE_KINDS = f"{', '.join(_NAMES[:-1])} and {_NAMES[-1]}"
 SUFFIXES = {suffix: each for each in reversed(FORMATS) for suffix in each.suffixes.split()}
 _NEVER_READABLE = ("image/", "audio/", "video/", "font/", "application/x-msdos")
 

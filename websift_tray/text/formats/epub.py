@@ -10,6 +10,7 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from websift_tray.errors import UnreadableError
+from websift_tray.problems import Problem
 from websift_tray.text.document import Document, Link, assign_paths
 from websift_tray.text.html.page import read_fragment
 from websift_tray.text.links import collect_links
@@ -34,9 +35,7 @@ def parse_epub(body: bytes, url: str) -> Document:
         if "META-INF/encryption.xml" in names:
             locked = _xml(book, "META-INF/encryption.xml").iter("{*}CipherReference")
             if any(unquote(entry.get("URI", "")) in chapters for entry in locked):
-                raise UnreadableError(
-                    "This book is locked by its seller (DRM). Look for an open copy."
-                )
+                raise UnreadableError(Problem("book_locked"))
         texts = [html_to_unicode(None, book.read(name))[1] for name in chapters if name in names]
     document = Document(url, clip(clean_line(package.findtext(".//{*}title", "")), 200), "book")
     document.author = clip(clean_line(package.findtext(".//{*}creator", "")), 80) or None
@@ -50,9 +49,7 @@ def parse_epub(body: bytes, url: str) -> Document:
             block.list_id += before * 1000 if block.list_id else 0
         document.blocks += blocks
     if missing := len(chapters) - len(texts):
-        document.notes.append(
-            f"{missing} of the book's {len(chapters)} parts are missing from the file."
-        )
+        document.notes.append(Problem("book_parts_missing", missing=missing, count=len(chapters)))
     assign_paths(document.blocks)
     document.links = collect_links(url, links)
     return document

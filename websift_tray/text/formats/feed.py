@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from websift_tray.problems import Problem
 from websift_tray.text.document import Block, Document, Link, assign_paths
 from websift_tray.text.formats.plain import parse_plain
 from websift_tray.text.html.page import read_fragment
@@ -22,13 +23,13 @@ def parse_xml(text: str, url: str) -> Document:
     except etree.XMLSyntaxError:
         root = None
     if root is None:
-        return parse_plain(text, url, ["Not valid XML; read as plain text."])
+        return parse_plain(text, url, [Problem("not_xml")])
     if _name(root) in ("rss", "feed", "RDF"):
         document = _feed(root, url)
     else:
         document = Document(url, "", "feed", list(_outline(root, 1)))
     for error in list(parser.error_log.filter_from_fatals())[:1]:
-        document.notes.append(f"The XML is broken at line {error.line}; text may be missing.")
+        document.notes.append(Problem("xml_broken", line=error.line))
     assign_paths(document.blocks)
     return document
 

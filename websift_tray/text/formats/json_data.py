@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from websift_tray.problems import Problem
 from websift_tray.text.document import Block, Document, Link, assign_paths
 from websift_tray.text.formats.plain import parse_plain
 from websift_tray.text.links import collect_links
@@ -24,10 +25,9 @@ def parse_json(text: str, url: str) -> Document:
     try:
         blocks = list(_blocks(_load(text), "", 0))
     except json.JSONDecodeError as error:
-        cause = f"{error.msg}, line {error.lineno}"
-        return parse_plain(text, url, [f"Not valid JSON ({cause}); read as plain text."])
+        return parse_plain(text, url, [Problem("not_json", detail=error.msg, line=error.lineno)])
     except RecursionError:
-        return parse_plain(text, url, ["This JSON nests too deeply; read as plain text."])
+        return parse_plain(text, url, [Problem("nests_too_deeply", kind="JSON")])
     assign_paths(blocks)
     written = (
         Link(target, target, block=index)

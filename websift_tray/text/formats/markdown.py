@@ -7,6 +7,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from websift_tray.problems import Problem
 from websift_tray.text.document import Block, Document, Kind, Link, assign_paths, row_text
 from websift_tray.text.formats.plain import join_wrapped, parse_plain
 from websift_tray.text.html.page import read_fragment
@@ -41,7 +42,7 @@ def parse_markdown(text: str, url: str) -> Document:
     definitions: dict[str, Any] = {}
     tokens = _PARSER.parse(text, definitions)
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
-        return parse_plain(text, url, ["This Markdown nests too deeply; read as plain text."])
+        return parse_plain(text, url, [Problem("nests_too_deeply", kind="Markdown")])
     reader = _Reader(definitions)
     for token in tokens:
         reader.take(token)

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from websift_tray.problems import Problem
 from websift_tray.text.document import Block, Document, assign_paths
 from websift_tray.text.sentences import CJK, clean_code, clean_line, display_width
 
@@ -18,7 +19,7 @@ _WIDE = re.compile(f"[{CJK}，。；：、！？（）]")
 _WRAP_WIDTHS = range(40, 133)
 
 
-def parse_plain(text: str, url: str, notes: Sequence[str] = ()) -> Document:
+def parse_plain(text: str, url: str, notes: Sequence[Problem] = ()) -> Document:
     lines = clean_code(text).split("\n")
     runs = (list(run) for filled, run in groupby(lines, bool) if filled)
     blocks = [block for run in runs for block in _blocks(run) if block.text]

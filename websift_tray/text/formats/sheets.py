@@ -14,25 +14,22 @@ from python_calamine import (
 )
 
 from websift_tray.errors import UnreadableError
+from websift_tray.problems import Problem
 from websift_tray.text.document import Block, Document, assign_paths
-from websift_tray.text.formats.containers import LOCKED, ZIP
+from websift_tray.text.formats.containers import ZIP
 from websift_tray.text.formats.number_formats import figure
 from websift_tray.text.formats.sheet_details import WORKBOOK, Comment, Place, SheetDetails, place_of
 from websift_tray.text.formats.tabular import Merged, is_figure, table_blocks
 from websift_tray.text.sentences import clean_line, clip
 
 MAX_CELLS = 1_000_000
-_VALUES_ONLY = (
-    "Only the values of this Excel format are read: 15% is 0.15, an error is an empty cell, and "
-    "comments are left out."
-)
 
 
 def parse_workbook(body: bytes, url: str) -> Document:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(body))
     except PasswordError as error:
-        raise UnreadableError(LOCKED) from error
+        raise UnreadableError(Problem("file_locked")) from error
     document, room, hidden = Document(url, "", "office"), MAX_CELLS, []
     details, comments = _details(body), []
     for about in workbook.sheets_metadata:
@@ -47,7 +44,7 @@ def parse_workbook(body: bytes, url: str) -> Document:
             room -= len(rows) * len(across)
             if len(rows) < len(down):
                 document.notes.append(
-                    f'Cut: sheet "{name}" was read to row {len(rows)} of {len(down)}.'
+                    Problem("sheet_cut", name=name, row=len(rows), count=len(down))
                 )
             for comment in details.comments(about.name) if details else ():
                 row, column = place_of(comment.address) or (-1, -1)
@@ -63,11 +60,11 @@ def parse_workbook(body: bytes, url: str) -> Document:
                 )
     document.blocks += comments
     if not details:
-        document.notes.append(_VALUES_ONLY)
+        document.notes.append(Problem("excel_values_only"))
     elif details.uncalculated:
-        document.notes.append("Formulas that were saved without a result are shown as formulas.")
+        document.notes.append(Problem("formulas_uncalculated"))
     if hidden:
-        document.notes.append(f"Hidden sheets were left out: {clip(', '.join(hidden), 100)}.")
+        document.notes.append(Problem("sheets_hidden", names=clip(", ".join(hidden), 100)))
     assign_paths(document.blocks)
     return document
 

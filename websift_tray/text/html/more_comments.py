@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.text.document import Block
 
 _NUMBER = r"(\d{1,3}(?:,\d{3})+|\d{1,6})"
@@ -22,7 +23,7 @@ _BUTTON = re.compile(
 _LOOK_BACK = 15  # A count further from the comments may be another article's.
 
 
-def more_comments_note(html: str, blocks: Sequence[Block], found: int) -> str:
+def more_comments_note(html: str, blocks: Sequence[Block], found: int) -> MaybeProblem:
     first = next((index for index, block in enumerate(blocks) if block.comment), None)
     if first is None:
         return ""
@@ -30,10 +31,7 @@ def more_comments_note(html: str, blocks: Sequence[Block], found: int) -> str:
     stated = next(filter(None, (_TOTAL.fullmatch(block.text) for block in above)), None)
     total = int((stated[1] or stated[2]).replace(",", "")) if stated else 0
     if total > found:
-        return (
-            f"The page counts {total} comments, but only {found} came with it; "
-            "the browser tool may load the rest."
-        )
+        return Problem("comments_partial", total=total, found=found)
     if not stated and _BUTTON.search(html):
-        return "The page offers more comments than came with it; the browser tool may load them."
+        return Problem("comments_more")
     return ""

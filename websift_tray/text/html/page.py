@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from websift_tray.problems import Problem
 from websift_tray.text.document import ELSEWHERE, Block, Document, Link, Signals, assign_paths
 from websift_tray.text.html import readiness
 from websift_tray.text.html.facts import find_facts
@@ -60,8 +61,7 @@ def parse_html(html: str, url: str, classifier: Classifier | None = None) -> Doc
     document.links = collect_links(base, written)
     if choice.prose_outside > max(_MUCH_PROSE_CHARS, len(document.main_text()) / 3):
         document.notes.append(
-            f"About {choice.prose_outside} characters of prose lie outside the main text. "
-            f'web_read gives them with section "{ELSEWHERE}".'
+            Problem("prose_elsewhere", count=choice.prose_outside, section=ELSEWHERE)
         )
     return document
 

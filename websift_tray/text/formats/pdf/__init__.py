@@ -12,6 +12,7 @@ import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
 
 from websift_tray.errors import UnreadableError
+from websift_tray.problems import Problem
 from websift_tray.text.document import Block, Document, assign_paths, row_text
 from websift_tray.text.formats.pdf.layout import reading_order
 from websift_tray.text.formats.pdf.prose import mend_broken_words, prose_blocks
@@ -32,7 +33,6 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _DIGITS = re.compile(r"\d+")
-_SEE_PICTURE = "web_read with page_image shows a page as a picture."
 
 
 @dataclass
@@ -50,11 +50,8 @@ def opened(body: bytes) -> Iterator[pypdfium2.PdfDocument]:
             pdf.init_forms()
             yield pdf
     except pypdfium2.PdfiumError as error:
-        if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
-            message = "This PDF is locked with a password. Look for an unlocked copy."
-        else:
-            message = "This PDF is damaged or incomplete. Fetch it again, or look for another copy."
-        raise UnreadableError(message) from error
+        is_locked = error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY)
+        raise UnreadableError(Problem("pdf_locked" if is_locked else "pdf_damaged")) from error
 
 
 def parse_pdf(body: bytes, url: str) -> Document:
@@ -67,10 +64,7 @@ def parse_pdf(body: bytes, url: str) -> Document:
         sections = Sections(pdf, (span for page in pages for span in page.spans))
     blank = _add_pages(document, pages, sections)
     if not document.blocks:
-        raise UnreadableError(
-            f"This PDF has no text on its {count} page{'s' * (count != 1)}: it is probably "
-            f"scanned images. Look for a text version; or {_SEE_PICTURE}"
-        )
+        raise UnreadableError(Problem("pdf_without_text", count=count, plural="s" * (count != 1)))
     mend_broken_words(document.blocks)
     assign_paths(document.blocks)
     label = ""
@@ -80,16 +74,12 @@ def parse_pdf(body: bytes, url: str) -> Document:
         elif block.kind != "heading":
             block.label = label
     if count > MAX_PAGES:
-        document.notes.append(f"Cut: only the first {MAX_PAGES} of {count} pages were read.")
+        document.notes.append(Problem("pdf_cut", limit=MAX_PAGES, count=count))
     if bare := next((n for n, page in enumerate(pages, 1) if page.bare_lines), None):
-        document.notes.append(
-            f"To save time, tables and columns were not set in order from page {bare} on."
-        )
+        document.notes.append(Problem("pdf_layout_skipped", page=bare))
     if blank:
         some = clip(", ".join(map(str, blank)), 40)
-        document.notes.append(
-            f"No text on {len(blank)} of {count} pages ({some}): blank or scanned. {_SEE_PICTURE}"
-        )
+        document.notes.append(Problem("pdf_blank_pages", blank=len(blank), count=count, pages=some))
     return document
 
 

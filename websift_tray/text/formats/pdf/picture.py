@@ -7,6 +7,7 @@ from contextlib import closing
 import pypdfium2
 
 from websift_tray.errors import UsageError
+from websift_tray.problems import Problem
 from websift_tray.text.formats.pdf import opened
 
 _COARSE = bytes(value // 32 * 255 // 7 for value in range(256))  # A scan's noise does not pack.
@@ -23,7 +24,7 @@ def page_picture(body: bytes, number: int, max_bytes: int) -> tuple[bytes, int]:
     """The picture of a page, which counts from 1, and how many pages there are."""
     with opened(body) as pdf:
         if not 1 <= number <= len(pdf):
-            raise UsageError(f"There is no page {number}: this PDF has {len(pdf)}.")
+            raise UsageError(Problem("no_such_pdf_page", number=number, count=len(pdf)))
         with closing(pdf[number - 1]) as page:
             for side, shades, grey in _QUALITIES:
                 scale = side / max(*page.get_size(), 1)
