@@ -21,7 +21,6 @@ from websift_tray.missions.store import artifacts, failed_fetches, note
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store, project_folder
 from websift_tray.problems import Problem
-from websift_tray.system.language import N_
 from websift_tray.urls import host_of, page_key
 
 Args = TypeVarTuple("Args")
@@ -29,19 +28,6 @@ Project = Path | str
 
 MAX_CLAIMS = 100  # Failed ones that are shown; the counts tell of any more.
 COLOURS = {"full": "green", "thin": "amber", "blocked": "red"}
-# By code. Each hint is also a remark, as `plain_words` has them.
-HINTS = {
-    "budget_exhausted": N_("The budget is spent. Raise it to let the agent fetch more."),
-    "host_cooldown": N_("{host} is shut after {failures} failed fetches."),
-    "host_limit": N_("The limit of {limit} hosts is reached."),
-    "unusable_pages": N_("Thin or blocked pages, which cannot be cited: {count}."),
-    "login_may_help": N_("Signing in to {host} may open its blocked pages."),
-    "checks_failed": N_("Some claims did not pass the check."),
-    "derived": N_("No page states these. They were worked out from cited figures: {sums}"),
-    "nothing_cited": N_("The note cites no page, so it has nothing to be checked against."),
-    "checks_stale": N_("The note has changed since it was checked."),
-    "problem": N_("A file needs attention: {problem}"),
-}
 
 
 class Board:
@@ -186,12 +172,13 @@ def _page(folder: Path, row: Fetched) -> Json:
     try:
         page = artifacts.load(artifacts.page_folder(folder, row.artifact_id))
     except MissionError as error:
-        shown["remarks"] = [plain_words.remark("{problem}", problem=error.problem)]
+        shown["remarks"] = [error.problem.as_json()]
         return shown | {"colour": "red", "title": "", "signals": [], "problem": error.problem}
     remarks = list(plain_words.page_remarks(page.signals))
     if row.consent_attempted:
-        handled, remained = N_("consent banner handled"), N_("consent banner remained")
-        remarks.append(plain_words.remark(handled if row.consent_improved else remained))
+        remarks.append(
+            Problem("banner_handled" if row.consent_improved else "banner_remained").as_json()
+        )
     facts = {"title": page.title, "signals": page.signals, "problem": None, "remarks": remarks}
     return shown | {"colour": COLOURS[row.quality], **facts}
 
@@ -199,32 +186,28 @@ def _page(folder: Path, row: Fetched) -> Json:
 def _hints(
     mission: Manifest, config: Config, pages: list[Json], checks: Json, problem: Problem | None
 ) -> list[Json]:
-    hints: list[tuple[str, Json]] = [("problem", {"problem": problem})] if problem else []
+    hints = [Problem("problem", problem=problem)] if problem else []
     if mission.is_active:
         if not mission.budget.remaining:
-            hints.append(("budget_exhausted", {}))
+            hints.append(Problem("budget_exhausted"))
         if len(fences.discovered_hosts(mission)) >= mission.fence.hosts:
-            hints.append(("host_limit", {"limit": mission.fence.hosts}))
-        hints += [("host_cooldown", state) for state in fences.cooldowns(mission, config)]
+            hints.append(Problem("host_limit", limit=mission.fence.hosts))
+        hints += [
+            Problem("host_cooldown", host=s["host"], failures=s["failures"])
+            for s in fences.cooldowns(mission, config)
+        ]
         walls = {"login_wall", "cf_challenge", "http-401"}
         hosts = {host_of(page["url"]) for page in pages if walls.intersection(page["signals"])}
-        hints += [("login_may_help", {"host": host}) for host in sorted(hosts)]
+        hints += [Problem("login_may_help", host=host) for host in sorted(hosts)]
     if count := sum(page["quality"] != "full" for page in pages):
-        hints.append(("unusable_pages", {"count": count}))
+        hints.append(Problem("unusable_pages", count=count))
     if checks.get("stale"):
-        hints.append(("checks_stale", {}))
+        hints.append(Problem("checks_stale"))
     elif not all(row["ok"] for row in plain_words.check_rows(checks)):
-        hints.append(("checks_failed", {}))
+        hints.append(Problem("checks_failed"))
     elif checks and not checks.get("citations"):
-        hints.append(("nothing_cited", {}))
+        hints.append(Problem("nothing_cited"))
     if derived := [row for row in checks.get("numbers", ()) if row.get("derived")]:
         sums = "; ".join(f"{row['value']} = {row['derived']}" for row in derived)
-        hints.append(("derived", {"sums": sums}))
-    return [
-        {
-            "code": code,
-            "text": HINTS[code].format(**values),
-            **plain_words.remark(HINTS[code], **values),
-        }
-        for code, values in hints
-    ]
+        hints.append(Problem("derived", sums=sums))
+    return [hint.as_json() | {"text": str(hint)} for hint in hints]

@@ -1,7 +1,6 @@
 """A mission's codes, checks and citations as a person reads them. Pure.
 
-A remark is `{template, values}`. A board translates the template and fills it in; a value named
-`problem` is a problem, which it first puts into a person's words.
+A remark is the JSON form of a problem.
 """
 
 import re
@@ -10,40 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from websift_tray.json_types import Json
 from websift_tray.missions.lifecycle import BY_USER
-from websift_tray.system.language import N_
+from websift_tray.problems import Problem
 from websift_tray.text.sentences import clip, split_sentences
 from websift_tray.urls import host_of
 
-_SIGNALS = {
-    r"http-(?P<status>\d+)": N_("the site answered with error {status}"),
-    r"text<(?P<count>\d+)chars": N_("fewer than {count} characters of text"),
-    "cmp-marker:.*": N_("only a cookie notice"),
-    "login_wall|asks_to_sign_in": N_("asks for a sign-in"),
-    "cf_challenge": N_("asks for a human check"),
-    "empty-content|empty_json": N_("no text"),
-    "js_required|js_shell": N_("needs the browser"),
-    "site_maintenance": N_("under maintenance"),
-    "zero_hits": N_("a search with no results"),
-    "low_density": N_("mostly menus and side text"),
-    "no_main_table": N_("its table is missing"),
-    "truncated": N_("cut short"),
-}
-_FAULTS = {
-    "unresolved": N_("The cited page was never fetched."),
-    "corrupt": N_("The cited page's file is damaged."),
-    "cited_thin": N_("The cited page has too little text."),
-    "cited_blocked": N_("The cited page was blocked."),
-    "url_mismatch": N_("The link is not the cited page's."),
-    "not_in_cited_pages": N_("{value} is not in the cited pages."),
-    "other_unit_or_form": N_("The page has {value} in another unit or form."),
-    "page_says_otherwise": N_("The page says otherwise about {value}."),
-}
-_OTHER_FAULT = N_("The cited pages do not support {value}.")
-_STOPS = {
-    "completed": N_("The agent finished it."),
-    "budget_exhausted": N_("It stopped because its budget was spent."),
-    BY_USER: N_("You stopped it."),
-}
 _CITATION = re.compile(
     r"\[[`*]*(p-[0-9a-f]{6,})[`*]*\](?:\(<?((?:[^\s()<>]|\([^\s()]*\))*)>?[^()\n]*\))?",
     re.IGNORECASE,
@@ -53,21 +22,49 @@ _BULLET = re.compile(r"^[\s>]*(?:[-*+•]|\d+[.)])\s+")
 _BLOCK_END = re.compile(r"\n(?=\s*(?:\n|[-*+•#|]|\d+[.)]\s))")
 
 
-def remark(template: str, **values: object) -> Json:
-    return {"template": template, "values": values}
-
-
 def page_remarks(signals: Sequence[str]) -> Iterator[Json]:
     for signal in signals:
-        found = ((re.fullmatch(code, signal), words) for code, words in _SIGNALS.items())
-        known = (remark(words, **match.groupdict()) for match, words in found if match)
-        yield next(known, remark("{signal}", signal=signal))
+        number = "".join(filter(str.isdecimal, signal))
+        remarks = {
+            r"http-\d+": Problem("signal_status", status=number),
+            r"text<\d+chars": Problem("signal_thin", count=number),
+            "cmp-marker:.*": Problem("signal_consent"),
+            "login_wall|asks_to_sign_in": Problem("signal_login"),
+            "cf_challenge": Problem("signal_check"),
+            "empty-content|empty_json": Problem("signal_empty"),
+            "js_required|js_shell": Problem("signal_script"),
+            "site_maintenance": Problem("signal_maintenance"),
+            "zero_hits": Problem("signal_no_hits"),
+            "low_density": Problem("signal_menus"),
+            "no_main_table": Problem("signal_no_table"),
+            "truncated": Problem("signal_cut"),
+        }
+        known = (remark for form, remark in remarks.items() if re.fullmatch(form, signal))
+        yield next(known, Problem.of(signal)).as_json()
 
 
 def stop_remark(reason: str | None) -> Json | None:
-    if reason and reason not in _STOPS:
-        return remark(N_("The agent stopped it: {reason}"), reason=reason)
-    return remark(_STOPS[reason]) if reason else None
+    remarks = {
+        "completed": Problem("stop_completed"),
+        "budget_exhausted": Problem("stop_budget"),
+        BY_USER: Problem("stop_by_user"),
+    }
+    return (
+        remarks.get(reason, Problem("stop_by_agent", reason=reason)).as_json() if reason else None
+    )
+
+
+def _fault(reason: str, value: str) -> Problem:
+    return {
+        "unresolved": Problem("cited_unfetched"),
+        "corrupt": Problem("cited_damaged"),
+        "cited_thin": Problem("cited_thin"),
+        "cited_blocked": Problem("cited_blocked"),
+        "url_mismatch": Problem("cited_elsewhere"),
+        "not_in_cited_pages": Problem("claim_absent", value=value),
+        "other_unit_or_form": Problem("claim_other_form", value=value),
+        "page_says_otherwise": Problem("claim_contradicted", value=value),
+    }.get(reason, Problem("claim_unsupported", value=value))
 
 
 def linked(text: str, urls: Mapping[str, str]) -> list[Json]:
@@ -105,7 +102,7 @@ def failed_claims(checks: Json, note: str, urls: Mapping[str, str]) -> Iterator[
             sentence = _sentence_with(subject, note, line, seen[line, subject])
             value = f"“{subject}”" if "text" in row else subject
             yield {
-                "fault": remark(_FAULTS.get(row["reason"], _OTHER_FAULT), value=value),
+                "fault": _fault(row["reason"], value).as_json(),
                 "claim": linked(sentence, urls),
                 "page_says": row.get("nearest") or "",
             }

@@ -55,11 +55,11 @@ class MissionView(QWidget):
         limits = _(
             "Fetches: {spent} of {max}. Depth: {maxDepth}. Other hosts: {maxDiscoveredHosts}."
         )
-        stopped = [_.remark(detail["stop_remark"])[:300]] if detail["stop_remark"] else []
+        stopped = [_.error(detail["stop_remark"])[:300]] if detail["stop_remark"] else []
         self.budget.setText(
             "\n".join([*stopped, limits.format(**detail["budget"], **detail["fence"])])
         )
-        self.hints.setText("\n".join(map(_.remark, detail["hints"][:6])))
+        self.hints.setText("\n".join(map(_.error, detail["hints"][:6])))
         self.hints.setVisible(bool(detail["hints"]))
         failed = [
             Row(each["url"], ["", each["url"], _.error(each["problem"]), "● " + _("failed")], "red")
@@ -72,7 +72,7 @@ class MissionView(QWidget):
 
     def _page(self, page: Json) -> Row:
         _ = self._words
-        notes = ", ".join(map(_.remark, page["remarks"]))
+        notes = ", ".join(map(_.error, page["remarks"]))
         cells = [page["title"], page["url"], notes, "● " + _(_QUALITIES[page["quality"]])]
         return Row(page["artifact_id"], cells, page["colour"])
 
@@ -84,7 +84,7 @@ class MissionView(QWidget):
             tally = _("Checks passed: {passed} of {total}").format(passed=passed, total=total)
             spans.append(Span(tally, tone="green" if total and passed == total else "grey"))
         for claim in detail["failed_claims"]:
-            spans.append(Span(f"\n\n{_.remark(claim['fault'])}\n", tone="red"))
+            spans.append(Span(f"\n\n{_.error(claim['fault'])}\n", tone="red"))
             spans.append(Span(_("The note says:") + " ", tone="grey"))
             spans += [Span(**part) for part in claim["claim"]]
             if claim["page_says"]:

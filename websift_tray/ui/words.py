@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QLocale
 
-from websift_tray.json_types import Json
 from websift_tray.problems import for_person
 from websift_tray.settings import SettingsStore
 from websift_tray.system.events import Event
@@ -24,13 +23,6 @@ class Words:
     def error(self, message: object) -> str:
         """An error or a problem in the person's words."""
         return for_person(message, self)
-
-    def remark(self, remark: Json) -> str:
-        """One of the board's; see `missions.plain_words`."""
-        values = dict(remark["values"])
-        if "problem" in values:
-            values["problem"] = self.error(values["problem"])
-        return self(remark["template"]).format(**values)
 
     def memory(self, count: int | None) -> str:
         return self(N_("unknown")) if count is None else f"{count / 2**20:.0f} MB"

@@ -1,7 +1,7 @@
 // One mission in the sidebar.
 import { useAnswer } from "./asking.js";
 import { bold, box, button, failureLine, fold, h, link, span, useState } from "./parts.js";
-import { N_, coded, forPerson, remark, t } from "./words.js";
+import { N_, coded, forPerson, t } from "./words.js";
 
 const QUALITIES = { full: N_("full"), thin: N_("thin"), blocked: N_("blocked") };
 
@@ -22,7 +22,7 @@ function Limits({ mission, raise }) {
 }
 
 function storedPage(page) {
-  const notes = page.remarks.map(remark).join(", ");
+  const notes = page.remarks.map((remark) => forPerson(remark)).join(", ");
   return box("", span(page.colour, `● ${t(QUALITIES[page.quality])} `), link(page), span("faint", ` ${notes}`));
 }
 
@@ -31,7 +31,7 @@ const failedFetch = ({ url, ...rest }) => box("", span("red", `● ${t("failed")
 function failedClaim({ fault, claim, page_says: pageSays }) {
   return box(
     "claim",
-    box("red", remark(fault)),
+    box("red", forPerson(fault)),
     box("", span("faint", t("The note says:")), " ", ...withLinks(claim)),
     pageSays && box("", span("faint", t("The page says:")), " ", pageSays),
   );
@@ -64,10 +64,10 @@ export function Mission({ place, leave }) {
       ),
     failureLine(failure),
     bold(mission.goal || mission.note),
-    mission.stop_remark && box("", remark(mission.stop_remark)),
+    mission.stop_remark && box("", forPerson(mission.stop_remark)),
     box("faint", t("Fetches: {spent} of {max}", mission.budget)),
     h(Limits, { mission, raise: (limits) => act("missions/raise", { ...place, ...limits }) }),
-    ...mission.hints.map((hint) => box("amber", remark(hint))),
+    ...mission.hints.map((hint) => box("amber", forPerson(hint))),
     mission.conclusion && box("", bold(t("Conclusion")), h("pre", null, ...withLinks(mission.conclusion_parts))),
     mission.checks_total > 0 && bold(t("Checks passed: {passed} of {total}", { passed: mission.checks_passed, total: mission.checks_total })),
     ...mission.failed_claims.map(failedClaim),

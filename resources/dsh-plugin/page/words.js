@@ -25,6 +25,3 @@ export const forPerson = (told, isBare = false) => worded(told, isBare).replace(
 
 // The problem that the app sends beside a field's English.
 export const coded = (row, name) => row[`${name}_coded`] ?? row[name];
-
-// One of the missions board's remarks.
-export const remark = ({ template, values }) => t(template, { ...values, problem: forPerson(coded(values, "problem")) });

@@ -20,7 +20,7 @@ class TypedField:
     step: int  # From 0.
     name: str
     value: str | None  # None for a password.
-    beyond: bool  # The limit of the field that the value passes, if any.
+    beyond: bool  # The value passes a limit of the field.
 
 
 async def remember(tab: Tab, frame: Frame, step: int, target: str) -> list[TypedField]:
