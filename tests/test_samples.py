@@ -44,7 +44,7 @@ def test_a_new_project_joins_the_known_ones(stored, tmp_path):
 
 
 def test_a_connection_to_dsh_can_be_renewed_and_undone(stored):
-    assert connecting.is_connected(stored)
+    assert connecting.our_row(stored)
     renewed = connecting.connect(stored, SettingsStore(stored))
     assert renewed.serves == ["search", "fetch"] and not renewed.clashing
     assert connecting.disconnect(stored)

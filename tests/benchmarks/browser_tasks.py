@@ -52,7 +52,7 @@ def main():
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (folder / "notes.txt").write_text("high water at noon", encoding="utf-8")
         dead_end = stack.enter_context(BadHost("refusing"))
-        _, send = stack.enter_context(websift(folder, dead_end))
+        _, send = stack.enter_context(websift(folder, dead_end, uploads="allow"))
         if args.playwright:
             _, send_to_peer = stack.enter_context(playwright(folder, dead_end, args.playwright))
         for group, tasks in groups(args, stack, folder):

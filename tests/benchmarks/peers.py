@@ -10,10 +10,10 @@ from websift_tray.system.processes import is_root, kill_tree
 
 
 @contextmanager
-def websift(folder, dead_end, *, display=None, hosts=None):
+def websift(folder, dead_end, *, display=None, hosts=None, **settings):
     """With a `display` it shows its tray, as it does for a person."""
     home, hosts = folder / "home", {"*": dead_end.address, **(hosts or {})}
-    write_settings(home, hosts=hosts, proxyUrl="", autoStartClash=False)
+    write_settings(home, hosts=hosts, proxyUrl="", autoStartClash=False, **settings)
     (home / "welcomed").touch()
     with Program(home, **({"DISPLAY": display} if display else {})) as program:
         program.start(*[] if display else ["serve"])

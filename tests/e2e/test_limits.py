@@ -63,11 +63,11 @@ async def test_the_cache_drops_the_least_used_past_its_bytes(core, site):
 
 
 def test_the_oldest_screenshots_go_and_a_named_one_stays(tmp_path):
-    named = shots.save(b"png", tmp_path / "shots/mine.png", tmp_path)
-    saved = [shots.save(b"png", None, tmp_path) for _ in range(202)]
+    named = shots.save(b"png", tmp_path / "shots/mine.png", tmp_path, tmp_path)
+    saved = [shots.save(b"png", None, tmp_path, tmp_path) for _ in range(202)]
     assert sorted((tmp_path / "shots").iterdir()) == [named, *saved[2:]]
     os.truncate(saved[-2], 200 * MB)
-    newest = shots.save(b"png", None, tmp_path)
+    newest = shots.save(b"png", None, tmp_path, tmp_path)
     assert sorted((tmp_path / "shots").iterdir()) == [named, saved[-1], newest]
 
 

@@ -5,7 +5,6 @@ import pytest
 from websift_tray.text.digest.selection import digest, is_relevant
 from websift_tray.text.options import DigestOptions, Tiers
 from websift_tray.text.parse import parse
-from websift_tray.text.query.ranking import score_texts
 
 POOL = "<h2>Pools</h2><p>The connection pool holds at most 25 idle connections.</p>"
 
@@ -188,8 +187,3 @@ def test_documents_and_results_cross_a_process_boundary():
     document = page(POOL)
     results = digest([document], "pool", DigestOptions())
     assert pickle.loads(pickle.dumps((document, results))) == (document, results)
-
-
-def test_loose_texts_can_be_ranked():
-    scores = score_texts(["A pool.", "Idle pools are closed.", "Beans."], "the idle pool")
-    assert scores[1] > scores[0] > scores[2] == 0

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from tests.text.test_html import BODY, NOTE, block_with, page
+from websift_tray.text.dates import find_date
 from websift_tray.text.digest import digest
 from websift_tray.text.document import ELSEWHERE
-from websift_tray.text.html.dates import find_date
 from websift_tray.text.html.main_text import mark_main_text
 from websift_tray.text.html.main_text.forest import probabilities
 from websift_tray.text.html.page import parse_html, visible_markup

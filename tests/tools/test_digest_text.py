@@ -5,7 +5,7 @@ import pytest
 from websift_tray.browser.page.navigation import status_error
 from websift_tray.digests.sources import Skipped
 from websift_tray.problems import Problem
-from websift_tray.tools.digest import split_urls
+from websift_tray.text.given_lists import as_list, urls_in
 from websift_tray.tools.digest_text import skipped_lines
 
 MISSING = "{} answered HTTP 404. The page was not found. Check the URL."
@@ -13,7 +13,7 @@ MISSING = "{} answered HTTP 404. The page was not found. Check the URL."
 
 def test_urls_may_come_as_markdown_links_or_in_a_chinese_sentence():
     given = "[The page](http://a.test/x_(y))、http://b.test/1。"
-    assert split_urls(given) == ["http://a.test/x_(y)", "http://b.test/1"]
+    assert as_list(urls_in)(given) == ["http://a.test/x_(y)", "http://b.test/1"]
 
 
 def test_a_reason_that_fits_is_given_whole():

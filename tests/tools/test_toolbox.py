@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.sites import article
+from websift_tray.text.given_lists import as_list, urls_in
 from websift_tray.tools.base import Call
-from websift_tray.tools.digest import split_urls
 from websift_tray.tools.toolbox import TOOLS
 
 
@@ -51,7 +51,7 @@ async def test_arguments_as_models_send_them(core, site):
     ],
 )
 def test_lists_of_urls(given, urls):
-    assert split_urls(given) == urls
+    assert as_list(urls_in)(given) == urls
 
 
 async def test_off_touches_no_network_and_subagents_inherit_it(core, site):

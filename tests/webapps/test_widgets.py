@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.apps import write_settings
 from tests.webapps.agent import Agent, StuckError, attempt, click
 from tests.webapps.widgets import widget_site, widget_tasks
 
@@ -14,7 +15,8 @@ def sender(program, folder):
 
 
 @pytest.mark.timeout(400)
-def test_every_widget_task_is_solved_from_what_the_tool_shows(program, tmp_path):
+def test_every_widget_task_is_solved_from_what_the_tool_shows(home, program, tmp_path):
+    write_settings(home, uploads="allow")  # Nobody is there to say yes.
     (tmp_path / "notes.txt").write_text("high water at noon", encoding="utf-8")
     send = sender(program.start("serve"), tmp_path)
     with widget_site() as site:

@@ -82,10 +82,6 @@ def disconnect(dsh_home: Path) -> bool:
     return after != before
 
 
-def is_connected(dsh_home: Path) -> bool:
-    return bool(our_row(dsh_home))
-
-
 def our_row(dsh_home: Path) -> dict[str, Any]:
     """Empty when DSH is not connected."""
     rows = patch_file.read_rows(_read(dsh_home / PATCH_FILE))

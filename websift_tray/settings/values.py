@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic.alias_generators import to_camel
 
 from websift_tray.problems import Problem
+from websift_tray.text.given_lists import names_in
 from websift_tray.urls import host_name
 
 PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
@@ -47,7 +48,7 @@ def port_of(parts: SplitResult) -> int | None:
 @lru_cache(maxsize=16)
 def split_sites(text: str) -> tuple[str, ...]:
     """The domains in a list as people type it: any separator, pasted URLs, `*.` prefixes."""
-    entries = re.split(r"[\s,;，；、]+", text)
+    entries = names_in(text)
     bare = (re.sub(r"^(\w+://)?\*?\.?", "", entry).partition("/")[0] for entry in entries)
     return tuple(dict.fromkeys(split_address(entry)[0] for entry in bare if entry))
 
@@ -101,7 +102,7 @@ def _check_trusted(entries: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _split_words(value: object) -> object:
-    return re.findall(r"[^\s,;，；、]+", value) if isinstance(value, str) else value
+    return names_in(value) if isinstance(value, str) else value
 
 
 def _unquote(text: str) -> str:

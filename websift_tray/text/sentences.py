@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from websift_tray.text.dates import SHORT_MONTH
+
 CJK = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _CJK_RUN = re.compile(f"[{CJK}]+")
 # Terminal colours, controls and icon fonts.
@@ -25,7 +27,7 @@ _SENTENCE_END = re.compile(
 )
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\b(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|No|Nos|Fig|Vol|Inc|Ltd|Co|Gen|Lt|Mt|Rev|vs|cf|ca?"
-    r"|e\.g|i\.e|al|approx|pp?|v|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|^\W*[\d.]+)\Z"
+    rf"|e\.g|i\.e|al|approx|pp?|v|{SHORT_MONTH})|^\W*[\d.]+)\Z"
 )
 # Chinese notices number their sections in plain paragraphs.
 NUMBERED_TITLE = re.compile(r"(?:[一二三四五六七八九十]{1,3}、|第.{1,4}[章节] )[^，。；：]{2,24}")

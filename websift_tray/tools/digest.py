@@ -1,8 +1,5 @@
 """`web_digest`: the passages that answer a question."""
 
-import json
-import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
@@ -15,6 +12,7 @@ from websift_tray.digests.service import MAX_URLS
 from websift_tray.digests.sources import DigestRequest, Gathered
 from websift_tray.problems import Problem
 from websift_tray.settings import ProxyMode
+from websift_tray.text.given_lists import as_list, urls_in
 from websift_tray.tools import digest_text
 from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
 from websift_tray.tools.search import Names, Wordings, progress_to, shown_as
@@ -22,27 +20,12 @@ from websift_tray.tools.search import Names, Wordings, progress_to, shown_as
 MAX_QUERY_CHARS = 2000
 MAX_ALIASES = 12
 MAX_ALIAS_CHARS = 200
-# A comma inside a URL's path or query belongs to it.
-_SEPARATOR = re.compile(r"(?<![,;])[,;]*+[\s，、；]+[,;]*|[,;。](?=https?://|$)")
-_MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
-
-
-def split_urls(given: object) -> object:
-    if isinstance(given, str):
-        with suppress(ValueError, RecursionError):
-            if given.lstrip().startswith("["):
-                return json.loads(given)
-        urls = filter(None, _SEPARATOR.split(_MARKDOWN_LINK.sub(r" \1 ", given)))
-        return [bare for url in urls for bare in ([url] if "/" in url else url.split(","))]
-    return given
 
 
 class DigestArguments(Arguments):
     query: str = Field(default="", max_length=MAX_QUERY_CHARS)
     urls: Annotated[
-        list[str],
-        BeforeValidator(split_urls),
-        WithJsonSchema({"type": "string"}),
+        list[str], BeforeValidator(as_list(urls_in)), WithJsonSchema({"type": "string"})
     ] = Field(
         default=[],
         validation_alias=AliasChoices("urls", "url"),

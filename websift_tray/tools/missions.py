@@ -1,9 +1,7 @@
 """The eight mission tools. Their text is the lean part of their result, as compact JSON."""
 
 import json
-import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -14,6 +12,7 @@ from websift_tray.json_types import Json
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.requests import MAX_MATCHES, Caller, StartRequest
 from websift_tray.problems import Problem, problems_in
+from websift_tray.text.given_lists import as_list, urls_in
 from websift_tray.tools.base import A, Arguments, Call, Lowered, Tool, clamped
 from websift_tray.tools.mission_text import lean
 
@@ -40,14 +39,6 @@ def _not_negative(number: int) -> int:
     return number
 
 
-def _listed(given: object) -> object:
-    if not isinstance(given, str):
-        return given
-    with suppress(ValueError, RecursionError):
-        return json.loads(given)
-    return [url for url in re.split(r"[\s，]+|,(?=\s|http)", given) if url]
-
-
 Line = Annotated[str, _at_most(4000), AfterValidator(str.strip)]
 Count = Annotated[int, AfterValidator(_not_negative)]
 
@@ -64,7 +55,7 @@ class StartArguments(InProject):
     note: Line
     goal: Line | None = None
     query: Line | None = Field(default=None, description="Search for candidate URLs")
-    seeds: Annotated[list[str], BeforeValidator(_listed), _at_most(MAX_SEEDS)] = Field(
+    seeds: Annotated[list[str], BeforeValidator(as_list(urls_in)), _at_most(MAX_SEEDS)] = Field(
         default=[], description="Start URLs; not fetched yet"
     )
     budget: int | None = Field(default=None, description="Fetches (10)")

@@ -1,9 +1,6 @@
 """The search tools. The search itself is imported at its first use."""
 
-import json
-import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -16,6 +13,7 @@ from websift_tray.problems import Problem
 from websift_tray.search import local_proxy
 from websift_tray.search.request import QueryType, SearchRequest, TimeRange
 from websift_tray.settings import ProxyMode
+from websift_tray.text.given_lists import as_list, names_in, wordings_in
 from websift_tray.tools.base import Arguments, Call, Lowered, Tool, Whole, clamped
 
 if TYPE_CHECKING:
@@ -23,20 +21,6 @@ if TYPE_CHECKING:
 
 MAX_QUERY_CHARS = 2000
 MAX_LISTED = 60
-
-
-def _parted_by(separators: str) -> BeforeValidator:
-    """A list as models send it: itself, as JSON in a string, or as text with separators."""
-
-    def split(given: object) -> object:
-        if not isinstance(given, str):
-            return given
-        with suppress(ValueError, RecursionError):
-            if given.lstrip().startswith("["):
-                return json.loads(given)
-        return [part.strip() for part in re.split(f"[{separators}]", given) if part.strip()]
-
-    return BeforeValidator(split)
 
 
 def shown_as(**schema: Any) -> Any:
@@ -52,9 +36,9 @@ def shown_as(**schema: Any) -> Any:
 _LIMITED = Field(max_length=MAX_LISTED)
 _TEXT = shown_as(type="string")
 QueryText = Annotated[str, Field(max_length=MAX_QUERY_CHARS), _TEXT]
-Names = Annotated[tuple[str, ...], _LIMITED, _parted_by(r"\s,，、;；")]
+Names = Annotated[tuple[str, ...], _LIMITED, BeforeValidator(as_list(names_in))]
 Sites = Annotated[Names, _TEXT]
-Wordings = Annotated[tuple[str, ...], _LIMITED, _parted_by(",，、;；")]
+Wordings = Annotated[tuple[str, ...], _LIMITED, BeforeValidator(as_list(wordings_in))]
 
 
 class FindArguments(Arguments):

@@ -4,6 +4,8 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from websift_tray.text.given_lists import names_in
+
 _REFERENCE = re.compile(r"\[(e\d+) ")
 _LAYER = re.compile(r"</?(dialog|open list)\b")
 _SHORT_DIALOG_LINES = 6
@@ -44,9 +46,20 @@ def matching(lines: list[str], query: str, *, with_neighbours: bool) -> list[str
 
     A line of mere text brings the next one along if that has a control, as a caption does.
     """
-    words = query.casefold().replace(",", " ").replace("，", " ").split()
-    folded = ["".join(line.casefold().split()) for line in lines]
-    held = [frozenset(word for word in words if word in line) for line in folded]
+    from websift_tray.text.query.ranking import Matcher  # Its word lists load at first use.
+    from websift_tray.text.query.terms import SINGLE, text_terms
+
+    matcher, given = Matcher(query), names_in(query.casefold())
+    telling = {at: c.term for at, c in enumerate(matcher.query.concepts) if c.weight > SINGLE}
+    words = [word for word in given if set(text_terms(word)) & set(telling.values())] or given
+
+    def holds(line: str) -> frozenset[object]:
+        """The very letters count too: "Off", "e12" and half a label are no words to the matcher."""
+        letters = "".join(line.casefold().split())
+        meant = telling.keys() & matcher.match(line).strengths.keys()
+        return frozenset([*meant, *(word for word in words if word in letters)])
+
+    held = list(map(holds, lines))
     # A line is outdone by one that has all of its words and more.
     kinds = {found for found in held if found}
     best = {found for found in kinds if not any(found < other for other in kinds)}

@@ -4,7 +4,6 @@ Runs in the worker, whose memory keeps the indexes for as long as it lives.
 """
 
 import heapq
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from websift_tray.missions.find.index import FIRST_LINK, Indexes, PageIndex, lin
 from websift_tray.missions.store import artifacts
 from websift_tray.missions.store.artifacts import Artifact
 from websift_tray.problems import Problem
+from websift_tray.text.query.bm25 import rarity, saturated
 from websift_tray.text.query.ranking import Match, Matcher, score
 from websift_tray.text.query.terms import KIN, SINGLE, Concept
 from websift_tray.text.sentences import sentence_spans
@@ -103,12 +103,11 @@ class _Search:
                 wanted, closeness = term_hash(term), 1 if term == concept.term else KIN
                 for number, index in indexes.items():
                     for place, count in index.places(wanted):
-                        strengths[number, place] = closeness * count / (count + 0.5)
+                        strengths[number, place] = closeness * saturated(count)
             having = sum(place < FIRST_LINK for _, place in strengths)
-            rarity = math.log(1 + (max(total - having, 0) + 0.5) / (having + 0.5))
-            self._importance.append(concept.weight * rarity)
+            self._importance.append(concept.weight * rarity(having, total))
             for where, strength in strengths.items():
-                rough[where] += concept.weight * rarity * strength
+                rough[where] += self._importance[-1] * strength
         return rough
 
     def best_chunks(self, shortlist: list[_Place]) -> list[Json]:

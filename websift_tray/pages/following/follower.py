@@ -1,7 +1,6 @@
 """Reads the most promising links of pages that do not answer, a few at a time."""
 
 import asyncio
-import math
 from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -22,6 +21,7 @@ from websift_tray.system import clock
 from websift_tray.system.tasks import cancel_all
 from websift_tray.text.links import closes_links
 from websift_tray.text.options import LinkChoice, Survey
+from websift_tray.text.query.bm25 import rarity
 from websift_tray.urls import anchor_of, fetch_key, host_of, page_key
 from websift_tray.worker.pool import Worker
 
@@ -240,11 +240,11 @@ class _Following:
     def _fit(self, survey: Survey, given: Sequence[Survey]) -> float:
         """From 0 to 1. A word that few of the pages have tells them apart, and so counts more."""
         pages = [*given, *(followed.survey for followed in self._read)]
+        having = [sum(page.evidence[at] > 0 for page in pages) for at in range(len(survey.weights))]
+        # These few were chosen for the query's words, so as many again are taken to lack them.
         importance = [
-            weight
-            * math.log(1 + (len(pages) + 1) / (0.5 + sum(page.evidence[at] > 0 for page in pages)))
-            * (1 if any(page.evidence[at] for page in pages) else _UNSEEN)
-            for at, weight in enumerate(survey.weights)
+            weight * rarity(count, 2 * len(pages)) * (1 if count else _UNSEEN)
+            for weight, count in zip(survey.weights, having, strict=True)
         ]
         return sum(map(mul, importance, survey.evidence)) / (sum(importance) or 1)
 

@@ -24,7 +24,6 @@ from websift_tray.search.model import (
     Hit,
     Reply,
 )
-from websift_tray.search.parsing.dates import read_date
 from websift_tray.search.parsing.links import PLAIN_LINKS
 from websift_tray.search.parsing.markup import read_gate
 from websift_tray.search.parsing.records import (
@@ -37,6 +36,7 @@ from websift_tray.search.parsing.records import (
 )
 from websift_tray.search.query import DAYS, Query, domain_of
 from websift_tray.search.request import QueryType, TimeRange
+from websift_tray.text.dates import read_date
 
 _SLOT = re.compile(r"\{([^{}|]+)(?:\|(\w+))?\}")
 # Only the tags of highlighting and prose: `vector<int>` and `<dialog>` in a title are text.

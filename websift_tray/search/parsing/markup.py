@@ -22,8 +22,8 @@ from websift_tray.search.model import (
     Hit,
     Reply,
 )
-from websift_tray.search.parsing.dates import read_date, split_date
 from websift_tray.search.parsing.links import PLAIN_LINKS, LinkRules
+from websift_tray.text.dates import read_date, split_date
 from websift_tray.urls import bare_host, host_of
 
 if TYPE_CHECKING:

@@ -16,6 +16,7 @@ from urllib.parse import quote, urljoin
 from websift_tray.search.model import EMPTY, EngineAnswer, Hit
 from websift_tray.search.query import Query
 from websift_tray.search.ranking.merge import is_within
+from websift_tray.text.query.bm25 import damping, rarity
 from websift_tray.text.query.terms import KIN, WORD, joined, parse_query, text_terms
 
 COUNT = 10
@@ -102,10 +103,11 @@ def _rank(pages: Sequence[_Page], postings: Postings, query: Query) -> EngineAns
         for term, share in ((concept.term, 1.0), *((kin, KIN) for kin in concept.kin)):
             in_text = postings(term)
             for at in in_text.keys() | titled[term]:
-                length = 1 - LENGTH_EFFECT + LENGTH_EFFECT * max(0.5, pages[at].size / usual)
+                length = damping(pages[at].size / usual, LENGTH_EFFECT)
                 strength = in_text.get(at, 1) / math.sqrt(length) + TITLE * (at in titled[term])
                 strengths[at] = max(strengths.get(at, 0), share * strength)
-        weight = concept.weight * math.log(1 + len(pages) / (len(strengths) or len(pages) / 4 or 1))
+        # Among twice the pages: a word that the whole site uses still says what is asked about.
+        weight = concept.weight * rarity(len(strengths) or len(pages) / 4, 2 * len(pages))
         if strengths or concept.term.isascii():  # Chinese has its English words beside it.
             whole += weight * (1 if strengths else UNKNOWN_WORD)
         for at, strength in strengths.items():

@@ -17,9 +17,8 @@ _HEADING_CHARS = 120
 _SECTION_NAME_CHARS = 60
 _MARK_CHARS = 80
 _COUNTED_FROM = 4  # In a shorter table, the gap marks say enough.
-# What a page's own line must not pass for: a source's header, a fence, or one of our remarks.
-_LIKE_OURS = re.compile(r"(?m)^(?=#+ |```|\[web_|\[.*\]$|Skipped http)")
-_LIKE_A_SOURCE = re.compile(r"(?m)^(# .*\n)(?=\w+://)")
+# What a page's own line must not pass for: a section's name, a fence, or a count in brackets.
+_LIKE_OURS = re.compile(r"(?m)^(?=#+ |```|\[.*\]$)")
 
 Choice = Mapping[int, int]  # Places, each with where its passage is to end in its block.
 
@@ -224,8 +223,8 @@ def _write_block(passages: list[Passage], whole: range, chosen: Choice) -> str:
     if block.kind == "code":
         runs = [block.text[start:end].strip("\n") for start, end in spans]
         code = f"\n{GAP}\n".join([""] * bool(cut_before) + runs + [""] * bool(cut_after))
+        code = code.strip("\n")
         fence, number = fence_for(block.text), f"{block.number}\n" * bool(block.number)
-        code = _LIKE_A_SOURCE.sub(r"\1 ", code.strip("\n"))
         return f"{number}{fence}\n{code}\n{fence}"
     runs = [block.text[start:end].strip() for start, end in spans]
     text = f" {GAP} ".join([""] * bool(cut_before) + runs + [""] * bool(cut_after)).strip()

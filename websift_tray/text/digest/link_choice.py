@@ -11,6 +11,7 @@ from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.ranked_page import RankedPage
 from websift_tray.text.document import Link
 from websift_tray.text.options import LinkChoice, Survey
+from websift_tray.text.query.bm25 import rarity
 from websift_tray.text.query.question import Question
 from websift_tray.text.query.ranking import Match, Strengths, with_context
 from websift_tray.text.query.terms import CJK_RUN, fold
@@ -139,7 +140,7 @@ def _importance(question: Question, targets: Sequence[Strengths], subject: int) 
     """A word that few links have points to one of them. One that none has leaves all in doubt."""
     concepts = question.matcher.query.concepts
     rarities = question.matcher.rarities([Match(strengths) for strengths in targets])
-    rarest = math.log(2 + len(targets))
+    rarest = rarity(0.5, len(targets) + 1)  # Between a word of one link and a word of none.
     known = {place for strengths in targets for place in strengths}
     is_chinese = [bool(CJK_RUN.match(concept.term)) for concept in concepts]
     has_chinese = any(is_chinese[place] for place in known)

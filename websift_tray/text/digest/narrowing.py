@@ -1,13 +1,13 @@
 """A page too long to rank whole is first cut to the blocks that have the query's words."""
 
 import heapq
-import math
 import re
 from collections import Counter
 from dataclasses import replace
 
 from websift_tray.problems import Problem
 from websift_tray.text.document import Document
+from websift_tray.text.query.bm25 import rarity
 from websift_tray.text.query.question import Question
 from websift_tray.text.query.terms import fold
 from websift_tray.text.sections import anchored_section
@@ -53,6 +53,6 @@ def _best_blocks(document: Document, question: Question) -> list[int]:
     ]
     kinds = Counter(found)
     counts = {start: sum(n for kind, n in kinds.items() if start in kind) for start in starts}
-    weight = {kind: sum(math.log(1 + len(found) / counts[s]) for s in kind) for kind in kinds}
+    weight = {kind: sum(rarity(counts[s], len(found)) for s in kind) for kind in kinds}
     matching = (index for index, kind in enumerate(found) if kind)
     return heapq.nlargest(_KEPT_BLOCKS, matching, key=lambda index: weight[found[index]])

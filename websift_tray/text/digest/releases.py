@@ -4,20 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
+from websift_tray.text.dates import date_in
 from websift_tray.text.document import Block
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_DATES = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?<![\d.]){_YEAR}(?:[-/]| ?年 ?)(?P<month>\d\d?)(?:[-/]| ?月 ?)(?P<day>\d\d?)?",
-        rf"\b{_MONTH} (?:(?P<day>\d\d?)(?:st|nd|rd|th)?,? )?{_YEAR}",
-        rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)?[ -]{_MONTH},?[ -]{_YEAR}",
-    )
-]
 _VERSION = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,4}){1,3}(?![\d%])")
 # "4.2 Installing" is the number of a chapter, and "4.2 (stable)" or "4.2 is out" a release.
 _CHAPTER = re.compile(r"(?:\w\.)?[\d.]+\s+(?!(?:is|was|released?|lts)\b)[^\W\d]", re.IGNORECASE)
@@ -34,27 +25,17 @@ _FEWEST_LINES = 3
 class Release:
     blocks: range
     version: tuple[int, ...]
-    date: tuple[int, ...]
+    date: date  # The earliest there is, if it names none.
     is_preview: bool
-
-
-def date_in(text: str) -> tuple[int, ...]:
-    """Year, month and day; empty when it has no date."""
-    found = min(
-        filter(None, (p.search(text) for p in _DATES)), key=lambda m: m.start(), default=None
-    )
-    if not found:
-        return ()
-    month = found["month"].lower()
-    number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
-    return (int(found["year"]), number, int(found["day"] or 0)) if 0 < number <= 12 else ()
 
 
 def version_in(text: str) -> tuple[int, ...]:
     found = _VERSION.search(text)
     if not found or (_CHAPTER.match(text) and not date_in(text)):
         return ()
-    return tuple(map(int, found[0].split(".")))
+    version = tuple(map(int, found[0].split(".")))
+    # 2024.03.05 sorts rightly as a version, and 05.03.2024 does not.
+    return () if version[0] <= 31 and date_in(found[0]) else version
 
 
 def names_a_release(heading: str) -> bool:
@@ -77,10 +58,7 @@ def find_releases(blocks: Sequence[Block]) -> list[Release]:
             return []
     ends = [*starts[1:], len(blocks)]
     releases = [_release(blocks, start, end) for start, end in zip(starts, ends, strict=True)]
-    versions, dates = (
-        sum(bool(getattr(r, name)) for r in releases) for name in ("version", "date")
-    )
-    if versions >= dates:
+    if sum(bool(r.version) for r in releases) >= sum(r.date > date.min for r in releases):
         return sorted(
             releases,
             key=lambda release: (release.version, not release.is_preview, release.date),
@@ -111,5 +89,5 @@ def _release(blocks: Sequence[Block], start: int, end: int) -> Release:
             break
     below = blocks[start + 1].text[:_NAME_CHARS] if start + 1 < end else ""
     name = first.text[:_NAME_CHARS]
-    date = date_in(first.text[: 3 * _NAME_CHARS]) or date_in(below)
-    return Release(range(start, end), version_in(name), date, bool(_PREVIEW.search(name)))
+    when = date_in(first.text[: 3 * _NAME_CHARS]) or date_in(below) or date.min
+    return Release(range(start, end), version_in(name), when, bool(_PREVIEW.search(name)))

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from websift_tray.text.dates import date_in
 from websift_tray.text.digest.excerpt import Choice
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.lists import ItemList
-from websift_tray.text.digest.releases import date_in
 from websift_tray.text.digest.signs import expected_values, governs
 from websift_tray.text.query.question import Question
 from websift_tray.text.sentences import weight

@@ -12,12 +12,12 @@ from docx.oxml.parser import parse_xml
 from docx.package import Package
 from lxml import etree
 
+from websift_tray.text.dates import find_date
 from websift_tray.text.document import Block, Document, Link, assign_paths
 from websift_tray.text.formats.office_math import MATH, equation
 from websift_tray.text.formats.tabular import Merged, table_blocks
 from websift_tray.text.formats.word_numbers import Numbering, W, value_of
 from websift_tray.text.html import inline
-from websift_tray.text.html.dates import find_date
 from websift_tray.text.links import collect_links
 from websift_tray.text.sentences import NUMBERED_TITLE, clean_line, clip
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from websift_tray.text.html.dates import without_dates
+from websift_tray.text.dates import without_dates
 from websift_tray.text.html.model import Mark
 from websift_tray.text.sentences import clean_line, weight
 

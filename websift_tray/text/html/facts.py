@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from websift_tray.text.dates import find_date
 from websift_tray.text.document import Link
 from websift_tray.text.html.authors import as_name, credited, marked_name
-from websift_tray.text.html.dates import find_date
 from websift_tray.text.html.hints import Hint
 from websift_tray.text.html.model import Box, Markup, Piece
 from websift_tray.text.html.threads import Post

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from websift_tray.text.dates import AGO, find_date
 from websift_tray.text.html.authors import as_name, marked_name
-from websift_tray.text.html.dates import find_date
 from websift_tray.text.html.hints import Hint
 from websift_tray.text.html.marks import ACCEPTED
 from websift_tray.text.html.model import Box, Markup, Piece, totals
@@ -15,9 +15,6 @@ _POST_NAME = re.compile(
     r"post|comment|reply|answer|message|floor|review|topic|comtr|\bplhin", re.IGNORECASE
 )
 _BESIDE_BODY = re.compile(r"(?<![a-z])(?:signatures?|sign|sig)(?![a-z])", re.IGNORECASE)
-_RELATIVE_DATE = re.compile(
-    r"(?:\d+|an?) ?[a-z]+\.? ago|\d+ ?(?:秒|分钟|小时|天|周|个月|年)前", re.IGNORECASE
-)
 _VOTES = re.compile(r"\D{0,12}?([-−]?\d[\d,.]*[kK万]?)\D{0,12}")
 _STATE = re.compile(
     r"open|closed|merged|resolved|solved|fixed|已解决|未解决|已关闭|已完成|待办的", re.IGNORECASE
@@ -160,7 +157,7 @@ def _take_facts(post: Post, around: list[Piece]) -> None:
     ]
     stamps = [m for p in own if not _is_about_member(p) for m in p.marks if m.kind == "date"]
     texts = [text for mark in stamps for text in (mark.value, mark.text)] + lines
-    relative = (found[0] for text in texts if (found := _RELATIVE_DATE.search(text)))
+    relative = (found[0] for text in texts if (found := re.search(AGO, text)))
     worded = (m.text for m in stamps if len(m.text) < 25 and any(map(str.isdigit, m.text)))
     post.date = (
         next(filter(None, map(find_date, texts)), None)

@@ -1,11 +1,11 @@
 """How well texts match a query: BM25, with related words, phrases and borrowed context."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from websift_tray.text.query.bm25 import damping, rarity, saturated
 from websift_tray.text.query.terms import (
     CJK_RUN,
     KIN,
@@ -18,10 +18,7 @@ from websift_tray.text.query.terms import (
 )
 from websift_tray.text.sentences import weight
 
-SATURATION = 0.5  # BM25's k1: low, since a passage seldom gains by repeating a word.
-LENGTH_EFFECT = 0.5  # BM25's b.
 USUAL_WEIGHT = 140
-SHORTEST = 0.5  # A text gains nothing by being shorter than this share of the usual.
 ECHO = 0.3  # What context adds to a word that the text has itself.
 PHRASE = 0.3
 
@@ -91,14 +88,11 @@ class Matcher:
     def importance(self, matches: Sequence[Match]) -> list[float]:
         """Each concept's weight in the query, times its rarity among the matches."""
         pairs = zip(self.query.concepts, self.rarities(matches), strict=True)
-        return [concept.weight * rarity for concept, rarity in pairs]
+        return [concept.weight * rare for concept, rare in pairs]
 
     def rarities(self, matches: Sequence[Match]) -> list[float]:
         counts = Counter(place for match in matches for place in match.strengths)
-        return [
-            math.log(1 + (len(matches) - counts[place] + 0.5) / (counts[place] + 0.5))
-            for place in range(len(self.query.concepts))
-        ]
+        return [rarity(counts[place], len(matches)) for place in range(len(self.query.concepts))]
 
     def _learn(self, words: Iterable[str]) -> None:
         meanings, new = self._meanings, set(words) - self._seen
@@ -127,12 +121,8 @@ class Matcher:
             if closeness > closest.get(place, 0):
                 closest[place] = closeness
             mask |= 1 << place
-        length = max(size / self._usual_weight, SHORTEST)
-        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length)
-        strengths = {
-            place: closest[place] * count * (1 + SATURATION) / (count + damping)
-            for place, count in counts.items()
-        }
+        damped_by = damping(size / self._usual_weight)
+        strengths = {at: closest[at] * saturated(count, damped_by) for at, count in counts.items()}
         if len(found) < 2:
             return Match(strengths, _NO_MATCH.phrases, mask)
         phrases = frozenset(
@@ -163,11 +153,3 @@ def with_context(own: Strengths, context: Iterable[tuple[float, Strengths]]) -> 
             have = strengths.get(place, 0.0)
             strengths[place] = have + share * min(strength, 1.0) * max(1 - have, ECHO)
     return strengths
-
-
-def score_texts(texts: Sequence[str], query: str) -> list[float]:
-    """A score for each text, of any usual size; 0 for one that has nothing of the query."""
-    matcher = Matcher(query, max(1.0, sum(map(weight, texts)) / max(1, len(texts))))
-    matches = [matcher.match(text) for text in texts]
-    importance = matcher.importance(matches)
-    return [score(match, importance) for match in matches]
