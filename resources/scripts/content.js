@@ -14,7 +14,7 @@ function main(form, marker, limit, confined) {
   const slotFor = (frame) => (frames.includes(frame) && !isPutAway(frame) ? marker + frames.indexOf(frame) + marker : "");
   const root = document.documentElement;
   let content = "";
-  if (root && form === "text") content = withAllSections(elements, () => asText(scope ?? document.body ?? root, elements, slotFor));
+  if (root && form === "text") content = withAllSections(elements, () => asText(scope ?? document.body ?? root, elements, slotFor, marker));
   if (root && form === "html") content = scope ? scope.outerHTML : asHtml(root, elements);
   if (root && form === "markup") content = asMarkup(scope ?? (window === top ? root : document.body), slotFor);
   return {
@@ -22,6 +22,7 @@ function main(form, marker, limit, confined) {
     title: squash(document.title).slice(0, 200),
     ready: document.readyState,
     content: content.slice(0, limit),
+    meanings: JSON.stringify(meanings),
     cut: content.length > limit,
     frames: form === "html" ? [] : frames.map((frame) => frame.src.slice(0, 120)),
     password: elements.some((element) => element.type === "password" && isVisible(element)),
@@ -29,7 +30,7 @@ function main(form, marker, limit, confined) {
 }
 
 // innerText knows the layout but not shadow roots, frames or meaning, so only the way to those is walked.
-function asText(root, elements, slotFor) {
+function asText(root, elements, slotFor, marker) {
   const onTheWay = new Set();
   for (const element of elements) {
     if (!element.shadowRoot && !/^(i?frame|slot)$/.test(element.localName) && !hasMeaning(element) && !state.wholeTexts?.has(element) && !hidesItsText(element)) continue;
@@ -48,7 +49,7 @@ function asText(root, elements, slotFor) {
     if (display === "none") return "";
     if (state.wholeTexts?.has(node)) return `\n${state.wholeTexts.get(node)}\n`;
     if (onTheWay.has(node) && hasMeaning(node) && isPutAway(node)) return "";
-    const meant = onTheWay.has(node) && hasMeaning(node) && isVisible(node) ? meaningOf(node, () => [...childrenOf(node)].map(write).join("")) : null;
+    const meant = onTheWay.has(node) && hasMeaning(node) && isVisible(node) ? meaningOf(node, () => [...childrenOf(node)].map(write).join(""), marker) : null;
     if (meant !== null) return meant;
     if (SKIPPED.test(node.localName) && node !== root) return "";
     const walked = onTheWay.has(node) || display === "contents";

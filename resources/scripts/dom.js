@@ -3,6 +3,9 @@
 // Outlives one script call, but not the document. `held` has the elements that a step works on.
 const state = (globalThis.websift ??= { refs: new Map(), frames: [], held: {}, id: Math.random() });
 
+const SIGNS = JSON.parse("{}"); // frame.py puts here those of page_signs.py that the scripts name.
+const sign = (source) => new RegExp(source, "i");
+
 const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
 

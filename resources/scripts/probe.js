@@ -1,6 +1,5 @@
 // How far the page has come: cheap enough to ask many times a second.
-const WAITING =
-  /^\W*((loading|please wait|redirecting|just a moment)\b.{0,25}|.{0,6}(加载中|正在加载|載入中|请稍[候等后]).{0,10})$/i;
+const WAITING = sign(SIGNS.LOADING);
 const NOT_CONTENT = /^(script|style|noscript|template|nav|header|footer|svg)$/;
 
 function main(timerSignal, enough) {
@@ -20,7 +19,7 @@ function main(timerSignal, enough) {
   };
   const root = document.body ?? document.documentElement;
   if (root) count(root);
-  const mount = document.querySelector("#app, #root, #__next, #__nuxt, app-root");
+  const mount = document.querySelector(`app-root, #${SIGNS.MOUNT_IDS.join(", #")}`);
   const emptyMount = mount && !mount.shadowRoot && !mount.firstElementChild && !squash(mount.textContent);
 
   let nextTimer = null;

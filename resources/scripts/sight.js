@@ -1,6 +1,8 @@
 // Text that is laid out, and so counts for innerText, but that no person could see.
 // What a person can bring into view stays: folds, drawers, slides, and what fades in.
-const FOLD_NAME = /tab|pane|collaps|accordion|expand|spoiler|fold|faq|answer|toggle|slide|swiper|carousel|fade|reveal|anim|aos/i;
+// Only a layout shows slides as out of sight, so the reader of markup has no need of their names.
+const FOLD_NAME = sign([...SIGNS.FOLD_NAMES, "collaps|expand|slide|swiper|carousel|reveal"].join("|"));
+const FADES_IN = sign(SIGNS.FADES_IN);
 const OPENER = "button, summary, label, [role=button], [aria-expanded], [onclick]";
 const FAINT = 0.1;
 const sights = new Map();
@@ -53,12 +55,16 @@ function look(element, style, outer) {
 }
 
 function mayFadeIn(element, style) {
-  return moves(style) || style.transform !== "none" || style.willChange !== "auto" || isFold(element) || element.getAnimations().length > 0;
+  return moves(style) || style.transform !== "none" || style.willChange !== "auto" || FADES_IN.test(namesOf(element)) || isFold(element) || element.getAnimations().length > 0;
+}
+
+function namesOf(element) {
+  const names = (node) => `${node?.getAttribute("class")} ${node?.role} ${node?.getAttributeNames().filter((name) => name.startsWith("data-"))}`;
+  return `${names(element)} ${names(parentOf(element))}`.replace(/table/gi, "");
 }
 
 function isFold(element) {
-  const names = (node) => `${node?.getAttribute("class")} ${node?.role} ${node?.getAttributeNames().filter((name) => name.startsWith("data-"))}`.replace(/table/gi, "");
-  if (FOLD_NAME.test(names(element) + names(parentOf(element)))) return true;
+  if (FOLD_NAME.test(namesOf(element))) return true;
   const isControlled = element.id && element.getRootNode().querySelector(`[aria-controls~="${CSS.escape(element.id)}"]`);
   return Boolean(isControlled || element.previousElementSibling?.matches(OPENER));
 }

@@ -1,9 +1,5 @@
 // Dismisses a cookie banner or unfolds an article. Returns the label of the button it pressed.
-// A banner says that the site uses cookies. To mention them, or privacy, is not enough.
-const USES_COOKIES =
-  /\b(we|our|site|website|partners|wir|diese)\b[^.?!]{0,100}\b(uses?|using|sets?|stores?|places?|(verwend|nutz|benutz|setz)\w+)\b[^.?!]{0,100}cookie|\b(use|verwendung|einsatz) (of|von) cookies|cookies (are|werden) [^.?!]{0,40}(used|verwendet|eingesetzt)|(使用|采用|採用|利用)[^。？！]{0,30}cookie/i;
-const CONSENT_TITLE = /^\W*(cookies?\b|datenschutz|(we (value|care about|respect) )?your privacy|privacy (settings|preferences|choices)|隐私(设置|偏好)|隱私(設定|偏好))/i;
-const FOR_ALL_COOKIES = /cookie|\ball(e)?\b|necessary|essential|notwendig|全部|所有|必要/i;
+const [USES_COOKIES, CONSENT_TITLE, FOR_ALL_COOKIES] = [SIGNS.USES_COOKIES, SIGNS.CONSENT_TITLE, SIGNS.FOR_ALL_COOKIES].map(sign);
 // What "OK" may also agree to. Advice on how to delete cookies is no such thing.
 const WEIGHTY =
   /\b(delet|eras|remov|lösch)\w*(?![^.?!]{0,30}(cookies|them\b|time))|\b(sign(ing)?|log) ?(out|this)|agreement|contract|terms\b|purchase|\bpay(ment)?\b|vertrag|\bAGB\b|nutzungsbedingungen|删除(?!.{0,6}cookie)|注销|签署|协议|合同|条款|支付|购买/i;
@@ -31,7 +27,7 @@ function leadsAway(element) {
 function findBanner(labels, within) {
   if (!within) return null;
   const roots = [document.documentElement, ...allElements().flatMap((element) => element.shadowRoot ?? [])];
-  if (!roots.some((root) => /cookie|datenschutz|privacy|隐私|隱私/i.test(root?.textContent))) return null;
+  if (!roots.some((root) => sign(SIGNS.ABOUT_CONSENT).test(root?.textContent))) return null;
   const wanted = labels.map(plain);
   const pressable = "button, a, [role=button], input[type=button], input[type=submit], [onclick], [class*=btn]";
   const nameOf = (button) => plain((button.localName === "input" ? button.value : button.textContent).slice(0, 200));
@@ -47,7 +43,7 @@ function findBanner(labels, within) {
 // mentions cookies somewhere.
 function bannerAround(button, label) {
   for (let box = parentOf(button); box && box !== document.documentElement; box = parentOf(box)) {
-    const named = /cookie|consent|gdpr/i.test(`${box.id} ${box.getAttribute("class")}`) && box !== document.body;
+    const named = sign(SIGNS.CONSENT_NAMES.join("|")).test(`${box.id} ${box.getAttribute("class")}`) && box !== document.body;
     const floats = getComputedStyle(box).position === "fixed" || box.matches("dialog, [role*=dialog]");
     const stands = getComputedStyle(box).position === "sticky" || (box === document.body && window !== top);
     if ((named || floats || stands) && isCookieNotice(box, label)) return box;

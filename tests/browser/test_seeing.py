@@ -4,6 +4,7 @@ import time
 
 from tests.support.sites import FILLER
 from websift_tray.browser.page import lines, navigation
+from websift_tray.text.html.page import read_fragment
 
 ORDERS = """<h1>Orders</h1><p>See the <a href=/help>guide</a> first.</p>
 <p><label>Email <input value=ann@members.test></label>
@@ -153,3 +154,23 @@ def test_changes_show_where_a_line_belongs_and_shorten_what_has_gone():
         "- row 8",
     ]
     assert lines.changes(["a", "b"], ["b", "a"]), "a new order is a change"
+
+
+FORMS = [
+    "Only $19.<sup>99</sup> or $7<sup>50</sup> today",
+    "10<sup>6</sup>m, 2<sup>n+1</sup>, the 3<sup>rd</sup>, x<sub>i</sub> and H<sub>2</sub>O",
+    "Since 1987<sup><a href=#fn5>5</a></sup>, as said<sup>[7]</sup>, by Acme<sup>TM</sup> 公司<sup>2</sup>",
+    "Choose <math><mfrac linethickness=0><mi>n</mi><mi>k</mi></mfrac></math> ways",
+    "Mean <math><mover><mi>x</mi><mo>¯</mo></mover><mfenced><mi>a</mi><mi>b</mi></mfenced></math> here",
+    "Area <span class=katex><math><semantics><mi>r</mi><annotation encoding=application/x-tex>\\pi r^2"
+    "</annotation></semantics></math><span class=katex-html>πr2</span></span> in all",
+    "Was <del>$80<sup>50</sup></del> and is $60",
+]
+
+
+async def test_the_browser_and_web_read_write_meaning_alike(visitor):
+    page = "".join(f"<p>{form}.</p>" for form in FORMS)
+    seen = (await visitor.open(page)).data["text"]
+    read = [block.text for block in read_fragment(page)[0]]
+    assert list(filter(None, seen.split("\n"))) == read
+    assert "$19.99" in seen and r"{n \atop k}" in seen

@@ -1,6 +1,6 @@
 """The tabs that conversations have left open, until their next call or until room is needed."""
 
-from collections import OrderedDict
+from cachetools import FIFOCache
 
 from websift_tray.browser.page.workspace import Workspace
 from websift_tray.problems import Problem
@@ -14,7 +14,7 @@ class Parking:
     """Owns each workspace that no call is using, and remembers where closed ones were."""
 
     def __init__(self) -> None:
-        self._last: OrderedDict[str, Workspace] = OrderedDict()  # By conversation, oldest first.
+        self._last: FIFOCache[str, Workspace] = FIFOCache(_MAX_REMEMBERED)  # By conversation.
         self.open: list[Workspace] = []
 
     def last_of(self, owner: str | None) -> Workspace | None:
@@ -33,8 +33,6 @@ class Parking:
         for has_input, most in ((False, MAX_LEFT_OPEN), (True, MAX_LEFT_WITH_INPUT)):
             oldest = [each for each in self.open if each.has_input == has_input][:-most]
             self.close(oldest, Problem("because_tab_needed"))
-        if len(self._last) > _MAX_REMEMBERED:
-            self._last.popitem(last=False)
 
     async def take_back(self, owner: str | None, heading_for: str | None) -> Workspace | None:
         space = self.last_of(owner)

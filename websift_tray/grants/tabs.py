@@ -5,9 +5,10 @@ from the site that a call asked for. These rules do.
 """
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+
+from cachetools import FIFOCache
 
 from websift_tray.errors import RefusedAddressError
 from websift_tray.grants import sign_on
@@ -134,7 +135,7 @@ class TabGrants:
         self.logins = logins
         self.live: set[TabGrant] = set()
         # What tabs have said of their WebSockets: whether it may open, and when that was.
-        self._words: OrderedDict[Target, tuple[bool, float]] = OrderedDict()
+        self._words: FIFOCache[Target, tuple[bool, float]] = FIFOCache(_MAX_WORDS)
         network.relay.admits_socket = self._admits_socket
 
     def new(self, *, attended: bool = False) -> TabGrant:
@@ -158,10 +159,7 @@ class TabGrants:
         with suppress(ValueError):
             target = target_of(url)
             if self._word_on(target) is not False:  # A stranger's try closes it for a moment.
-                self._words.pop(target, None)
                 self._words[target] = self._may_open_socket(page, target), clock.now()
-                if len(self._words) > _MAX_WORDS:
-                    self._words.popitem(last=False)
 
     async def _admits_socket(self, target: Target, origin: str | None) -> bool:
         if origin is not None:

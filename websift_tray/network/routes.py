@@ -2,10 +2,11 @@
 
 import math
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
+
+from cachetools import FIFOCache
 
 from websift_tray.network import addresses
 from websift_tray.network.addresses import Target
@@ -78,20 +79,18 @@ class RouteTable:
     ) -> None:
         self._ttl_s = ttl_s
         self._clock = clock
-        self._lessons: OrderedDict[str, LearntRoute] = OrderedDict()
+        self._lessons: FIFOCache[str, LearntRoute] = FIFOCache(MAX_HOSTS)
 
     def get(self, host: str) -> LearntRoute | None:
         lesson = self._lessons.get(host)
         return lesson if lesson and self._clock() - lesson.at < self._ttl_s() else None
 
     def newest_first(self) -> list[LearntRoute]:
-        return [lesson for host in reversed(self._lessons) if (lesson := self.get(host))]
+        return [lesson for host in [*self._lessons][::-1] if (lesson := self.get(host))]
 
     def put(self, host: str, route: Route, reason: str) -> None:
+        self.forget(host)  # So that it is listed as the newest.
         self._lessons[host] = LearntRoute(host, route, reason, self._clock())
-        self._lessons.move_to_end(host)
-        if len(self._lessons) > MAX_HOSTS:
-            self._lessons.popitem(last=False)
 
     def forget(self, host: str) -> None:
         self._lessons.pop(host, None)

@@ -1,7 +1,8 @@
 """The hosts that refuse plain HTTP and serve the browser."""
 
 import time
-from collections import OrderedDict
+
+from cachetools import FIFOCache
 
 KEPT_S = 1800  # Then HTTP gets another try, since it is far cheaper.
 MAX_HOSTS = 500
@@ -11,26 +12,20 @@ class BrowserOnlyHosts:
     """Remembers them for a while, since each refused request makes a site more suspicious."""
 
     def __init__(self) -> None:
-        self._until: OrderedDict[str, float] = OrderedDict()
+        self._until: FIFOCache[str, float] = FIFOCache(MAX_HOSTS)
 
     def __contains__(self, host: str) -> bool:
         return time.monotonic() < self._until.get(host, 0)
 
     def add(self, host: str) -> None:
-        self._keep(host, time.monotonic() + KEPT_S)
+        self._until[host] = time.monotonic() + KEPT_S
 
     def suspect(self, host: str) -> None:
         """Its connection broke. Once may be chance; twice in a row is a refusal."""
         if host in self._until:
             self.add(host)
         else:
-            self._keep(host, 0)
+            self._until[host] = 0
 
     def forget(self, host: str) -> None:
         self._until.pop(host, None)
-
-    def _keep(self, host: str, until: float) -> None:
-        self._until[host] = until
-        self._until.move_to_end(host)
-        if len(self._until) > MAX_HOSTS:
-            self._until.popitem(last=False)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from cachetools import LRUCache
+
 from websift_tray.pages.jobs import unseal
+from websift_tray.system.caches import sized_cache
 from websift_tray.text.document import Document
 from websift_tray.text.options import DigestOptions, PageDigest, Survey
 
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
 MAX_OPEN_PAGES = 16
 MAX_OPEN_BYTES = 2 * 2**20  # Sealed. An open page takes about a hundred times that.
 
-_open: OrderedDict[bytes, tuple[Document, Layouts, int]] = OrderedDict()
+_open: LRUCache[bytes, tuple[Document, Layouts, int]]
+_open = sized_cache(MAX_OPEN_PAGES, MAX_OPEN_BYTES, lambda page: page[2])
 
 
 def digest_pages(
@@ -41,10 +44,7 @@ def survey_page(blob: bytes, query: str, aliases: Sequence[str]) -> Survey:
 
 def _opened(blob: bytes) -> tuple[Document, Layouts]:
     key = hashlib.sha256(blob).digest()
-    if key not in _open:
-        _open[key] = unseal(blob), {}, len(blob)
-    _open.move_to_end(key)
-    document, layouts, _ = _open[key]
-    while len(_open) > MAX_OPEN_PAGES or sum(size for *_, size in _open.values()) > MAX_OPEN_BYTES:
-        _open.popitem(last=False)
-    return document, layouts
+    page = _open.get(key) or (unseal(blob), {}, len(blob))
+    if len(blob) <= MAX_OPEN_BYTES:
+        _open[key] = page
+    return page[:2]

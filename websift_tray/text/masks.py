@@ -9,6 +9,8 @@ from contextvars import ContextVar
 from typing import Any, TypeVar, cast
 from urllib.parse import unquote
 
+from cachetools import FIFOCache
+
 from websift_tray.errors import UsageError
 from websift_tray.problems import Problem
 from websift_tray.text.address_secrets import MASK, Secret, addresses_in, secrets_in
@@ -96,7 +98,7 @@ class Masks:
     """What each conversation's masks stand for. It is kept in memory only."""
 
     def __init__(self) -> None:
-        self._by_conversation: dict[str | None, Secrets] = {}
+        self._by_conversation: FIFOCache[str | None, Secrets] = FIFOCache(MAX_CONVERSATIONS)
 
     def known_to(self, conversation: str | None, parent: str | None) -> Secrets:
         inherited = self._by_conversation.get(parent, {}) if parent else {}
@@ -109,8 +111,6 @@ class Masks:
         kept = self._by_conversation.pop(conversation, {})
         kept |= {(digits, host or _host(page)): it for (digits, host), it in list(secrets.items())}
         self._by_conversation[conversation] = dict(list(kept.items())[-MAX_SECRETS:])
-        if len(self._by_conversation) > MAX_CONVERSATIONS:
-            del self._by_conversation[next(iter(self._by_conversation))]
 
 
 def _digits(address: str, secret: Secret) -> str:

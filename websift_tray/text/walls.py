@@ -5,6 +5,8 @@ from typing import Literal
 
 from websift_tray.errors import WallError
 from websift_tray.problems import Problem
+from websift_tray.text.page_signs import FOLD_LABELS
+from websift_tray.text.sentences import weight
 
 Wall = Literal["login", "check"]
 
@@ -37,18 +39,13 @@ _CUT_SHORT = re.compile(
     r"|to (?:continue|keep) reading.{0,30}(?:subscribe|sign in|log in)",
     re.IGNORECASE,
 )
-_FOLD = re.compile(
-    r"\W*(?:(?:点击)?(?:展开)?(?:阅读|查看|展开)全文|read more|continue reading)\W*", re.IGNORECASE
-)
-_HAN = re.compile(r"[\u4e00-\u9fff]")
 _FEW_WORDS = 350  # Sizes in English characters; a Chinese one counts as three.
 _NO_ARTICLE = 1000
 
 
 def find_wall(title: str, text: str, *, password_field: bool) -> Wall | None:
     """`text` is the main text. However the page pleads, with enough of that it is no wall."""
-    start = text[:_NO_ARTICLE]
-    size = len(start) + 2 * len(_HAN.findall(start))
+    size = weight(text[:_NO_ARTICLE])
     if size >= _NO_ARTICLE:
         return None
     few = size < _FEW_WORDS
@@ -76,7 +73,7 @@ def says_it_is_cut(lines: list[str]) -> bool:
 
 
 def is_fold(line: str) -> bool:
-    return len(line) < 30 and _FOLD.fullmatch(line) is not None
+    return len(line) < 30 and re.sub(r"^\W+|\W+$", "", line.lower()) in FOLD_LABELS
 
 
 def wall_message(wall: Wall, host: str, status: int = 200) -> Problem:

@@ -1,5 +1,7 @@
 """Running our scripts in a page's frames, in a world that the page's own scripts cannot see."""
 
+import json
+import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
 from websift_tray.problems import Problem
 from websift_tray.system.paths import resource_text
+from websift_tray.text import page_signs
 
 MAX_FRAME_DEPTH = 3
 _USES = "// Uses: "
@@ -27,6 +30,8 @@ def _function(name: str) -> str:
     first_line = resource_text(f"scripts/{name}.js").partition("\n")[0]
     used = first_line.removeprefix(_USES).split(", ") if first_line.startswith(_USES) else []
     source = "\n".join(resource_text(f"scripts/{part}.js") for part in ("dom", *used, name))
+    signs = {sign: getattr(page_signs, sign) for sign in re.findall(r"\bSIGNS\.(\w+)", source)}
+    source = source.replace('JSON.parse("{}")', json.dumps(signs), 1)
     return f"function (...args) {{\n{source}\nreturn main(...args);\n}}"
 
 

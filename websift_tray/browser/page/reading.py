@@ -1,5 +1,6 @@
 """Getting a page's content out of a tab, frames and shadow roots included."""
 
+import asyncio
 import re
 import secrets
 from collections.abc import Sequence
@@ -113,6 +114,10 @@ async def _read(
         await editors.load_texts(navigation.tab, frame, timeout)
     seen = await frame.run("content", form, marker, MAX_CONTENT_CHARS, confined, timeout=timeout)
     content, password = seen["content"], seen["password"]
+    if seen["meanings"] != "[]":
+        from websift_tray.browser.page import meanings
+
+        content = await asyncio.to_thread(meanings.written, content, marker, seen["meanings"])
     if seen["cut"]:
         navigation.tab.note(Problem("page_cut", limit=MAX_CONTENT_CHARS))
     for index, source in enumerate(seen["frames"] if form != "nothing" else ()):

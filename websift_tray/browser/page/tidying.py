@@ -8,23 +8,7 @@ from websift_tray.browser.page.navigation import Navigation
 from websift_tray.browser.page.tab import Tab
 from websift_tray.errors import BrowserError
 from websift_tray.problems import Problem
-
-# In order of preference: refusing comes before accepting.
-CONSENT_LABELS = tuple(
-    "reject all|reject all cookies|reject|decline|decline all|only necessary|"
-    "necessary only|only essential cookies|alle ablehnen|ablehnen|nur notwendige|"
-    "全部拒绝|拒绝全部|仅必要|拒绝|accept all|accept all cookies|accept cookies|"
-    "accept|i accept|allow all|allow all cookies|allow cookies|agree|i agree|"
-    "accept and continue|got it|ok|alle akzeptieren|akzeptieren|"
-    "alle cookies akzeptieren|akzeptieren und weiter|alle zulassen|zustimmen|"
-    "einverstanden|全部接受|接受全部|接受所有|接受所有cookie|接受所有 cookie|接受|"
-    "同意|我同意|同意并继续|我知道了|知道了".split("|")
-)
-UNFOLD_LABELS = tuple(
-    "阅读全文|展开全文|展开阅读全文|查看全文|展开剩余内容|点击阅读全文|点击展开全文|"
-    "閱讀全文|read more|continue reading|read full article|show full article|"
-    "weiterlesen".split("|")
-)
+from websift_tray.text.page_signs import CONSENT_LABELS, FOLD_LABELS
 
 
 async def tidy(
@@ -40,7 +24,7 @@ async def tidy(
         await navigation.settle()  # A consent wall may reload the page, or lead on to it.
     tab.pinned = True
     try:
-        if unfold and (label := await _press([tab.frame], "unfold", UNFOLD_LABELS)):
+        if unfold and (label := await _press([tab.frame], "unfold", FOLD_LABELS)):
             tab.note(Problem("article_unfolded", label=label[:40]))
             await navigation.settle()
     finally:
@@ -56,7 +40,7 @@ async def mark_banner(tab: Tab) -> None:
 
 
 async def _press(frames: list[Frame], job: str, labels: Sequence[str]) -> str | None:
-    own_labels = [label for label in labels if label not in (*CONSENT_LABELS, *UNFOLD_LABELS)]
+    own_labels = [label for label in labels if label not in (*CONSENT_LABELS, *FOLD_LABELS)]
     for frame in frames:
         with suppress(BrowserError):
             if label := await frame.run("tidy", job, labels, own_labels, timeout=3):

@@ -5,10 +5,10 @@ requests to guarded hosts stop here; all others cost nothing.
 """
 
 import base64
-from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
+
+from cachetools import FIFOCache
 
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.cdp import Connection
@@ -21,7 +21,6 @@ from websift_tray.network.http import loop
 from websift_tray.network.http.messages import HttpRequest
 from websift_tray.system import clock
 
-T = TypeVar("T")
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _MAX_REMEMBERED = 2000
 _RELOAD_AFTER_S = 1  # By then the error page has replaced any script that could have asked.
@@ -60,8 +59,8 @@ class Gate:
         self._tabs = tabs
         self._visible = visible
         self._windows: dict[str, _Window] = {}
-        self._documents: OrderedDict[str, str] = OrderedDict()  # Of frames and workers, by id.
-        self._ways: OrderedDict[str, list[str]] = OrderedDict()  # Of other requests, by id.
+        self._documents = FIFOCache[str, str](_MAX_REMEMBERED)  # Of frames and workers, by id.
+        self._ways = FIFOCache[str, list[str]](_MAX_REMEMBERED)  # Of other requests, by id.
         self._patterns: list[Json] = []
 
     async def start(self) -> None:
@@ -105,7 +104,7 @@ class Gate:
     def target_created(self, target: Json) -> None:
         target_id, opener = target["targetId"], self._windows.get(target.get("openerId", ""))
         if target["type"].endswith("worker"):
-            _keep(self._documents, target_id, target["url"])
+            self._documents[target_id] = target["url"]
         elif target["type"] == "page" and opener:
             self._windows[target_id] = _Window(opener.grant, target["openerId"], opener.is_persons)
         elif target["type"] == "page" and target_id not in self._windows:
@@ -173,7 +172,7 @@ class Gate:
             self._fail(event, "BlockedByClient" if window.grant.attended else "Aborted")
             return
         window.way.append(url)
-        _keep(self._documents, event["frameId"], url)
+        self._documents[event["frameId"]] = url
         headers = event["request"]["headers"]
         if self._grants.logins.guarding(target_of(url).host) and "Cache-Control" not in headers:
             # The browser's own cache would give one conversation's copy to the next, as new.
@@ -199,11 +198,11 @@ class Gate:
             self._network.guard.refusals.append((target_of(url), error.problem))
             self._fail(event, "BlockedByClient")
             return
-        _keep(self._ways, event["requestId"], [*way, url])
+        self._ways[event["requestId"]] = [*way, url]
         is_frame = event["resourceType"] == "Document"
         if "Cookie" not in event["request"]["headers"] or self._grants.gives_login(way, url):
             if is_frame:
-                _keep(self._documents, frame_id, url)
+                self._documents[frame_id] = url
             self._pass(event)
         elif event["request"]["method"] == "GET" and not is_frame:
             self._connection.tasks.spawn(self._fetch_as_guest(event))
@@ -265,10 +264,3 @@ def _without(headers: Json, names: tuple[str, ...]) -> Json:
 
 def _listed(headers: Json) -> list[Json]:
     return [{"name": name, "value": value} for name, value in headers.items()]
-
-
-def _keep(latest: OrderedDict[str, T], key: str, value: T) -> None:
-    latest[key] = value
-    latest.move_to_end(key)
-    if len(latest) > _MAX_REMEMBERED:
-        latest.popitem(last=False)

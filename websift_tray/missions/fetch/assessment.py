@@ -8,22 +8,19 @@ from websift_tray.missions.store.artifacts import chunk_ends
 from websift_tray.missions.store.manifest import Quality
 from websift_tray.pages.jobs import unseal
 from websift_tray.pages.page import Page
+from websift_tray.text import page_signs
 from websift_tray.text.document import ELSEWHERE, Document, Link
 from websift_tray.text.markdown_writer import write_blocks
-from websift_tray.text.sentences import weight
+from websift_tray.text.sentences import clean_line, clip, weight
 
 MAX_LINKS = 2000
 _NOTICE_WEIGHT = 2000  # A page with more to say than this is no mere notice.
 _ASIDE = f"\n\n## {ELSEWHERE}\n\n"
 # What a banner says, as against what an article about cookies says.
-_BANNER = re.compile(
-    r"we (?:and our partners )?use cookies|(?:site|website) uses cookies|accept (?:all )?cookies"
-    r"|accept all|reject all|before you continue|we value your privacy|cookie (?:consent|settings)"
-    r"|wir (?:verwenden|nutzen) cookies|(?:alle|cookies) akzeptieren|einwilligung"
-    r"|(?:我们|我們|网站|網站|本站)(?:会|會)?使用\s*cookie|(?:全部|所有)接受|接受(?:全部|所有)",
-    re.IGNORECASE,
-)
-_ABOUT_CONSENT = re.compile(r"cookie|consent|privacy|partners|datenschutz|隐私|隱私", re.IGNORECASE)
+_FOR_ALL = filter(page_signs.pattern(page_signs.FOR_ALL_COOKIES).search, page_signs.CONSENT_LABELS)
+_WALL_WORDS = "before you continue|we value your privacy|cookie (?:consent|settings)|einwilligung"
+_BANNER = page_signs.pattern("|".join([page_signs.USES_COOKIES, _WALL_WORDS, *_FOR_ALL]))
+_ABOUT_CONSENT = page_signs.pattern(page_signs.ABOUT_CONSENT)
 _CUTS = ("article_cut_short", "pdf_cut", "sheet_cut", "xml_broken", "book_parts_missing")
 _NOTICES = {
     "js_required": r"(?:enable|requires?|turn on) javascript|(?:启用|开启)\s*javascript",
@@ -97,7 +94,7 @@ def _consent_wall(document: Document, text: str, threshold: int) -> str | None:
     if not said or weight(text) >= _NOTICE_WEIGHT:
         return None
     rest = "".join(line for line in text.splitlines() if not _ABOUT_CONSENT.search(line))
-    return said[0].lower() if weight(rest) < threshold else None
+    return clip(clean_line(said[0]).lower(), 40) if weight(rest) < threshold else None
 
 
 def _links(document: Document, content: str) -> list[Link]:

@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 
@@ -15,6 +14,7 @@ from websift_tray.pages.following import listings
 from websift_tray.pages.page import PageRequest
 from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.system import clock
+from websift_tray.system.caches import sized_cache
 from websift_tray.urls import site_of
 from websift_tray.worker.pool import Worker
 
@@ -53,7 +53,8 @@ class SiteFiles:
         self._network = network
         self._worker = worker
         self._chrome = chrome
-        self._kept: OrderedDict[str, _Kept] = OrderedDict()
+        self._kept: MutableMapping[str, _Kept]
+        self._kept = sized_cache(MAX_KEPT_FILES, MAX_KEPT_BYTES, lambda it: len(it.content or b""))
         self._free_at: dict[str, float] = {}  # For hosts that ask for pauses.
 
     async def pauses(self, template: PageRequest, urls: Sequence[str]) -> list[float | None]:
@@ -178,12 +179,9 @@ class SiteFiles:
     ) -> _Kept:
         kept = _Kept(time.time(), content, inner, failure)
         self._kept.pop(url, None)
-        if not (reply and reply.private):  # Only a call that names a private host may see it.
+        # Only a call that names a private host may see it.
+        if not (reply and reply.private) and len(content or b"") <= MAX_KEPT_BYTES:
             self._kept[url] = kept
-        while len(self._kept) > MAX_KEPT_FILES or (
-            sum(len(one.content or b"") for one in self._kept.values()) > MAX_KEPT_BYTES
-        ):
-            self._kept.popitem(last=False)
         return kept
 
 

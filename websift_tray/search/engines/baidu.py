@@ -2,9 +2,9 @@
 
 import time
 
-from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.model import Engine, EngineRequest, with_params
 from websift_tray.search.parsing.links import LinkRules
-from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
+from websift_tray.search.parsing.markup import EngineMarkup, Layout
 from websift_tray.search.query import DAYS, Query
 
 # Most cards lead to Baidu's own services; news, its encyclopedia and other sites are worth keeping.
@@ -55,15 +55,11 @@ def request(query: Query, key: str) -> EngineRequest:
     return EngineRequest(page(query))
 
 
-def parse(reply: Reply, query: Query) -> EngineAnswer:
-    return read_page(reply, SITE)
-
-
 BAIDU = Engine(
     "baidu",
     "Baidu",
     request,
-    parse,
+    SITE.parse,
     operator="baidu",
     index="baidu",
     links=LINKS,

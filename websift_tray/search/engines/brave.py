@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.model import Engine, EngineRequest, with_params
 from websift_tray.search.parsing.links import LinkRules
-from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
+from websift_tray.search.parsing.markup import EngineMarkup, Layout
 from websift_tray.search.query import Query
 
 LINKS = LinkRules(adverts=(r"search\.brave\.com/a/redirect",))
@@ -43,15 +43,11 @@ def request(query: Query, key: str) -> EngineRequest:
     return EngineRequest(page(query), cookies=choices | {"useLocation": "0", "summarizer": "0"})
 
 
-def parse(reply: Reply, query: Query) -> EngineAnswer:
-    return read_page(reply, SITE)
-
-
 BRAVE = Engine(
     "brave",
     "Brave",
     request,
-    parse,
+    SITE.parse,
     operator="brave",
     index="brave",
     links=LINKS,

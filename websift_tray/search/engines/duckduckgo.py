@@ -5,9 +5,9 @@ from dataclasses import replace
 from urllib.parse import SplitResult, urlencode
 
 from websift_tray.search.engines import bing
-from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.model import Engine, EngineRequest, with_params
 from websift_tray.search.parsing.links import LinkRules, parameter
-from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
+from websift_tray.search.parsing.markup import EngineMarkup, Layout
 from websift_tray.search.query import Query
 
 
@@ -85,15 +85,11 @@ def request(query: Query, key: str) -> EngineRequest:
     return EngineRequest("https://html.duckduckgo.com/html/", headers, form.encode())
 
 
-def parse(reply: Reply, query: Query) -> EngineAnswer:
-    return read_page(reply, SITE)
-
-
 DUCKDUCKGO = Engine(
     "duckduckgo",
     "DuckDuckGo",
     request,
-    parse,
+    SITE.parse,
     operator="duckduckgo",
     index="bing",
     links=LINKS,

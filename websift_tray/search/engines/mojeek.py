@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
-from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
-from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
+from websift_tray.search.model import Engine, EngineRequest, with_params
+from websift_tray.search.parsing.markup import EngineMarkup, Layout
 from websift_tray.search.query import DAYS, Query
 
 SITE = EngineMarkup(
@@ -29,15 +29,11 @@ def request(query: Query, key: str) -> EngineRequest:
     return EngineRequest(page(query), cookies={"lb": query.lang} | region)
 
 
-def parse(reply: Reply, query: Query) -> EngineAnswer:
-    return read_page(reply, SITE)
-
-
 MOJEEK = Engine(
     "mojeek",
     "Mojeek",
     request,
-    parse,
+    SITE.parse,
     operator="mojeek",
     allowance=6,
     has_pages=True,

@@ -1,8 +1,8 @@
 """Sogou."""
 
-from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.model import Engine, EngineRequest, with_params
 from websift_tray.search.parsing.links import LinkRules
-from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
+from websift_tray.search.parsing.markup import EngineMarkup, Layout
 from websift_tray.search.query import DAYS, Query
 
 _HOME = "@href='http://www.sogou.com'"  # Where cards without a destination point.
@@ -45,15 +45,11 @@ def request(query: Query, key: str) -> EngineRequest:
     return EngineRequest(page(query))
 
 
-def parse(reply: Reply, query: Query) -> EngineAnswer:
-    return read_page(reply, SITE)
-
-
 SOGOU = Engine(
     "sogou",
     "Sogou",
     request,
-    parse,
+    SITE.parse,
     operator="sogou",
     index="sogou",
     links=LINKS,

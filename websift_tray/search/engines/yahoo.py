@@ -4,9 +4,9 @@ import re
 from urllib.parse import SplitResult, unquote
 
 from websift_tray.search.engines import bing
-from websift_tray.search.model import Engine, EngineAnswer, EngineRequest, Reply, with_params
+from websift_tray.search.model import Engine, EngineRequest, with_params
 from websift_tray.search.parsing.links import LinkRules
-from websift_tray.search.parsing.markup import EngineMarkup, Layout, read_page
+from websift_tray.search.parsing.markup import EngineMarkup, Layout
 from websift_tray.search.query import Query
 
 
@@ -51,15 +51,11 @@ def request(query: Query, key: str) -> EngineRequest:
     return EngineRequest(page(query))
 
 
-def parse(reply: Reply, query: Query) -> EngineAnswer:
-    return read_page(reply, SITE)
-
-
 YAHOO = Engine(
     "yahoo",
     "Yahoo",
     request,
-    parse,
+    SITE.parse,
     operator="yahoo",
     allowance=8,
     has_pages=True,

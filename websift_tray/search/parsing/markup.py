@@ -23,6 +23,7 @@ from websift_tray.search.model import (
     Reply,
 )
 from websift_tray.search.parsing.links import PLAIN_LINKS, LinkRules
+from websift_tray.search.query import Query
 from websift_tray.text.dates import read_date, split_date
 from websift_tray.urls import bare_host, host_of
 
@@ -63,6 +64,9 @@ class EngineMarkup:
     clutter: str = NOTHING  # Adverts and cards, removed before anything is read.
     captcha: str = NOTHING
     empty: str = NOTHING
+
+    def parse(self, reply: Reply, query: Query) -> EngineAnswer:
+        return read_page(reply, self)
 
 
 def read_page(reply: Reply, site: EngineMarkup) -> EngineAnswer:

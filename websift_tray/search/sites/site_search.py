@@ -3,8 +3,7 @@
 import asyncio
 import time
 import zlib
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
@@ -25,6 +24,7 @@ from websift_tray.search.sites import jobs
 from websift_tray.search.sites.families import FAMILIES, Software
 from websift_tray.search.sites.jobs import SiteFile, SitePage
 from websift_tray.search.transport.scheduler import SearchContext
+from websift_tray.system.caches import sized_cache
 from websift_tray.system.tasks import Tasks
 from websift_tray.text.options import LinkChoice
 from websift_tray.text.sentences import clip
@@ -75,7 +75,8 @@ class SiteSearch:
         self._files = files
         self._worker = worker
         self._tasks = tasks
-        self._kept: OrderedDict[str, tuple[float, SiteFile]] = OrderedDict()
+        self._kept: MutableMapping[str, tuple[float, SiteFile]]
+        self._kept = sized_cache(MAX_KEPT_FILES, MAX_KEPT_BYTES, lambda it: len(it[1].packed))
 
     async def ask(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:
         """Ends by the deadline, and turns every expected failure into an outcome."""
@@ -249,12 +250,7 @@ class SiteSearch:
         file = SiteFile(reply.url, reply.content_type, packed)
         # Only a call that names a private host may see it.
         if not reply.private and len(packed) <= MAX_KEPT_BYTES:
-            self._kept.pop(url, None)
             self._kept[url] = time.monotonic(), file
-        while len(self._kept) > MAX_KEPT_FILES or (
-            sum(len(one.packed) for _, one in self._kept.values()) > MAX_KEPT_BYTES
-        ):
-            self._kept.popitem(last=False)
         return file
 
     def _recall(self, site_task: _SiteTask, url: str) -> SiteFile | None:

@@ -2,11 +2,12 @@
 
 import asyncio
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote, urljoin, urlsplit
+
+from cachetools import FIFOCache
 
 from websift_tray.errors import WebsiftError
 from websift_tray.network.http.messages import HttpReply
@@ -14,7 +15,6 @@ from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Engine, EngineAnswer, EngineRequest
 from websift_tray.search.parsing import links
 from websift_tray.search.plan import EngineAccess, EngineQuery
-from websift_tray.search.query import Query
 from websift_tray.search.transport.api_keys import ApiKeys
 from websift_tray.search.transport.client import USER_AGENT, EngineClient
 from websift_tray.search.transport.health import ANSWERED, EngineHealth, span
@@ -52,10 +52,8 @@ class EngineScheduler:
         self._reader = reader
         self._keys = keys
         self._memory = memory
-        self._answers: OrderedDict[
-            tuple[Engine, Query, EngineAccess], tuple[float, EngineAnswer]
-        ] = OrderedDict()
-        self._links: OrderedDict[str, str] = OrderedDict()
+        self._answers: FIFOCache[object, tuple[float, EngineAnswer]] = FIFOCache(CACHED_ANSWERS)
+        self._links: FIFOCache[str, str] = FIFOCache(CACHED_LINKS)
         self.latest: dict[str, EngineAnswer] = {}  # By engine id, without the hits.
         self.cache_hits = 0
         self.captcha_met: Event[[EngineQuery]] = Event()
@@ -138,10 +136,7 @@ class EngineScheduler:
             self.latest[engine_query.engine.id] = replace(answer, hits=(), sample="")
         if answer.outcome == "results":  # "Nothing matches" is at times a refusal in disguise.
             key = (engine_query.engine, engine_query.query, engine_query.access)
-            self._answers.pop(key, None)
             self._answers[key] = time.monotonic(), answer
-            if len(self._answers) > CACHED_ANSWERS:
-                self._answers.popitem(last=False)
         return answer
 
     async def unwrap(self, engine_query: EngineQuery, url: str) -> str | None:
@@ -174,8 +169,6 @@ class EngineScheduler:
         if not real or rules.is_opaque(real, url) or rules.is_own_page(real, url):
             return None
         self._links[url] = real
-        if len(self._links) > CACHED_LINKS:
-            self._links.popitem(last=False)
         return real
 
     def _recall(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from websift_tray.text import page_signs
 from websift_tray.text.html.sight import LASTING, concealments
 from websift_tray.text.sentences import word_set
 
@@ -34,13 +35,10 @@ _FURNITURE = word_set(
     copyright disclaimer legal signature signatures sig bio byline tags toc skip feedback rating
     qrcode qr prev next meta actions reactions userinfo profile postprofile respond noprint"""
 )
-_NOTICE = word_set("cookie cookies consent gdpr onetrust cookiebot modal popup overlay lightbox")
+_NOTICE = word_set("modal popup overlay lightbox").union(page_signs.CONSENT_NAMES)
 _COMMENTS = word_set("comment comments commentlist disqus cmt pinglun")
 _CONTENT = word_set("article content entry post story main body text markdown prose detail")
-_PANEL = word_set(
-    """tab tabs tabpanel tabpane tabcontent tabbed tabitem pane collapse collapsed collapsible
-    accordion expandable expander spoiler fold folded faq answer toggle disclosure"""
-)
+_PANEL = frozenset(page_signs.FOLD_NAMES)
 _GUTTER = re.compile(
     r"headerlink|hash-link|header-anchor|editsection|\blinenos?\b|line-numbers-rows"
     r"|pre-numbering|\bcopy-?(?:btn|button)|\bhljs-button|__line-index"
@@ -70,7 +68,7 @@ _BY_ROLE = {
     **dict.fromkeys(("main", "article"), Hint.CONTENT),
     "tabpanel": Hint.PANEL,
 }
-_FADES_IN = re.compile(r"fade|reveal|anim|appear|\bwow\b|aos|scroll", re.IGNORECASE)
+_FADES_IN = page_signs.pattern(page_signs.FADES_IN)
 
 
 def element_hints(tag: str, attributes: Mapping[str, str], style: str) -> int:

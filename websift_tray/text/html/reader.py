@@ -21,6 +21,7 @@ from websift_tray.text.html.stand_ins import StandIns, is_in_sentence
 from websift_tray.text.html.streamed import place_streamed_parts
 from websift_tray.text.html.style_sheet import StyleSheet
 from websift_tray.text.html.tables import Cell, Table, span
+from websift_tray.text.page_signs import MOUNT_IDS
 from websift_tray.text.sentences import NUMBERED_TITLE, clean_code, clean_line, word_set
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -35,7 +36,6 @@ _UNSEEN = word_set(
 )
 _BY_ROLE = {"table": "table", "grid": "table", "treegrid": "table", "row": "tr", "cell": "td"}
 _BY_ROLE |= {"gridcell": "td", "columnheader": "th", "rowheader": "th", "rowgroup": "tbody"}
-_MOUNT_IDS = word_set("root app __next __nuxt ___gatsby react-root application main-app")
 _NOTE_CLASS = re.compile(
     r"(?<![\w-])(?:note|tip|warning|caution|important|admonition|callout)(?!\S)"
 )
@@ -264,7 +264,7 @@ class _Reader:
         if attributes:
             box.look = look_of(element.classes)
             box.author = attributes.get("data-author") or attributes.get("author", "")
-        if attributes.get("id") in _MOUNT_IDS or tag == "app-root" or "ng-view" in attributes:
+        if attributes.get("id") in MOUNT_IDS or tag == "app-root" or "ng-view" in attributes:
             markup.mount_points.append(box)
         if tag in _HEADINGS and _titles_a_note(box):
             self._context = outer.inner(label=outer.label)

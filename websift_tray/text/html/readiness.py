@@ -2,6 +2,7 @@
 
 import re
 
+from websift_tray.text import page_signs
 from websift_tray.text.html.model import Markup
 from websift_tray.text.html.prose import prose_in_piece
 from websift_tray.text.sentences import weight
@@ -11,11 +12,7 @@ _PLEA = re.compile(
     r"|javascript.{0,30}(?:enabled|required|disabled|启用|禁用)",
     re.IGNORECASE,
 )
-_WAITING = re.compile(
-    r"\W*(?:(?:loading|please wait|redirecting)\b.{0,25}"
-    r"|.{0,6}(?:加载中|正在加载|載入中|请稍[候等后]).{0,10})",
-    re.IGNORECASE,
-)
+_WAITING = page_signs.pattern(page_signs.LOADING)
 _UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]{1,60}\}\}")
 _PLACEHOLDER = re.compile(
     r"\W*(?:loading(?: \w+){0,2} ?(?:\.\.\.|…)|loading|.{0,4}(?:加载中|正在加载|載入中).{0,6})\W*",
