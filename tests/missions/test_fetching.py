@@ -142,6 +142,19 @@ async def test_quality_follows_what_a_page_has_to_say(agent, site):
         assert (got["page_quality"], got["quality_signals"]) == expected
 
 
+async def test_a_feed_or_json_that_breaks_off_is_truncated(agent, site):
+    words = "The tide turns at noon. " * 20
+    bodies = {
+        "application/rss+xml": f"<rss><channel><item><description>{words}</description></item><it",
+        "application/json": f'[{{"text": "{words}"}}, {{"te',
+    }
+    await agent.ok("start", note="n")
+    for number, (kind, body) in enumerate(bodies.items()):
+        headers = {"Content-Type": kind}
+        url = site.add(f"/{number}", lambda h, b=body, given=headers: h.reply(b, headers=given))
+        assert (await agent.ok("fetch", url=url))["quality_signals"] == ["truncated"]
+
+
 async def test_the_configuration_decides_on_cookies_hits_and_the_deadline(agent, site):
     url = site.add("/a", lambda h: h.reply(article("One."), headers={"Set-Cookie": "seen=1"}))
     await agent.ok("start", note="n")

@@ -21,7 +21,9 @@ _FOR_ALL = filter(page_signs.pattern(page_signs.FOR_ALL_COOKIES).search, page_si
 _WALL_WORDS = "before you continue|we value your privacy|cookie (?:consent|settings)|einwilligung"
 _BANNER = page_signs.pattern("|".join([page_signs.USES_COOKIES, _WALL_WORDS, *_FOR_ALL]))
 _ABOUT_CONSENT = page_signs.pattern(page_signs.ABOUT_CONSENT)
-_CUTS = ("article_cut_short", "pdf_cut", "sheet_cut", "xml_broken", "book_parts_missing")
+# A reader's note means that text is missing, unless it is known not to.
+_NO_LOSS = """may_be_wall prose_elsewhere empty_document not_xml pdf_layout_skipped
+    excel_values_only formulas_uncalculated sheets_hidden""".split()
 _NOTICES = {
     "js_required": r"(?:enable|requires?|turn on) javascript|(?:启用|开启)\s*javascript",
     "site_maintenance": r"(?:under|down for|scheduled) maintenance|(?:系统|网站|正在)维护",
@@ -65,7 +67,7 @@ def assess(page: Page, config: Config) -> PageAssessment:
     if document.format == "html" and weight(document.main_text()) * 5 < weight(whole):
         signals.append("low_density")
     is_cut = page.broke_off or page.parsed.signals.late_part or len(content) < len(whole)
-    if is_cut or any(note.code in _CUTS for note in page.parsed.notes):
+    if is_cut or any(note.code not in _NO_LOSS for note in page.parsed.notes):
         signals.append("truncated")
     if page.fault or not whole:
         return PageAssessment(
