@@ -392,7 +392,7 @@ def test_the_missions_board(web, program, site):
     web.page.click(".pane button", "Ferry times")
     web.see(".pane", "It stopped because its budget was spent.")
     web.see(".pane", "fewer than {count} characters of text", count=300)
-    web.see(".pane", "{host} could not be reached.", host="down.test")
+    web.see(".pane", "{host} could not be reached. {causes}", host="down.test", causes="")
     web.page.see(".pane .claim", r"The fare is 350 yuan \[site.test\][^]*The fare is 340 yuan")
     assert web.page.has(".pane pre a[href='http://site.test/']")
     assert not re.search(r"p-[0-9a-f]{8}|<300|_", web.page.text(".pane"))
