@@ -6,12 +6,10 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from pydantic import ValidationError
-
 from websift_tray.cli.alone import run_alone
 from websift_tray.core.result import ToolResult
 from websift_tray.digests.sources import Gathered, Skipped, Source
-from websift_tray.errors import PageError, UsageError, WebsiftError
+from websift_tray.errors import PageError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.pages import jobs
 from websift_tray.pages.digest_jobs import digest_pages
@@ -21,14 +19,14 @@ from websift_tray.settings import SettingsStore
 from websift_tray.system.paths import app_home
 from websift_tray.text.formats import MAX_FILE_BYTES
 from websift_tray.tools import digest_text, read
-from websift_tray.tools.base import Arguments, plain_failure
+from websift_tray.tools.base import Arguments, plain_failure, validated
 from websift_tray.tools.digest import DigestArguments
 
 A = TypeVar("A", bound=Arguments)
 
 
 def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolResult:
-    request = replace(_validated(DigestArguments, arguments).request(), urls=tuple(urls))
+    request = replace(validated(DigestArguments, arguments).request(), urls=tuple(urls))
     gathered = run_alone(lambda services: services.digests.fetch(request)) if urls else Gathered()
     for source in dict.fromkeys(source for source in sources if source not in urls):
         try:
@@ -42,7 +40,7 @@ def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolRe
 
 def read_file(source: str, arguments: Json) -> ToolResult:
     try:
-        args = _validated(read.ReadArguments, arguments)
+        args = validated(read.ReadArguments, arguments)
         url, page = _open(source, args.page_image)
         args = args.model_copy(update={"url": url})
         return read.report(page, jobs.read_page(page.parsed.blob, args.options()), args)
@@ -70,13 +68,3 @@ def _open(source: str, page_image: int | None = None) -> tuple[str, Page]:
             Problem("local_file_scripted" if parsed.signals.has_scripts else "local_file_empty")
         )
     return f"{path.as_uri()}#{anchor}", Page(path.as_uri(), parsed, tier="http", route="direct")
-
-
-def _validated(model: type[A], arguments: Json) -> A:
-    try:
-        return model.model_validate(arguments)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise UsageError(
-            Problem("bad_value", name=fault["loc"][0], cause=Problem.of_fault(fault))
-        ) from None

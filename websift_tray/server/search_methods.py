@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import asdict
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from websift_tray.core.services import Services
 from websift_tray.errors import PageError, UsageError, WebsiftError
@@ -16,7 +16,7 @@ from websift_tray.search.request import SearchRequest
 from websift_tray.server.method import Method
 from websift_tray.text import masks
 from websift_tray.text.options import ReadOptions
-from websift_tray.tools.base import Arguments, Call, clamped
+from websift_tray.tools.base import Arguments, Call, clamped, validated
 from websift_tray.tools.door import door_for
 from websift_tray.tools.own_lines import Own, compose
 from websift_tray.tools.search import QueryText
@@ -52,13 +52,13 @@ class _Key(Arguments):
 
 async def _order(services: Services, params: Json, call: Call) -> Json:
     """Who is to answer DSH's own tool in this conversation, in the order of trying."""
-    kind, settings = _read(_OrderParams, params).kind, services.settings.refresh()
+    kind, settings = validated(_OrderParams, params).kind, services.settings.refresh()
     official_first = settings.stack == "official" or (kind == "search" and settings.prefer_official)
     return {"order": ["official", "app"] if official_first else ["app"]}
 
 
 async def _search(services: Services, params: Json, call: Call) -> Json:
-    args = _read(_Search, params)
+    args = validated(_Search, params)
     _require_web(services, call)
     allowed_s = max(1, args.timeout_ms / 1000 - _TIDYING_S)
     timeout_s = min(services.settings.current.search_timeout_ms / 1000, allowed_s)
@@ -72,7 +72,7 @@ async def _search(services: Services, params: Json, call: Call) -> Json:
 
 
 async def _fetch(services: Services, params: Json, call: Call) -> Json:
-    args = _read(_Fetch, params)
+    args = validated(_Fetch, params)
     _require_web(services, call)
     options = ReadOptions(max_chars=FETCH_CHARS, anchor=anchor_of(args.url))
     try:
@@ -96,7 +96,7 @@ async def _engines(services: Services, params: Json, call: Call) -> Json:
 
 
 async def _set_key(services: Services, params: Json, call: Call) -> Json:
-    args = _read(_Key, params)
+    args = validated(_Key, params)
     await services.search.set_key(args.engine, args.key)
     return {}
 
@@ -123,16 +123,6 @@ def _fetched(url: str, status: int, text: str, truncated: bool) -> Json:
 def _require_web(services: Services, call: Call) -> None:
     if usage_for(services.settings.refresh(), call) == "off":
         raise WebsiftError(Problem("web_off"))
-
-
-def _read(model: type[A], params: Json) -> A:
-    try:
-        return model.model_validate(params)
-    except ValidationError as error:
-        fault = error.errors()[0]  # Not the error's own text, which would quote a key.
-        raise UsageError(
-            Problem("bad_value", name=fault["loc"][0], cause=Problem.of_fault(fault))
-        ) from None
 
 
 METHODS: dict[str, Method] = {

@@ -7,10 +7,18 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
 
 from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
+from websift_tray.errors import UsageError
 from websift_tray.grants.consent import Caller
 from websift_tray.json_types import Json
 from websift_tray.problems import Problem
@@ -71,6 +79,16 @@ Whole = BeforeValidator(lambda v: int(v) if isinstance(v, float) and math.isfini
 Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 A = TypeVar("A", bound=Arguments)
+
+
+def validated(model: type[A], given: Json) -> A:
+    """For callers other than the toolbox, which names every fault to the model."""
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        fault = error.errors()[0]  # Not the error's own text, which would quote a key.
+        problem = Problem("bad_value", name=fault["loc"][0], cause=Problem.of_fault(fault))
+        raise UsageError(problem) from None
 
 
 def plain_failure(message: Problem) -> ToolResult:

@@ -85,11 +85,6 @@ class Matcher:
         self._learn(vocabulary)
         return [self._match(tokens) for tokens in texts]
 
-    def importance(self, matches: Sequence[Match]) -> list[float]:
-        """Each concept's weight in the query, times its rarity among the matches."""
-        pairs = zip(self.query.concepts, self.rarities(matches), strict=True)
-        return [concept.weight * rare for concept, rare in pairs]
-
     def rarities(self, matches: Sequence[Match]) -> list[float]:
         counts = Counter(place for match in matches for place in match.strengths)
         return [rarity(counts[place], len(matches)) for place in range(len(self.query.concepts))]
