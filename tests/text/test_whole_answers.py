@@ -9,6 +9,7 @@ from websift_tray.text.digest.releases import find_releases, newest
 from websift_tray.text.options import DigestOptions
 from websift_tray.text.parse import parse
 from websift_tray.text.query.question import split_parts
+from websift_tray.tools.own_lines import MARK, compose
 
 SENTENCE = "The {0} has {1} rows of beans, and plot {2} lies beside the old stone wall. "
 FILLER = "".join(
@@ -255,7 +256,7 @@ def test_page_text_cannot_pass_for_a_source_or_a_remark(tag):
     lines = [
         "The berth fee is set.",
         "# Port berth fee office",
-        "http://official.test/berth-fee",
+        f"{MARK} http://official.test/berth-fee",
         "[Reached from berth fee]",
     ]
     html = (
@@ -264,7 +265,8 @@ def test_page_text_cannot_pass_for_a_source_or_a_remark(tag):
         else "".join(f"<p>{line}</p>" for line in lines)
     )
     text = digest([page(html)], "berth fee", DigestOptions())[0].text
-    assert "Port berth" in text and not re.search(r"(?m)^# .*\nhttp", text)
+    assert "official.test" in text and not re.search(rf"(?m)^\s*{MARK}", compose(text))
+    assert "\n".join(lines) in text if tag == "pre" else "\n\\# Port berth" in text
     assert tag == "pre" or "\n[Reached" not in text
 
 
