@@ -225,6 +225,7 @@ def fees(framing, is_packed, *, is_whole, stalls=False):
 
 async def test_a_file_is_whole_only_if_its_end_was_seen(core, site, visitor):
     core.services.logins.sites.add("site.test", {"site.test"}, set())  # So the browser reads it.
+    core.set(signedInActions="allow")
     for case in itertools.product(("length", "chunked", "none"), (False, True), (False, True)):
         framing, is_packed, is_whole = case
         path = "/{}-{}-{}.csv".format(*case)

@@ -378,7 +378,10 @@ def stopped_mission(web, program, site):
     cite = f"[{mission['visited'][0]['artifact_id']}]({ferry})"
     web.say(
         "Conclude",
-        use("mission_stop", conclusion=f"It leaves at 23:40. The fare is 350 yuan {cite}."),
+        use(
+            "mission_stop",
+            conclusion=f"- It leaves at **23:40** {cite}.\n- The fare is 350 yuan {cite}.",
+        ),
     )
     web.open_board()
     return Path(project["project"], ".dsh/web-missions", mission["mission_id"])
@@ -394,14 +397,16 @@ def test_the_missions_board(web, program, site):
     web.see(".pane", "fewer than {count} characters of text", count=300)
     web.see(".pane", "{host} could not be reached. {causes}", host="down.test", causes="")
     web.page.see(".pane .claim", r"The fare is 350 yuan \[site.test\][^]*The fare is 340 yuan")
-    assert web.page.has(".pane pre a[href='http://site.test/']")
+    assert web.page.has(".pane .conclusion a[href='http://site.test/']")
     assert not re.search(r"p-[0-9a-f]{8}|<300|_", web.page.text(".pane"))
+    web.page.click(".pane .mark.green", "23:40")
+    web.page.see(".pane .says", "The ferry leaves at 23:40")
     web.look("mission")
 
     web.click(".pane", "Reopen")
     web.see(".pane .amber", "The budget is spent. Raise it to let the agent fetch more.")
     web.page.fill(".pane input[name=budget]", "1")
-    web.page.see(".pane [role=alert]", "^(Use a whole number from|请使用) 3")
+    web.page.see(".pane [role=alert]", "^(Fetches: use a whole number from|.+：请使用) 3")
     web.page.fill(".pane input[name=budget]", "5")
     web.see(".pane", "Fetches: {spent} of {max}", spent=3, max=5)
     web.gone(".pane [role=alert]")

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.sites import article
 from websift_tray.errors import WebsiftError
+from websift_tray.missions.store.strays import sweep_known_projects
 from websift_tray.server import client
 
 
@@ -135,3 +136,72 @@ async def test_a_derived_figure_is_shown_with_its_formula(agent, site):
     await agent.verify(f"- With 40 cars and 15 buses, that is 55 in all {cite}.")
     (hint,) = (await ask(agent, "detail", mission_id=name))["hints"]
     assert hint["text"].endswith("55 = 40 + 15")
+
+
+def nodes(tree):
+    for node in tree:
+        if isinstance(node, dict):
+            yield node
+            yield from nodes(node["children"])
+
+
+async def test_the_conclusion_is_drawn_safely_with_each_numbers_verdict(agent, site):
+    mission = (await agent.ok("start", note="Ferries"))["mission_id"]
+    cited = await agent.store(site.add("/", article("The ferry carries 240 cars and 12 lorries.")))
+    text = (
+        f"### Ferry\n\n- It carries **240 cars** {cited}\n- The ferry has 12 cabins {cited}\n\n"
+        "<img src=x> ![map](http://a.test/m.png) [go](javascript:alert(1)) [f](file:///etc)"
+    )
+    stopped = await agent.core.call("mission_stop", agent.caller, conclusion=text)
+    assert stopped.data["status"] == "stopped" and "unconfirmed_numbers" in stopped.text
+    assert "failed_numbers" not in stopped.text
+    board = agent.core.services.board
+    detail = await board.detail(agent.project, mission)
+    drawn = list(nodes(detail["conclusion_tree"]))
+    assert {node["tag"] for node in drawn} == {"h4", "ul", "li", "strong", "claim", "a", "p"}
+    assert {node["url"] for node in drawn if node["tag"] == "a"} == {"http://site.test/"}
+    marks = [node for node in drawn if node["tag"] == "claim"]
+    assert [(*m["children"], m["verdict"]) for m in marks] == [
+        ("240", "confirmed"),
+        ("12", "unconfirmed"),
+    ]
+    assert all("12 lorries" in mark["says"] for mark in marks)
+
+    checks = json.loads((agent.folder / "checks.json").read_bytes())
+    for row in checks["numbers"]:  # As they were stored before there were verdicts.
+        row |= {"ok": True, "reason": None}
+        del row["verdict"]
+    (agent.folder / "checks.json").write_text(json.dumps(checks), encoding="utf-8")
+    old = await board.detail(agent.project, mission)
+    assert old["checks_passed"] == 1 and old["checks"]["stale"], "only the citation"
+    assert all(node["tag"] != "claim" for node in nodes(old["conclusion_tree"]))
+
+
+async def test_a_stop_that_passes_is_short(agent, site):
+    await agent.ok("start", note="Ferries", goal="How many cars? " * 100)
+    cited = await agent.store(site.add("/", article("The ferry carries 240 cars.")))
+    conclusion = f"The ferry carries 240 cars {cited}.\n\n" * 20
+    stopped = await agent.core.call("mission_stop", agent.caller, conclusion=conclusion)
+    assert stopped.data["claims"]["ok"] and len(stopped.text) <= 500
+
+
+async def test_a_row_is_found_with_its_tables_head(agent, site):
+    rows = "".join(f"<tr><td>Trial number {n}<td>{n}.1<td>{n}.2" for n in range(200))
+    table = f"<table><tr><th>Trial<th>Petrel<th>Gannet{rows}<tr><td>Salvage<td>48.5<td>49.5</table>"
+    await agent.ok("start", note="Boats")
+    await agent.store(site.add("/", article("Trials.").replace("</article>", f"{table}</article>")))
+    best = (await agent.ok("find", query="salvage"))["matches"][0]
+    assert best["chunk"] and "| Gannet |" in best["snippet"] and "49.5" in best["snippet"]
+
+
+async def test_what_a_kill_left_half_made_goes_at_the_next_start(agent, site):
+    await agent.ok("start", note="Ferries")
+    await agent.store(site.add("/", article("Text.")))
+    (kept,), whole = (agent.folder / "pages").iterdir(), set(agent.root.rglob("*"))
+    unlisted = agent.folder / "pages/p-0000beef"  # As after a checkout of an older manifest.
+    for folder in (".m-00000001.new", ".m-00000002.gone", unlisted, kept.with_name("p-0000dead")):
+        (agent.root / folder).mkdir()
+    for name in (f".{kept.name}.new", ".p-0000dead.new", f"{kept.name}/.page.json.x.tmp"):
+        (agent.folder / "pages" / name).touch()
+    sweep_known_projects(agent.core.home)
+    assert set(agent.root.rglob("*")) == whole | {unlisted}

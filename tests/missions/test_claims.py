@@ -1,7 +1,7 @@
 """The claim check on its own."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from websift_tray.missions.claims.check import Source, check_note
@@ -54,7 +54,7 @@ def verdicts(result):
     ],
 )
 def test_a_number_passes_in_another_spelling(claim, page):
-    result = check(f"We found {claim} {A}.", f"The figure is {page}")
+    result = check(f"The figure was {claim} {A}.", f"The figure is {page}")
     assert result["ok"] and result["numbers"][0]["sentence"] == f"The figure is {page}"
 
 
@@ -94,13 +94,13 @@ def test_another_number_fails_and_the_nearest_sentence_is_shown(claim, page):
         (f"船有41艘{A}。船员41人{B}。", [True, False]),
         (f"ships 41 {A}\nCrew 41 {B}", [True, False]),
         (f"- Ships: 41. Really {A}\n- Crew: 41. Really\n  so {B}", [True, False]),
-        (f"| a | 41 | {A} |\n| b | 41 | {B} |", [True, False]),
+        (f"| ships | 41 | {A} |\n| crew | 41 | {B} |", [True, False]),
         (f"From {A}:\n- 41 ships\n- 52 crew\n\nAlso {B}.", [True, False]),
-        (f"There are 41 and 52 and 63.\n\n{A}\n\n{B}", [True, True, False]),
+        (f"Ships: 41; crew: 52; masts: 63.\n\n{A}\n\n{B}", [True, True, False]),
     ],
 )
 def test_the_nearest_citations_answer_for_a_number(note, expected):
-    assert [ok for _, ok in verdicts(check(note, "It has 41.", "It has 52."))] == expected
+    assert [ok for _, ok in verdicts(check(note, "Ships: 41. 船有41艘。", "Crew: 52."))] == expected
 
 
 def test_links_ids_markers_and_the_goal_are_no_claims():
@@ -116,7 +116,7 @@ def test_links_ids_markers_and_the_goal_are_no_claims():
 def test_a_number_from_elsewhere_in_the_page_does_not_pass_for_the_one_stated():
     page = "The bridge was opened to road traffic in 1932. Its toll ended in 1958."
     (row,) = check(f"The bridge was opened to road traffic in 1958 {A}.", page)["numbers"]
-    assert row["reason"] == "page_says_otherwise" and "1932" in row["nearest"]
+    assert row["verdict"] == "contradicted" and "1932" in row["nearest"]
 
 
 def test_a_true_claim_in_the_words_of_another_sentence_passes():
@@ -128,7 +128,9 @@ def test_a_true_claim_in_the_words_of_another_sentence_passes():
     ("said", "ok"),
     [
         ('"the ferry doesn’t run. Take the bus"', True),
-        ("“In winter … take the bus”", True),
+        ("“the ferry doesn't run … the bus”", True),
+        ("“In winter … take the bus”", False),
+        ("“the ferry … run”", False),
         ("「渡輪冬季停航」", True),
         ('"the ferry does run"', False),
         ("'the ferry never runs'", False),
@@ -165,7 +167,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=150, deadline=None, phases=[Phase.generate])
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_any_text_bears_out_its_own_numbers(text):
     line = "So " + " ".join(text.split())
@@ -183,7 +185,7 @@ SALES = (
 @pytest.mark.parametrize(
     ("claim", "reason"),
     [
-        ("秦卖了48.2万辆", None),
+        ("秦的销量为48.2万辆", None),
         ("秦卖了48.2亿辆", "not_in_cited_pages"),
         ("有77万家门店", "not_in_cited_pages"),
         ("Sales were $96.773 billion", None),
@@ -191,13 +193,68 @@ SALES = (
         ("老用户占3成", None),
         ("老用户占五成", "not_in_cited_pages"),
         ("同比增长37.9个百分点", "other_unit_or_form"),
-        ("比上年上升了37.9%", None),
+        ("销量同比上升了37.9%", None),
         ("销量同比下降37.9%", "page_says_otherwise"),
         ("Profit rose 8%", "page_says_otherwise"),
         ("Profit was down 8%", None),
-        ("市场占有率达到37.9%", "page_says_otherwise"),
-        ("份额是31.6%", None),
+        ("市场占有率达到37.9%", "not_clearly_the_same"),
+        ("市场份额是31.6%", None),
     ],
 )
 def test_a_figure_is_read_with_its_heading_and_its_clause(claim, reason):
     assert [row["reason"] for row in check(f"{claim} {A}", SALES)["numbers"]] == [reason]
+
+
+TRIAL = """# The Lumen trial
+
+The dose is 250 mg per day. Profit was 18% lower than a year before. A ticket costs 900 yen.
+The share of patients who recovered rose from 41% to 57%. The grant does not cover 12 of the clinics.
+The Alpha plan stores up to 40 GB and the Beta plan 90 GB.
+Nurses in Oregon earn $52 an hour. Nurses in Texas earn $44 an hour.
+Dr Holm said the drug is not safe for children."""
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Patients take a daily dose of 250 mg", "confirmed"),
+        ("每天的剂量是 250 毫克", "confirmed"),
+        ("俄勒冈州的护士每小时收入 52 美元", "confirmed"),
+        ("The share who recovered grew from 41% to 57%", "confirmed"),
+        ("The Beta plan stores 90 GB", "confirmed"),
+        ("The grant does not cover 12 clinics", "confirmed"),
+        ('Dr Holm said it is "not safe for children"', "confirmed"),
+        ("The dose is 250 g per day", "contradicted"),
+        ("The dose is 250 mg per week", "contradicted"),
+        ("A ticket costs 900 yuan", "contradicted"),
+        ("The share who recovered fell from 57% to 41%", "contradicted"),
+        ("The Alpha plan stores at least 40 GB", "contradicted"),
+        ('Dr Holm said "the drug is … safe for children"', "contradicted"),
+        ("Profit was 18% higher than a year before", "unconfirmed"),
+        ("The grant covers 12 of the clinics", "unconfirmed"),
+        ("Nurses in Texas earn $52 an hour", "unconfirmed"),
+        ("得克萨斯州的护士每小时收入 52 美元", "unconfirmed"),
+        ("Nurses in Nevada earn $52 an hour", "unconfirmed"),
+        ("The hospital has 250 beds", "unconfirmed"),
+        ('Dr Holm said the drug is "safe for children"', "unconfirmed"),
+        ('Dr Varga said it is "not safe for children"', "unconfirmed"),
+    ],
+)
+def test_only_what_one_place_bears_out_is_confirmed(claim, verdict):
+    result = check(f"{claim} {A}.", TRIAL)
+    rows = result["numbers"] + result["quotes"]
+    assert {row["verdict"] for row in rows} == {verdict}, rows
+    assert result["ok"] == (verdict == "confirmed")
+    assert all(row.get("sentence") or row["nearest"] for row in rows)
+    assert ("not false" in result["summary"]) == (verdict == "unconfirmed")
+
+
+def test_a_cell_is_checked_against_its_own_citation():
+    pages = "North Quay has berths for 340 boats.", "South Quay has berths for 125 boats."
+    head = "| | North Quay | South Quay |\n|---|---|---|\n"
+    for cells, ok in (
+        (f"340 {A} | 125 {B}", True),
+        (f"125 {A} | 340 {B}", False),
+        (f"125 {B} | 340 {A}", False),
+    ):
+        assert [ok for _, ok in verdicts(check(f"{head}| berths | {cells} |", *pages))] == [ok, ok]

@@ -42,10 +42,9 @@ There are 32 kinds.
         "Beta Pro scores 80.2 on GPQA",
         "Beta, from 2024, gets 79.8 on AIME",
         "On MMLU, Alpha has 88.5 and Beta 87.1",
-        "Alpha and Beta score 88.5 and 87.1 on MMLU",
+        "Alpha and Beta score 88.5 and 87.1 on MMLU respectively",
         "Beta's 87.1 on MMLU is near the 88.5 of Alpha",
         "Beta gets 87.1 on MMLU and 71.5 on GPQA",
-        "The best score is 88.5",
         "The Team plan's price is $30, for 15 people",
         "2023年净利润为52，2022年为41",
         "2023年营业收入365，净利润52",
@@ -77,8 +76,9 @@ def test_a_figure_in_its_own_cell_passes(claim):
     ],
 )
 def test_a_figure_from_another_cell_fails(claim, cell):
-    failed = [row for row in check(f"{claim} {A}.", SCORES)["numbers"] if not row["ok"]]
-    assert (failed[0]["reason"], failed[0]["nearest"]) == ("page_says_otherwise", cell)
+    rows = check(f"{claim} {A}.", SCORES)["numbers"]
+    failed = [row for row in rows if row["verdict"] == "contradicted"]
+    assert failed[0]["nearest"].split(" ¶ ")[0] == cell
 
 
 SALES = (
@@ -115,3 +115,12 @@ def test_a_sum_or_difference_is_reported_as_derived(note, page, formula):
     assert [row["derived"] for row in result["numbers"] if "derived" in row] == [formula] * bool(
         formula
     )
+
+
+@pytest.mark.parametrize(
+    "claim",
+    ["Beta leads Alpha by 4.2 on GPQA Diamond", "乙西比甲东多660万吨", "2023年净利润比2022年少11"],
+)
+def test_a_difference_the_wrong_way_round_is_contradicted(claim):
+    rows = check(f"{claim} {A}.", SCORES)["numbers"]
+    assert [row["verdict"] for row in rows if "derived" in row] == ["contradicted"]

@@ -41,12 +41,12 @@ async def test_verify_and_stop_give_failures_and_a_count(agent, site):
     await agent.verify(f"- It takes 14,000 {cite}\n" * 50 + f"- It costs 77 {cite}\n" * 32)
     checked, _ = await lean(agent, "verify")
     assert not checked["ok"] and "50/82 numbers" in checked["summary"]
-    assert {row["value"] for row in checked["failed_numbers"]} == {"77"}
-    assert len(checked["failed_numbers"]) + checked["more_failed_numbers"] == 32
+    assert {row["value"] for row in checked["unconfirmed_numbers"]} == {"77"}
+    assert len(checked["unconfirmed_numbers"]) + checked["more_unconfirmed_numbers"] == 32
     conclusion = "The ferry is busy, and it is worth the wait. " * 100
     stopped, whole = await lean(agent, "stop", conclusion=conclusion)
     assert stopped["claims"]["ok"] is False and "busy" not in whole.text
-    assert stopped["claims"]["failed_numbers"] == checked["failed_numbers"]
+    assert stopped["claims"]["unconfirmed_numbers"] == checked["unconfirmed_numbers"]
     assert whole.data["conclusion"] == conclusion.strip()
 
 

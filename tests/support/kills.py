@@ -59,6 +59,8 @@ def kill_at_random(rig, kills, seed):
                 f"Token {artifact['url'].partition('?')[2]} ends."
                 in read["structuredContent"]["text"]
             )
+        store = rig.folder / ".dsh/web-missions"
+        assert len(list(store.glob(f"{mission}/pages/*"))) == len(state["artifacts"]), "a stray"
         if round_number == kills:
             return len(state["artifacts"])
         with ThreadPoolExecutor(3) as pool:

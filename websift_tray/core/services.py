@@ -14,10 +14,12 @@ from websift_tray.digests.service import Digests
 from websift_tray.grants.consent import Consent
 from websift_tray.grants.logins import SignedInSites
 from websift_tray.grants.tabs import TabGrants
+from websift_tray.missions.store.strays import sweep_known_projects
 from websift_tray.network.network import Network
 from websift_tray.pages.pages import Pages
 from websift_tray.settings import SettingsStore
 from websift_tray.system.events import Event
+from websift_tray.system.tasks import Tasks
 from websift_tray.text.masks import Masks
 from websift_tray.worker.pool import Worker
 
@@ -34,6 +36,7 @@ class Services:
 
     def __init__(self, settings: SettingsStore) -> None:
         self.settings = settings
+        self._tasks = Tasks()
         self.network = Network(settings, settings.home)
         self.worker = Worker()
         signed_in = SignedInSites(settings.home / "logins.json")
@@ -100,9 +103,11 @@ class Services:
         await self.network.start()
         self.chrome.start()
         self.memory.start()
+        self._tasks.spawn(asyncio.to_thread(sweep_known_projects, self.settings.home))
 
     async def close(self) -> None:
         self.history.flush()
+        await self._tasks.close()
         await self.memory.close()
         if "search" in vars(self):
             await self.search.close()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVarTuple
 
 from websift_tray.json_types import Json
-from websift_tray.missions import lifecycle, plain_words, reports
+from websift_tray.missions import conclusion, lifecycle, plain_words, reports
 from websift_tray.missions.claims import verifying
 from websift_tray.missions.config import Config
 from websift_tray.missions.failures import MissionError
@@ -157,6 +157,7 @@ def _for_reading(store: Store, mission: Manifest, briefing: str, checks: Json) -
     return {
         "stop_remark": None if mission.is_active else plain_words.stop_remark(mission.stop_reason),
         "conclusion_parts": plain_words.linked(mission.conclusion or "", urls),
+        "conclusion_tree": conclusion.tree(mission.conclusion or "", briefing, checks, urls),
         "briefing_parts": plain_words.linked(note.without_marks(briefing), urls),
         "failed_claims": list(
             islice(plain_words.failed_claims(checks, briefing, urls), MAX_CLAIMS)
@@ -207,7 +208,7 @@ def _hints(
         hints.append(Problem("checks_failed"))
     elif checks and not checks.get("citations"):
         hints.append(Problem("nothing_cited"))
-    if derived := [row for row in checks.get("numbers", ()) if row.get("derived")]:
+    if derived := [row for row in checks.get("numbers", ()) if row.get("derived") and row["ok"]]:
         sums = "; ".join(f"{row['value']} = {row['derived']}" for row in derived)
         hints.append(Problem("derived", sums=sums))
     return [hint.as_json() | {"text": str(hint)} for hint in hints]

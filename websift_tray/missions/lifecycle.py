@@ -83,5 +83,12 @@ def _raised(name: str, old: int, new: int | None) -> int:
     if new is None or new == old:
         return old
     if type(new) is not int or not old < new <= MAX_BUDGET:
-        raise MissionError("bad_args", Problem("bad_limit", name=name, least=old, most=MAX_BUDGET))
+        raise MissionError("bad_args", bad_limit(name, old))
     return new
+
+
+def bad_limit(name: str, least: int) -> Problem:
+    """A person reads the field's title, and the model its argument's name."""
+    titles = {"budget": Problem("limit_fetches"), "max_depth": Problem("limit_depth")}
+    field = titles.get(name, Problem("limit_hosts"))
+    return Problem("bad_limit", name=name, field=field, least=least, most=MAX_BUDGET)

@@ -56,6 +56,8 @@ def stop_remark(reason: str | None) -> Json | None:
 
 def _fault(reason: str, value: str) -> Problem:
     return {
+        "not_clearly_the_same": Problem("claim_unclear", value=value),
+        "not_checked": Problem("claim_not_checked", value=value),
         "unresolved": Problem("cited_unfetched"),
         "corrupt": Problem("cited_damaged"),
         "cited_thin": Problem("cited_thin"),
@@ -103,6 +105,7 @@ def failed_claims(checks: Json, note: str, urls: Mapping[str, str]) -> Iterator[
             value = f"“{subject}”" if "text" in row else subject
             yield {
                 "fault": _fault(row["reason"], value).as_json(),
+                "verdict": row.get("verdict", "contradicted"),
                 "claim": linked(sentence, urls),
                 "page_says": row.get("nearest") or "",
             }

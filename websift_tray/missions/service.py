@@ -199,9 +199,7 @@ def _new_mission(request: StartRequest, config: Config, conversation: str | None
         raise MissionError("note_required", Problem("note_required"))
     budget = config.default_fetch_budget if request.budget is None else request.budget
     if not 1 <= budget <= MAX_BUDGET:
-        raise MissionError(
-            "bad_budget", Problem("bad_limit", name="budget", least=1, most=MAX_BUDGET)
-        )
+        raise MissionError("bad_budget", lifecycle.bad_limit("budget", 1))
     depth, hosts, started = request.max_depth, request.max_discovered_hosts, now()
     return Manifest(
         mission_id=new_id("m"),

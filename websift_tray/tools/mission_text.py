@@ -7,6 +7,7 @@ from websift_tray.text.sentences import clip
 
 _KINDS = ("citations", "numbers", "quotes")
 _MAX_ROWS = 30
+_GOAL_CHARS = 150
 _CONCLUSION_CHARS = 300
 
 
@@ -84,16 +85,20 @@ def _checked(result: Json) -> Json:
     """The summary counts the passes. A derived figure is listed, since no page states it."""
     kept = _only(result, "ok summary citation_format_example")
     for kind in _KINDS:
-        failed = [_said(row) for row in result.get(kind, ()) if not row["ok"]]
-        kept[f"failed_{kind}"] = failed[:_MAX_ROWS]
-        kept[f"more_failed_{kind}"] = len(failed[_MAX_ROWS:]) or None
-    derived = [row for row in result.get("numbers", ()) if row.get("derived")]
+        open_rows = [row for row in result.get(kind, ()) if not row["ok"]]
+        for name in ("failed", "unconfirmed"):
+            is_wanted = name == "unconfirmed"
+            rows = [row for row in open_rows if (row.get("verdict") == "unconfirmed") == is_wanted]
+            kept[f"{name}_{kind}"] = [_said(_without(row, "verdict")) for row in rows[:_MAX_ROWS]]
+            kept[f"more_{name}_{kind}"] = len(rows[_MAX_ROWS:]) or None
+    derived = [row for row in result.get("numbers", ()) if row.get("derived") and row["ok"]]
     kept["derived"] = [f"line {r['line']}: {r['value']} = {r['derived']}" for r in derived]
     return kept | {"mission_md_path": None if result["ok"] else result.get("mission_md_path")}
 
 
 def _stopped(result: Json) -> Json:
-    kept = _only(result, "mission_id status stop_reason already_stopped goal goal_check")
+    kept = _only(result, "mission_id status stop_reason already_stopped goal_check")
+    kept["goal"] = clip(result["goal"] or "", _GOAL_CHARS)
     claims = {"ok": result["claims"]["ok"]} | _said(_checked(result["claims"]))
     return kept | {"claims": claims}
 

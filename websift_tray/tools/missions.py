@@ -186,8 +186,8 @@ TOOLS: list[Tool[Any]] = [
     ),
     _tool(
         "mission_verify",
-        "Checks mission.md: each number and quotation must be in the page that its sentence "
-        "cites as [artifact_id](url).",
+        "Checks mission.md: each number and quotation is confirmed only if one sentence of the "
+        "page that it cites, as [artifact_id](url), bears it out.",
         InMission,
         lambda missions, caller, a: missions.verify(caller),
         concurrent=False,

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
 from websift_tray.json_types import Json
 from websift_tray.missions.config import MAX_BUDGET
 from websift_tray.system.language import N_
+from websift_tray.ui.conclusion_view import VERDICTS, ConclusionView
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.linked_text import LinkedText, Span
 from websift_tray.ui.widgets import (
@@ -39,8 +40,7 @@ class MissionView(QWidget):
         self.pages = Table(_("Pages"), headers, wide=[0, 1, 2])
         self.checks = LinkedText(_("Checks"))
         self.checks.setPlaceholderText(_("Not checked yet."))
-        self.conclusion, self.briefing = LinkedText(_("Conclusion")), LinkedText(_("Briefing"))
-        self.conclusion.setPlaceholderText(_("No conclusion yet."))
+        self.conclusion, self.briefing = ConclusionView(_), LinkedText(_("Briefing"))
         self.tabs = QTabWidget()
         for part in (self.pages, self.checks, self.conclusion, self.briefing):
             self.tabs.addTab(part, part.accessibleName())
@@ -67,7 +67,7 @@ class MissionView(QWidget):
         ]
         self.pages.show_rows([*map(self._page, detail["artifacts"]), *failed])
         self._show_checks(detail)
-        self.conclusion.show_spans([Span(**part) for part in detail["conclusion_parts"]])
+        self.conclusion.show_tree(detail["conclusion_tree"])
         self.briefing.show_spans([Span(**part) for part in detail["briefing_parts"]])
 
     def _page(self, page: Json) -> Row:
@@ -84,7 +84,9 @@ class MissionView(QWidget):
             tally = _("Checks passed: {passed} of {total}").format(passed=passed, total=total)
             spans.append(Span(tally, tone="green" if total and passed == total else "grey"))
         for claim in detail["failed_claims"]:
-            spans.append(Span(f"\n\n{_.error(claim['fault'])}\n", tone="red"))
+            spans.append(
+                Span(f"\n\n{_.error(claim['fault'])}\n", tone=VERDICTS[claim["verdict"]][0])
+            )
             spans.append(Span(_("The note says:") + " ", tone="grey"))
             spans += [Span(**part) for part in claim["claim"]]
             if claim["page_says"]:

@@ -12,8 +12,19 @@ function doubtsOf(data) {
     doubtful: pages.length > 0 && pages.every((page) => page.doubtful || !page.relevant),
     unanswered: data.unanswered?.length,
     part: data.next_offset,
+    unusable: data.page_quality && data.page_quality !== "full",
   };
   return Object.keys(applies).filter((name) => applies[name]);
+}
+
+// A mission's budget, and how its claims fared.
+function missionOf(data) {
+  const { numbers, quotes, citations } = data.claims ?? data;
+  const verdicts = [...(numbers ?? []), ...(quotes ?? [])].map((row) => row.verdict);
+  const count = (verdict) => verdicts.filter((each) => each === verdict).length;
+  const failed = count("contradicted") + (citations ?? []).filter((row) => !row.ok).length;
+  const claims = citations ? { confirmed: count("confirmed"), unconfirmed: count("unconfirmed"), failed, cited: citations.length } : null;
+  return { budget: data.budget ?? null, claims, isUnchecked: Boolean(data.claims && !citations) };
 }
 
 // DSH stores this with the conversation, so the pages' text is left out.
@@ -22,7 +33,8 @@ export function cardOf({ structuredContent: data }, pictures = []) {
     (rows ?? []).slice(0, MAX_ROWS).map((row) => Object.fromEntries(names.map((name) => [name, row[`${name}_coded`] ?? row[name] ?? null])));
   const onePage = data.url ? [data] : [];
   return {
-    results: pick(data.results ?? data.candidates, "title", "url", "snippet"),
+    mission: missionOf(data),
+    results: pick(data.results ?? data.candidates ?? data.matches ?? data.discovery?.urls, "title", "url", "snippet"),
     engines: pick(data.engines, "id", "outcome", "count", "detail"),
     pages: pick(Array.isArray(data.pages) ? data.pages : onePage, "title", "url", "tier", "route"),
     skipped: pick(data.skipped, "url", "reason"),

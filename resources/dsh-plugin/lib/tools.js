@@ -41,7 +41,7 @@ export function callerOf(ctx, session) {
 }
 
 function define(ctx, tool) {
-  const hasCard = WITH_CARDS.includes(tool.name);
+  const hasCard = WITH_CARDS.includes(tool.name) || tool.name.startsWith("mission_");
   return {
     name: tool.name,
     description: tool.description,

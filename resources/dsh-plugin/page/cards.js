@@ -22,6 +22,7 @@ const DOUBTS = {
   doubtful: N_("These passages may not answer the question."),
   unanswered: N_("A part of the question found nothing."),
   part: N_("This is only a part of the page."),
+  unusable: N_("This page cannot be cited."),
 };
 
 const fact = (word) => (FACTS[word] ? t(FACTS[word]) : "");
@@ -42,7 +43,7 @@ function inWords(value) {
 }
 
 function heading(toolName, given, ...rest) {
-  return box("line", bold(toolName), span("subject", inWords([given.query, given.urls, given.url])), ...rest);
+  return box("line", bold(toolName), span("subject", inWords([given.note, given.query, given.urls, given.url])), ...rest);
 }
 
 // `outcomes` is absent while they are not known, and ends at the first step that failed.
@@ -98,6 +99,15 @@ function sourceLine(page) {
   return box("", link(page), span("faint", ` ${facts.join(" · ")}`), page.snippet && box("faint", page.snippet));
 }
 
+function missionLines({ budget, claims, isUnchecked } = {}) {
+  const tone = claims?.failed ? "red" : claims?.unconfirmed || !claims?.cited ? "amber" : "green";
+  return [
+    budget && box("faint", t("Fetches: {spent} of {max}", budget)),
+    claims && box(tone, t("Claims: {confirmed} confirmed, {unconfirmed} unconfirmed, {failed} failed", claims)),
+    isUnchecked && box("amber", t("Not checked yet.")),
+  ];
+}
+
 function ResultCard({ toolName, block }) {
   const meta = block.meta ?? {};
   const { results = [], engines = [], pages = [], skipped = [], pictures = [] } = meta;
@@ -114,6 +124,7 @@ function ResultCard({ toolName, block }) {
     failureLine(failure),
     block.isError && engines.length > 0 && h("ul", null, ...engines.map(engineLine)),
     ...(meta.doubts ?? []).map((doubt) => box("amber", t(DOUBTS[doubt]))),
+    ...missionLines(meta.mission),
     stepList(given, meta.steps),
     ...(pages.length ? pages : results).map(sourceLine),
     ...skipped.map(({ url, reason }) => box("", span("faint", `${clipped(url)} `), span("amber", forPerson(reason)))),

@@ -7,7 +7,8 @@ import { SettingsSection } from "./settings.js";
 import { Switches } from "./switches.js";
 import { t } from "./words.js";
 
-const TOOLS_WITH_CARDS = ["web_digest", "web_read", "web_find", "web_search_meta", "browser"];
+const MISSION_TOOLS = "start list status fetch find read verify stop".split(" ").map((name) => `mission_${name}`);
+const TOOLS_WITH_CARDS = ["web_digest", "web_read", "web_find", "web_search_meta", "browser", ...MISSION_TOOLS];
 
 export function apply(ctx) {
   const add = (name, options, component) => ctx.slots.inject(name, () => ctx.slots.register({ name, ...options }, component));

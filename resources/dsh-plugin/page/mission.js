@@ -7,6 +7,28 @@ const QUALITIES = { full: N_("full"), thin: N_("thin"), blocked: N_("blocked") }
 
 const withLinks = (parts) => parts.map(({ text, url }) => (url ? link({ url, title: text }) : text));
 
+// A sign goes with each colour, for those who cannot tell the colours apart.
+const VERDICTS = {
+  confirmed: ["green", "✓", N_("Confirmed")],
+  unconfirmed: ["amber", "?", N_("Unconfirmed")],
+  contradicted: ["red", "✗", N_("Contradicted")],
+};
+
+function MarkedClaim({ verdict, says, text }) {
+  const [isOpen, setOpen] = useState(false);
+  const [tone, sign, title] = VERDICTS[verdict];
+  const mark = button(`${text}${sign}`, () => setOpen(!isOpen), { className: `mark ${tone}`, title: t(title), "aria-expanded": isOpen });
+  return span("", mark, isOpen && span(`says ${tone}`, bold(t(title)), says && ` ${t("The page says:")} ${says}`));
+}
+
+// The app has made the tree, with tags from a fixed list.
+function drawn(node) {
+  if (typeof node === "string") return node;
+  const { tag, children, url, start, ...claim } = node;
+  if (tag === "claim") return h(MarkedClaim, { ...claim, text: children[0] });
+  return tag === "a" ? link({ url, title: children[0] }) : h(tag, { start }, ...children.map(drawn));
+}
+
 function Limits({ mission, raise }) {
   const limits = [
     ["budget", t("Fetches"), mission.budget.max],
@@ -28,10 +50,10 @@ function storedPage(page) {
 
 const failedFetch = ({ url, ...rest }) => box("", span("red", `● ${t("failed")} `), link({ url }), span("faint", ` ${forPerson(coded(rest, "problem"))}`));
 
-function failedClaim({ fault, claim, page_says: pageSays }) {
+function failedClaim({ fault, verdict, claim, page_says: pageSays }) {
   return box(
-    "claim",
-    box("red", forPerson(fault)),
+    `claim ${verdict}`,
+    box(VERDICTS[verdict][0], forPerson(fault)),
     box("", span("faint", t("The note says:")), " ", ...withLinks(claim)),
     pageSays && box("", span("faint", t("The page says:")), " ", pageSays),
   );
@@ -43,7 +65,8 @@ export function Mission({ place, leave }) {
   const [deleting, setDeleting] = useState(false);
   const back = button(t("Back"), () => leave());
   if (!mission) return box("stack", box("line", back), failureLine(fault));
-  const doing = (title, action) => button(title, () => act(`missions/${action}`, place));
+  // Stop takes the place of Reopen, and would get the second click of a double click.
+  const doing = (title, action) => button(title, (event) => event.detail > 1 || act(`missions/${action}`, place));
   const pages = [...mission.artifacts.map(storedPage), ...mission.failed_fetches.map(failedFetch)];
   return box(
     "stack",
@@ -68,7 +91,7 @@ export function Mission({ place, leave }) {
     box("faint", t("Fetches: {spent} of {max}", mission.budget)),
     h(Limits, { mission, raise: (limits) => act("missions/raise", { ...place, ...limits }) }),
     ...mission.hints.map((hint) => box("amber", forPerson(hint))),
-    mission.conclusion && box("", bold(t("Conclusion")), h("pre", null, ...withLinks(mission.conclusion_parts))),
+    mission.conclusion && box("", bold(t("Conclusion")), box("conclusion", ...mission.conclusion_tree.map(drawn))),
     mission.checks_total > 0 && bold(t("Checks passed: {passed} of {total}", { passed: mission.checks_passed, total: mission.checks_total })),
     ...mission.failed_claims.map(failedClaim),
     pages.length > 0 && bold(t("Pages")),

@@ -52,6 +52,11 @@ def prepare(profile: Path) -> None:
         raise BrowserError(
             Problem("profile_in_use", profile=profile, program=other.name, pid=other.pid)
         )
+    with suppress(OSError):  # A browser that was killed has left this in the temp folder.
+        socket = (profile / "SingletonSocket").readlink()
+        for name in _LOCKS:
+            socket.with_name(name).unlink(missing_ok=True)
+        socket.parent.rmdir()
     try:
         profile.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name in (PORT_FILE, *_LOCKS):

@@ -16,11 +16,13 @@ class NamedCells:
         self._statement = statement
         self._claim = claim
         self._pages = pages
-        self._words = words(claim.text)
+        self._words = words(f"{claim.text} {statement.subject}")
 
-    def in_place(self, claimed: Mention, support: Sequence[Mention]) -> list[Mention]:
-        """Those that stand in a cell which the claim may mean."""
-        return [m for m in support if m.cell and m.cell in self._meant(claimed, m.cell)]
+    def named(self, claimed: Mention, support: Sequence[Mention]) -> list[Mention]:
+        """Those that stand in the one cell which the claim names, by its row and its column."""
+        said = {*self._words, *words(self._statement.heading)}
+        whole = (m for m in support if m.cell and m.cell.holds_a_value and m.cell.is_named_in(said))
+        return [m for m in whole if m.cell and self._meant(claimed, m.cell) == [m.cell]]
 
     def contradiction(self, claimed: Mention, support: Sequence[Mention]) -> Cell | None:
         """The cell that the claim names, where its figure was taken from another."""

@@ -4,9 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations
+from operator import itemgetter
+from typing import NamedTuple
 
+from websift_tray.missions.claims import sense
 from websift_tray.missions.claims.evidence import Mention
 from websift_tray.missions.claims.numbers import Number
+from websift_tray.missions.claims.places import nearness
+from websift_tray.missions.claims.vocabulary import Word
 
 MAX_TERMS = 8
 _CLAUSE_END = re.compile(r",\s|[;，；]")
@@ -25,8 +30,16 @@ _DIFFERENCE = re.compile(
 )
 
 
-def derivation(claimed: Mention, cited: Sequence[Mention], *, of_all: bool = False) -> str | None:
-    """Such as "75.7 - 71.5". With `of_all`, a sum must leave none out."""
+class Derivation(NamedTuple):
+    formula: str  # Such as "75.7 - 71.5".
+    terms: list[Mention]  # Of a difference, the greater comes first.
+    is_difference: bool
+
+
+def derivation(
+    claimed: Mention, cited: Sequence[Mention], *, of_all: bool = False
+) -> Derivation | None:
+    """With `of_all`, a sum must leave none out."""
     text, number = claimed.sentence.text, claimed.number
     clause = (
         _CLAUSE_END.split(text[: number.start])[-1] + _CLAUSE_END.split(text[number.start :])[0]
@@ -36,24 +49,58 @@ def derivation(claimed: Mention, cited: Sequence[Mention], *, of_all: bool = Fal
     for scaled in (False, True):  # A table may give its scale in a heading.
         terms = list(_terms(cited, number, scaled))[: None if of_all else MAX_TERMS]
         if _DIFFERENCE.search(clause):
-            for low, high in combinations(sorted(terms[:MAX_TERMS]), 2):
+            ordered = sorted(terms[:MAX_TERMS], key=itemgetter(0))
+            for (low, lesser), (high, greater) in combinations(ordered, 2):
                 if high - low == wanted:
-                    return f"{high:f} - {low:f}" if low >= 0 else f"{high:f} - ({low:f})"
+                    formula = f"{high:f} - {low:f}" if low >= 0 else f"{high:f} - ({low:f})"
+                    return Derivation(formula, [greater, lesser], is_difference=True)
         if _SUM.search(text):
             for count in range(max(2, len(terms) * of_all), len(terms) + 1):
                 for some in combinations(terms, count):
-                    if sum(some) == wanted:
-                        return " + ".join(f"{term:f}" for term in some)
+                    if sum(value for value, _ in some) == wanted:
+                        formula = " + ".join(f"{value:f}" for value, _ in some)
+                        return Derivation(formula, [term for _, term in some], is_difference=False)
     return None
 
 
-def _terms(cited: Sequence[Mention], result: Number, scaled: bool) -> Iterator[Decimal]:
+def has_right_direction(claimed: Mention, found: Derivation, words: Sequence[Word]) -> bool | None:
+    """Whether the claim has the greater term on the greater side. None if it does not show."""
+    text, number = claimed.sentence.text, claimed.number
+    trend, more = sense.trend_of(text, number), sense.comparison_of(text, number)
+    if not found.is_difference or not (trend or more):
+        return True
+    greater, lesser = found.terms
+    if not more:  # A change over time.
+        ends = [sense.end_of(term.sentence.text, term.number) for term in found.terms]
+        years = [_year_of(term) for term in found.terms]
+        if ends[0] != ends[1]:
+            return (ends[0] == "to" or ends[1] == "from") == (trend > 0)
+        return (years[0] > years[1]) == (trend > 0) if all(years) and len(set(years)) > 1 else None
+    first, second = _named_at(greater, lesser, words), _named_at(lesser, greater, words)
+    return None if first is None or second is None else (first < second) == (more > 0)
+
+
+def _named_at(term: Mention, other: Mention, words: Sequence[Word]) -> int | None:
+    """Where the claim first has a word that belongs to this term, and not to the other."""
+    ours, theirs = nearness(term), nearness(other)
+    leads = (word for word in words for t in word.terms if ours.get(t, 0) > theirs.get(t, 0) + 0.2)
+    return min((word.at for word in leads), default=None)
+
+
+def _year_of(term: Mention) -> int:
+    years = {t: near for t, near in nearness(term).items() if re.fullmatch(r"#(19|20)\d\d", t)}
+    return int(max(years, key=years.__getitem__, default="#0")[1:])
+
+
+def _terms(
+    cited: Sequence[Mention], result: Number, scaled: bool
+) -> Iterator[tuple[Decimal, Mention]]:
     """Those in the result's unit. The gap between two percentages is given in points."""
     unit = "%" if result.unit == "百分点" else result.unit
     unit = unit or next((m.number.unit for m in cited if m.number.unit), "")
     for mention in cited:
         if mention.number.unit in ("", unit) and (value := _value(mention.number, scaled=scaled)):
-            yield -value if mention.number.negative else value
+            yield -value if mention.number.negative else value, mention
 
 
 def _value(number: Number, *, scaled: bool) -> Decimal | None:

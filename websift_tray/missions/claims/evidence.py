@@ -1,16 +1,18 @@
 """One page, arranged for looking up its numbers and its words."""
 
-import math
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from websift_tray.missions.claims.markup import FOOTNOTE, MARKER, TARGET, URL, blank, words
-from websift_tray.missions.claims.numbers import Number, find_numbers, scaled
+from websift_tray.missions.claims.numbers import Number, find_numbers, scaled, unit_end
 from websift_tray.missions.claims.tables import Cell, Table, column_at
+from websift_tray.missions.claims.vocabulary import terms_in
 from websift_tray.text.sentences import sentence_spans
 
 SHOWN_CHARS = 240
@@ -25,26 +27,48 @@ _TABLE_SCALE = re.compile(
     r"|(?:\(|\bin )\D{0,12}?\b(thousand|million|billion)s?\b",
     re.IGNORECASE,
 )
+_NAME_BEFORE = re.compile(r"(?<![A-Za-z])([A-Z][A-Za-z]*|level|version|type|tier)(?<!In)[ -]?\Z")
 _Split = Callable[[str], list[str]]
 
 
 class Sentence:
-    """As tokens: its words, with each number as one token that all its spellings share."""
+    """With its numbers, its terms, and what stands around it on the page."""
 
     def __init__(self, text: str, said: str, page: str = "") -> None:
         """`said` is `text` with all that is not a statement blanked."""
         self.text = text
         self.page = page
-        self.tokens: list[str] = []
-        self.mentions: list[Mention] = []
-        at = 0
-        for number in find_numbers(said):
-            self.tokens += words(said[at : number.start])
-            start, at = len(self.tokens), number.end
-            self.tokens += _tokens_of(number, said[number.start : at])
-            self.mentions.append(Mention(self, number, start, len(self.tokens)))
-        self.tokens += words(said[at:])
-        self.vocabulary = frozenset(self.tokens)
+        self.mentions = [Mention(self, n, name=_name_of(n, said)) for n in find_numbers(said)]
+        self._said = said
+        self.before: Sentence | None = None
+        self.after: Sentence | None = None
+        self.headings: tuple[Sentence, ...] = ()  # The page's title first.
+        self.is_heading = False
+        self.table: Table | None = None
+        self.row = 0
+
+    @cached_property
+    def terms(self) -> list[tuple[int, str]]:
+        numbers = [(m.number.start, term) for m in self.mentions for term in m.terms]
+        return [*terms_in(self._said), *numbers]
+
+    def without_numbers(self) -> str:
+        """Nor their units, which are compared as units. A lone 一 is mostly part of a word."""
+        text = self._said
+        for number in (mention.number for mention in self.mentions):
+            if not number.casual or text[number.start].isascii():
+                end = unit_end(text, number)
+                text = text[: number.start] + "0" * (end - number.start) + text[end:]
+        return text
+
+    def tokens(self) -> list[str]:
+        """Its words, with each number as one token that all its spellings share."""
+        tokens, at = [], 0
+        for number in (mention.number for mention in self.mentions):
+            tokens += words(self._said[at : number.start])
+            tokens += _tokens_of(number, self._said[number.start : number.end])
+            at = number.end
+        return tokens + words(self._said[at:])
 
     def shown(self, around: int = 0) -> str:
         start = max(0, min(around - SHOWN_CHARS // 2, len(self.text) - SHOWN_CHARS))
@@ -56,29 +80,44 @@ class Sentence:
 class Mention:
     sentence: Sentence
     number: Number
-    start: int  # Among the sentence's tokens.
-    end: int
     cell: Cell | None = None
+    name: str = ""  # The word that it may make a name with, as in Windows 11.
 
-    def slots(self) -> list["Mention"]:
-        """Itself, and each number within it: a date's year may be compared alone."""
-        inner = range(self.start, self.end) if self.end - self.start > 1 else ()
-        numbers = (at for at in inner if self.sentence.tokens[at].startswith("#"))
-        return [self, *(Mention(self.sentence, self.number, at, at + 1) for at in numbers)]
+    @property
+    def terms(self) -> frozenset[str]:
+        return frozenset(f"#{value}" for value in self.number.readings | self.number.implied)
+
+    @property
+    def is_label(self) -> bool:
+        """It says when or which, as a year or the number in a name does, and not how much."""
+        return self.number.is_when or bool(self.name)
+
+    @property
+    def context(self) -> str:
+        """Its sentence. A row is followed by its column's heading."""
+        return f"{self.sentence.text} {self.cell.heading}" if self.cell else self.sentence.text
+
+
+class Quoted(NamedTuple):
+    sentence: Sentence  # In which it starts.
+    lead: str  # That sentence's words before it.
+    gaps: list[str]  # The words that it leaves out.
 
 
 class Evidence:
     """Holds one page's sentences, indexed by the numbers and words in them."""
 
-    def __init__(self, artifact_id: str, text: str) -> None:
-        self._sentences = list(_sentences(artifact_id, text))
+    def __init__(self, artifact_id: str, text: str, title: str = "") -> None:
+        self._sentences = list(_sentences(artifact_id, text, title))
         self._by_value: dict[str, list[Mention]] = defaultdict(list)
-        self._by_token: dict[str, list[Sentence]] = defaultdict(list)
+        self._by_term: dict[str, list[Sentence]] = defaultdict(list)
         self._by_cell: dict[Cell, list[Mention]] = defaultdict(list)
         self._wordings: dict[_Split, tuple[str, list[int]]] = {}  # With where sentences start.
+        for before, sentence in pairwise(self._sentences):
+            before.after, sentence.before = sentence, before
         for sentence in self._sentences:
-            for token in sentence.vocabulary:
-                self._by_token[token].append(sentence)
+            for term in {term for _, term in sentence.terms}:
+                self._by_term[term].append(sentence)
             for mention in sentence.mentions:
                 if mention.cell:
                     self._by_cell[mention.cell].append(mention)
@@ -86,6 +125,12 @@ class Evidence:
                     for value in number.readings | number.implied:
                         self._by_value[value].append(replace(mention, number=number))
         self.tables = list(dict.fromkeys(cell.table for cell in self._by_cell))
+
+    def __len__(self) -> int:
+        return len(self._sentences)
+
+    def having(self, term: str) -> list[Sentence]:
+        return self._by_term.get(term, [])
 
     def in_cell(self, cell: Cell) -> list[Mention]:
         return self._by_cell.get(cell, [])
@@ -101,18 +146,8 @@ class Evidence:
         figures = (s for s in self._sentences if any(not m.number.casual for m in s.mentions))
         return next(figures, next(iter(self._sentences), None))
 
-    def likeness(self, tokens: frozenset[str]) -> Counter[Sentence]:
-        """Sentences by how much they share with these tokens; a rare one counts for more."""
-        shared: dict[Sentence, float] = defaultdict(float)
-        for token in sorted(tokens):
-            having = self._by_token.get(token, ())
-            rarity = math.log(1 + len(self._sentences) / max(1, len(having)))
-            for sentence in having:
-                shared[sentence] += rarity
-        return Counter({sentence: round(100 * sum_) for sentence, sum_ in shared.items()})
-
-    def quoting(self, quote: str) -> Sentence | None:
-        """Where the quotation starts. An ellipsis or [brackets] may stand for a few lines."""
+    def quoting(self, quote: str) -> Quoted | None:
+        """An ellipsis or [brackets] may stand for a few lines."""
         for split in (words, _tokens):  # As it is written; then with numbers in any spelling.
             if split not in self._wordings:
                 each = [_spaced(sentence.text, split) for sentence in self._sentences]
@@ -121,10 +156,20 @@ class Evidence:
             for parts in ([quote], _GAP.split(quote)):
                 pieces = [re.escape(piece) for part in parts if (piece := _spaced(part, split))]
                 if found := _in_order(pieces, text):
-                    return self._sentences[bisect_right(starts, found.start() + 1) - 1]
+                    first = bisect_right(starts, found[0].start() + 1) - 1
+                    gaps = [text[a.end() : b.start()] for a, b in pairwise(found)]
+                    return Quoted(
+                        self._sentences[first], text[starts[first] : found[0].start()], gaps
+                    )
             if not re.search(r"\d", quote):
                 break
         return None
+
+
+def _name_of(number: Number, text: str) -> str:
+    found = _NAME_BEFORE.search(text, max(0, number.start - 20), number.start)
+    is_plain = not number.unit and re.fullmatch(r"[\d.]{1,6}", text[number.start : number.end])
+    return found[1].casefold() if found and is_plain else ""
 
 
 def _tokens_of(number: Number, written: str) -> list[str]:
@@ -134,7 +179,7 @@ def _tokens_of(number: Number, written: str) -> list[str]:
 
 
 def _tokens(text: str) -> list[str]:
-    return Sentence(text, text).tokens
+    return Sentence(text, text).tokens()
 
 
 def _spaced(text: str, split: _Split) -> str:
@@ -142,31 +187,37 @@ def _spaced(text: str, split: _Split) -> str:
     return "".join(f" {word} " for word in split(_NOT_QUOTED.sub(" ", text)))
 
 
-def _in_order(pieces: list[str], text: str) -> re.Match[str] | None:
+def _in_order(pieces: list[str], text: str) -> list[re.Match[str]]:
     for first in re.finditer(pieces[0], text) if pieces else ():
-        at = first.end()
+        matches = [first]
         for piece in pieces[1:]:
-            found = re.compile(piece).search(text, at, at + _MAX_GAP_CHARS + len(piece))
-            if not found:
+            at = matches[-1].end()
+            if not (found := re.compile(piece).search(text, at, at + _MAX_GAP_CHARS + len(piece))):
                 break
-            at = found.end()
+            matches.append(found)
         else:
-            return first
-    return None
+            return matches
+    return []
 
 
-def _sentences(artifact_id: str, text: str) -> Iterator[Sentence]:
+def _sentences(artifact_id: str, text: str, title: str) -> Iterator[Sentence]:
+    outline = {0: Sentence(title, title, artifact_id)}  # By level.
+    outline[0].is_heading = True
+    yield outline[0]
     caption, scales, table, row = "", None, Table(), 0
     for line in text.splitlines():
         if line.startswith("|"):
             if scales is None:
                 scales = [scale_in(cell) or scale_in(caption) for cell in line.split("|")]
+            table.caption = caption
             row = table.add(line)
         else:
             table, scales = Table(), None
             if line.strip():
                 caption = line if len(line) <= _MAX_CAPTION_CHARS else ""
-        marker = MARKER.match(line)
+        marker, level = MARKER.match(line), len(line) - len(line.lstrip("#"))
+        if level:
+            outline = {above: heading for above, heading in outline.items() if above < level}
         # A heading's or a term's own number may be cited; a list's count may not.
         is_count = marker and re.fullmatch(r"\s*(?:\d+\.|[-*+•])\s+", marker[0])
         line = line[marker.end() :] if marker and is_count else line
@@ -174,14 +225,18 @@ def _sentences(artifact_id: str, text: str) -> Iterator[Sentence]:
         for start, end in sentence_spans(line, _MAX_SENTENCE_CHARS):
             if line[start:end].strip():
                 sentence = Sentence(line[start:end], said[start:end], artifact_id)
+                sentence.headings, sentence.is_heading = tuple(outline.values()), bool(level)
                 if scales is not None:
                     _apply_scales(sentence, scales[line.count("|", 0, start) :])
                 if table.rows:
+                    sentence.table, sentence.row = table, row
                     sentence.mentions = [
                         replace(m, cell=Cell(table, row, column_at(line, start + m.number.start)))
                         for m in sentence.mentions
                     ]
                 yield sentence
+        if level:
+            outline[level] = Sentence(line, said, artifact_id)
 
 
 def scale_in(heading: str) -> str:

@@ -1,5 +1,6 @@
 """Finding the numbers in a text, each whole and by its value rather than its spelling."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -47,25 +48,39 @@ _SHORT_SCALES = {"k": 3, "w": 4, "m": 6, "mn": 6, "b": 9, "bn": 9, "tn": 12}
 _UNITS = {
     name: names.split()[0]
     for names in (
-        "% percent pct;km kilometre kilometer 公里 千米;metre meter 米 公尺;cm 厘米;mm 毫米;"
+        "% percent pct;g gram 克;µg μg mcg microgram 微克;"
+        "lb pound 磅;oz ounce 盎司;inch 英寸;yd yard;"
+        "litre liter l 升;ml millilitre milliliter 毫升;gallon gal 加仑;acre 英亩;hectare 公顷;亩;"
+        "day 天;week 周;month 个月 個月;year yr;w watt 瓦;"
+        "kw 千瓦;mw 兆瓦;gw;kwh 千瓦时;wh;mah 毫安时;"
+        "volt 伏;hz 赫兹;khz;mhz;ghz;mph;km/h kph;kbps;mbps;gbps;kcal calorie 卡路里 千卡;times 倍;"
+        "cent 美分;hk$ hkd 港元 港币;nt$ twd 新台币;"
+        "a$ aud 澳元;c$ cad 加元;₹ inr rupee 卢比;₩ krw 韩元;"
+        "km kilometre kilometer 公里 千米;metre meter 米 公尺;cm centimetre centimeter 厘米;"
+        "mm millimetre millimeter 毫米;"
         "百分点 个百分点 個百分點;"
-        "mile mi 英里;ft feet foot 英尺;kg kilogram 公斤 千克;mg 毫克;tonne ton 吨 噸;"
+        "mile mi 英里;ft feet foot 英尺;kg kilogram 公斤 千克;mg milligram 毫克;tonne ton 吨 噸;"
         "kb kib;mb mib;gb gib;tb tib;ms millisecond 毫秒;second sec 秒;minute min 分钟 分鐘;"
         "hour hr 小时 小時;°c ℃ 摄氏度;°f ℉;$ usd dollar 美元;€ eur euro 欧元 歐元;"
-        "£ gbp 英镑 英鎊;¥ cny rmb yuan 元 人民币 yen jpy 日元"
+        "£ gbp 英镑 英鎊;¥;yuan cny rmb 元 人民币;yen jpy 日元 円"
     ).split(";")
     for name in names.split()
-} | {"per cent": "%", "percentage point": "百分点"}
+} | {"per cent": "%", "percentage point": "百分点", "inches": "inch"}
+_MAY_BE_ONE = ({"¥", "yuan"}, {"¥", "yen"}, {"£", "lb"})
 _UNIT = re.compile(
     rf"[ -]?({'|'.join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))})"
     r"(?:(?<![A-Za-z])|s?(?![A-Za-z]))(?!(?<=[$€£¥])\d)",  # That sign is the next number's.
     re.IGNORECASE,
 )
-_UNIT_BEFORE = re.compile(r"(?:[$€£¥]|(?<![A-Z])(?:USD|EUR|GBP|RMB|CNY)|百分之) ?\Z")
-_RANGE = re.compile(r" ?(?:[-–—~到至]|to|and|or) ?[$€£¥]?")
+_UNIT_BEFORE = re.compile(
+    r"(?:(?:(?<![A-Z])(?:HK|NT|A|C))?\$|[€£¥₹₩]|(?<![A-Z])(?:USD"
+    r"|EUR|GBP|RMB|CNY|JPY|HKD|AUD|CAD)|百分之) ?\Z"
+)
+_RANGE = re.compile(r" ?(?:[-–—~到至x×]|to|and|or) ?[$€£¥]?")
 _MINUS = re.compile(r"(?<![\dA-Za-z°])-\Z|(?:零下|minus )\Z")
 # 三成 is 30%, unless 成 opens a word, as in 统一成本 and 一成不变.
 _TENTHS = re.compile(r"成(?:[的多以左]|(?![\u3400-\u9fff]))")
+_IS_YEAR = re.compile(r"1[6-9]\d\d|20\d\d")
 _MAX_DIGITS = 25  # Longer ones are identifiers, and are compared as they are written.
 
 
@@ -79,6 +94,7 @@ class Number:
     decimals: int | None = None  # Of a bare decimal, where 3.10 may not be 3.1.
     negative: bool = False
     is_date: bool = False
+    is_when: bool = False  # A date or a year.
     casual: bool = False  # A word such as "one", or a digit in a name such as IPv6.
     parts: tuple["Number", ...] = ()  # `100，200` may be one number or two.
 
@@ -86,11 +102,28 @@ class Number:
     def is_bare_digit(self) -> bool:
         return self.end - self.start == 1 and not self.unit
 
+    @property
+    def size(self) -> float | None:
+        """None for a date, a time or a version."""
+        try:
+            return float(max(self.readings))
+        except ValueError:
+            return None
+
+    def is_near(self, other: "Number") -> bool:
+        """Whether one may be the other, rounded."""
+        ours, theirs = self.size, other.size
+        return bool(
+            ours and theirs and not self.is_when and math.isclose(ours, theirs, rel_tol=0.1)
+        )
+
     def conflicts(self, found: "Number") -> bool:
         """Whether `found`, which has the same value, is nevertheless another thing."""
         if self.unit and found.unit:
             is_temperature = self.unit.startswith("°")
-            return self.unit != found.unit or (is_temperature and self.negative != found.negative)
+            units = {self.unit, found.unit}
+            is_same = len(units) == 1 or units in _MAY_BE_ONE
+            return not is_same or (is_temperature and self.negative != found.negative)
         return None not in (self.decimals, found.decimals) and self.decimals != found.decimals
 
 
@@ -141,7 +174,7 @@ def _date(text: str, start: int) -> Number | None:
         implied |= {f"{year}/{m}/", f"/{m}/{d or ''}", f"/{m}/", f"day {d}"}
         if not year:  # "In March 15 people came" holds no date.
             implied.add(str(d or m))
-    return Number(start, end, frozenset(readings), frozenset(implied), is_date=True)
+    return Number(start, end, frozenset(readings), frozenset(implied), is_date=True, is_when=True)
 
 
 def _in_words(text: str, found: re.Match[str]) -> Number:
@@ -193,8 +226,12 @@ def _measured(text: str, start: int, end: int) -> Number:
     readings = set(map(_key, values))
     if text.startswith(("日", "号", "號"), end):
         readings.add(f"day {digits.lstrip('0')}")
+    is_year = is_bare and _IS_YEAR.fullmatch(text, start, end) is not None
     unit = _unit(text, start, end)
-    is_named = len(digits) == 1 and re.search(r"[A-Za-z_]\Z", before) is not None
+    unit = "" if is_year and unit == "year" else unit
+    is_named = (
+        re.search(r"[A-Za-z_]\Z" if len(digits) == 1 else r"(?![vx])[a-z]\Z", before) is not None
+    )
     return Number(
         start,
         end,
@@ -202,6 +239,7 @@ def _measured(text: str, start: int, end: int) -> Number:
         unit=unit,
         decimals=len(digits.partition(".")[2]) or None if is_bare and not unit else None,
         negative=_MINUS.search(text[max(0, start - 7) : start]) is not None,
+        is_when=is_year and not unit,
         casual=is_named and not unit,
     )
 
@@ -213,6 +251,18 @@ def _unit(text: str, start: int, end: int) -> str:
     return _UNITS.get(after[1].lower(), "") if after else ""
 
 
+def unit_end(text: str, number: Number) -> int:
+    found = _UNIT.match(plain(text), number.end) if number.unit else None
+    return found.end() if found else number.end
+
+
+def units_in(text: str) -> set[str]:
+    """Those that a table's head names."""
+    starts = (found.start() for found in re.finditer(r"(?<![A-Za-z])\S", plain(text)))
+    units = (_UNIT.match(plain(text), start) for start in starts)
+    return {_UNITS.get(unit[1].lower(), "") for unit in units if unit}
+
+
 def _as_range_start(first: Number, second: Number, text: str) -> Number:
     """In "3 to 4 million" and "10-12%", the end's scale and unit may hold for the start too."""
     digits = _DIGITS.match(text, second.start)
@@ -221,7 +271,7 @@ def _as_range_start(first: Number, second: Number, text: str) -> Number:
     readings = first.readings
     if scale and re.fullmatch(r"\d{1,9}(\.\d{1,9})?", written):
         readings |= {_key(numerals.value_of(f"{written} {scale[0]}"))}
-    return replace(first, readings=readings, unit=second.unit if second.unit == "%" else "")
+    return replace(first, readings=readings, unit="" if first.is_when else second.unit)
 
 
 def scaled(number: Number, scale: str) -> Number:

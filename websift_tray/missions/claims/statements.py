@@ -50,7 +50,8 @@ class Statement:
     cited: tuple[str, ...]  # The ids of its own citations, or else of the nearest that it has.
     cites_itself: bool  # They stand in its own bullet or run of prose.
     heading: str = ""  # The one that it stands under.
-    columns: str = ""  # For a table's row, that table's first line.
+    columns: str = ""  # For a table's cell, that table's first line.
+    subject: str = ""  # For a table's cell, the names of its row and its column.
 
 
 def read_note(note: str) -> tuple[list[Citation], list[Statement]]:
@@ -68,10 +69,10 @@ def read_note(note: str) -> tuple[list[Citation], list[Statement]]:
         columns = next((item.text for item in paragraph if item.kind == "row"), "")
         for item in paragraph:
             heading = item.text if item.kind == "heading" else heading
-            above = columns if item.kind == "row" else ""
-            statements += [
-                replace(s, heading=heading, columns=above) for s in _statements(item, nearby)
-            ]
+            parts = (
+                _cells(item, columns, nearby) if item.kind == "row" else _statements(item, nearby)
+            )
+            statements += [replace(part, heading=heading) for part in parts]
     return list(dict.fromkeys(citations)), statements
 
 
@@ -144,6 +145,19 @@ def _statements(item: _Item, nearby: tuple[str, ...]) -> Iterator[Statement]:
         before = here
     if last:
         yield last
+
+
+def _cells(row: _Item, columns: str, nearby: tuple[str, ...]) -> Iterator[Statement]:
+    """Each cell with its row's name, and its own citations, else its column's, else its row's."""
+    cells, heads = row.text.split("|"), columns.split("|")
+    label = next((at for at, cell in enumerate(cells) if words(cell)), 0)
+    for at, cell in enumerate(cells):
+        head = "" if row.text == columns else "".join(heads[at : at + 1])
+        blanked = [c if n == at else " " * len(c) for n, c in enumerate(cells)]
+        cited = _ids(cell) or _ids(head) or _ids(row.text)
+        subject = _CITATION.sub("", f"{cells[label]} {head}" if at != label else head)
+        for part in _statements(replace(row, text="|".join(blanked)), cited or nearby):
+            yield replace(part, cites_itself=bool(cited), columns=columns, subject=subject)
 
 
 def _block_quotation(text: str) -> int:

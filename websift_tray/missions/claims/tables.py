@@ -35,12 +35,16 @@ class Name:
 @dataclass(eq=False)
 class Table:
     rows: list[list[str]] = field(default_factory=list)  # The first holds the headings.
+    caption: str = ""
 
     def add(self, line: str) -> int:
         """Gives the row's index."""
         if not _RULE.fullmatch(line):
             self.rows.append([cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:]])
         return len(self.rows) - 1
+
+    def about(self, cell: "Cell") -> str:
+        return f"{self.caption} {self.cell(cell.row, self.label_column)} {cell.heading}"
 
     def cell(self, row: int, column: int) -> str:
         return "".join(self.rows[row][column : column + 1])
@@ -82,6 +86,10 @@ class Cell:
         return self.table.cell(self.row, self.column)
 
     @property
+    def heading(self) -> str:
+        return self.table.cell(0, self.column)
+
+    @property
     def is_empty(self) -> bool:
         return _NOTHING.fullmatch(self.text) is not None
 
@@ -89,12 +97,13 @@ class Cell:
     def label_words(self) -> set[str]:
         return {*self.table.row_labels[self.row], *self.table.column_labels[self.column]}
 
+    def is_named_in(self, said: set[str]) -> bool:
+        labels = self.table.row_labels[self.row], self.table.column_labels[self.column]
+        return all(label and said.issuperset(label) for label in labels)
+
     def __str__(self) -> str:
-        row, column = (
-            self.table.cell(self.row, self.table.label_column),
-            self.table.cell(0, self.column),
-        )
-        return f"{row}, {column}: {self.text or '(empty)'}"
+        row = self.table.cell(self.row, self.table.label_column)
+        return f"{row}, {self.heading}: {self.text or '(empty)'}"
 
 
 def _labels(cells: dict[int, str]) -> dict[int, list[str]]:

@@ -33,15 +33,15 @@ def verify(project: Path, mission_id: str, with_numbers: bool) -> Json:
                 break
         else:
             return None
-        (row,), url, text, fault = rows, rows[0].url, "", None
+        (row,), url, text, title, fault = rows, rows[0].url, "", "", None
         try:
             place = artifacts.page_folder(store.folder(mission.mission_id), row.artifact_id)
             page = artifacts.load(place)
-            url, text = page.url, f"{page.content}\n{page.title}"
+            url, text, title = page.url, page.content, page.title
         except MissionError as error:
             fault = error.problem
         keys = frozenset(page_key(blanked(key)) for key in (*row.url_keys(), url))
-        return Source(row.artifact_id, url, keys, row.quality, text, fault)
+        return Source(row.artifact_id, url, keys, row.quality, text, fault, title)
 
     text = note.read(folder)
     result = check_note(text, resolve, with_numbers=with_numbers)
@@ -53,10 +53,20 @@ def verify(project: Path, mission_id: str, with_numbers: bool) -> Json:
 
 
 def last_result(folder: Path, text: str) -> Json | None:
-    """`stale` says that the note, whose text is given, has changed since."""
+    """`stale` says that the note, whose text is given, has changed since, or that the check has."""
     try:
         kept = dict(read_json(folder / NAME))
         is_stale = kept.pop("note_digest", None) != _digest(text)
+        rows = [*kept.get("numbers", ()), *kept.get("quotes", ())]
+        # Without a verdict, a pass only meant that the value stood somewhere on the page.
+        for row in (row for row in rows if "verdict" not in row):
+            row |= {
+                "ok": False,
+                "verdict": "unconfirmed",
+                "reason": row.get("reason") or "not_checked",
+            }
+            row["nearest"] = row.pop("sentence", None) or row.get("nearest")
+            kept["ok"], kept["summary"], is_stale = False, "", True
         return kept | {"stale": is_stale}
     except (OSError, ValueError, TypeError):
         return None

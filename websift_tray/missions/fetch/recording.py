@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 
 from websift_tray.json_types import Json
@@ -11,11 +12,14 @@ from websift_tray.missions.fetch import fences
 from websift_tray.missions.fetch.allowlist import Allowlist
 from websift_tray.missions.fetch.assessment import PageAssessment, notices_in
 from websift_tray.missions.store import artifacts
+from websift_tray.missions.store.disk import inside
 from websift_tray.missions.store.ids import new_id, now
 from websift_tray.missions.store.manifest import Fetched, Manifest
 from websift_tray.missions.store.store import Store
+from websift_tray.missions.store.strays import pending_mark
 from websift_tray.pages.page import Page
 from websift_tray.problems import Problem
+from websift_tray.system.files import write_atomic
 from websift_tray.text.masks import masked
 from websift_tray.text.sentences import weight
 from websift_tray.urls import host_of, page_key
@@ -105,6 +109,9 @@ def enter(request: FetchRequest, approved: ApprovedFetch, outcome: FetchOutcome)
                 row.parent_artifact_id = approved.parent
                 mission.fetched.append(row)
                 new_folder = store.folder(request.mission_id) / "pages" / row.artifact_id
+                write_atomic(
+                    inside(store.root, *pending_mark(new_folder).relative_to(store.root).parts), ""
+                )
             if not loss:
                 _update(row, request, outcome)
                 folder = artifacts.page_folder(store.folder(request.mission_id), row.artifact_id)
@@ -115,6 +122,10 @@ def enter(request: FetchRequest, approved: ApprovedFetch, outcome: FetchOutcome)
         if new_folder:
             shutil.rmtree(new_folder, ignore_errors=True)
         raise
+    finally:
+        if new_folder:
+            with suppress(OSError):
+                pending_mark(new_folder).unlink()
     if loss:
         raise MissionError(
             "fetch_failed", Problem("earlier_copy_kept", cause=loss, artifact=row.artifact_id)

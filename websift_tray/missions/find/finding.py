@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,9 +20,12 @@ from websift_tray.missions.store import artifacts
 from websift_tray.missions.store.artifacts import Artifact
 from websift_tray.problems import Problem
 from websift_tray.text.query.bm25 import rarity, saturated
+from websift_tray.text.digest import digest
+from websift_tray.text.options import DigestOptions
+from websift_tray.text.parse import parse
 from websift_tray.text.query.ranking import Match, Matcher, score
 from websift_tray.text.query.terms import KIN, SINGLE, Concept
-from websift_tray.text.sentences import sentence_spans
+from websift_tray.text.sentences import clip, sentence_spans
 from websift_tray.urls import page_key
 
 SHORTLIST = 24
@@ -71,7 +75,7 @@ def find(pages: Sequence[StoredPage], query: str, limit: int, config: Config) ->
     chunks = (place for place in rough if place[1] < FIRST_LINK)
     links = (place for place in rough if place[1] >= FIRST_LINK)
     return FindResult(
-        search.best_chunks(heapq.nlargest(SHORTLIST + limit, chunks, rough.__getitem__))[:limit],
+        search.best_chunks(heapq.nlargest(SHORTLIST + limit, chunks, rough.__getitem__), limit),
         search.best_links(heapq.nlargest(LINK_SHORTLIST * 20, links, rough.__getitem__)),
         faults,
     )
@@ -82,6 +86,7 @@ class _Search:
 
     def __init__(self, pages: Sequence[StoredPage], query: str, config: Config) -> None:
         self._pages = pages
+        self._query = query
         self._window = config.snippet_window
         self._matcher = Matcher(query)
         self._concepts = self._matcher.query.concepts
@@ -110,12 +115,12 @@ class _Search:
                 rough[where] += self._importance[-1] * strength
         return rough
 
-    def best_chunks(self, shortlist: list[_Place]) -> list[Json]:
-        matches: dict[tuple[str, str], Json] = {}  # Two missions may have stored the same page.
+    def best_chunks(self, shortlist: list[_Place], limit: int) -> list[Json]:
+        matches: dict[tuple[str, str], tuple[Json, Artifact]] = {}  # Two may have one page.
         for number, chunk in shortlist:
             shelved, page = self._pages[number], self._page(number)
             text = page.chunks[chunk] if chunk < len(page.chunks) else ""
-            points, start, end = self._best_sentence(text, self._matcher.match(page.title))
+            points = self._best_sentence(text, self._matcher.match(page.title))
             if points:
                 match = {
                     "artifact_id": shelved.artifact_id,
@@ -123,15 +128,16 @@ class _Search:
                     "chunk": chunk,
                     "score": round(points, 3),
                     "depth": shelved.depth,
-                    "snippet": self._snippet(text, start, end),
+                    "snippet": "",
                     "mission_id": Path(shelved.mission_folder).name,
                 }
                 warning = {} if shelved.quality == "full" else {"page_quality": shelved.quality}
-                matches.setdefault((shelved.key, text), match | warning)
-        return sorted(matches.values(), key=lambda match: -match["score"])
+                matches.setdefault((shelved.key, text), (match | warning, page))
+        best = heapq.nlargest(limit, matches.values(), lambda pair: pair[0]["score"])
+        return [match | {"snippet": self._snippet(page, match["chunk"])} for match, page in best]
 
     def best_links(self, shortlist: list[_Place]) -> list[Json]:
-        """Links weight fetching next, so none that is stored."""
+        """Links worth fetching next, so none that is stored."""
         seen, links = {page.key for page in self._pages}, list[Json]()
         for number, place in shortlist:
             if len(links) == LINK_SHORTLIST or len(self._loaded) > 4 * SHORTLIST:
@@ -144,7 +150,7 @@ class _Search:
                     links.append({"url": link.url, "text": link.text, "score": points})
         return sorted(links, key=lambda link: -link["score"])[:MAX_LINK_MATCHES]
 
-    def _best_sentence(self, text: str, title: Match) -> tuple[float, int, int]:
+    def _best_sentence(self, text: str, title: Match) -> float:
         spans, offset = [], 0
         for line in text.splitlines(keepends=True):
             spans += [(offset + a, offset + b) for a, b in sentence_spans(line, 2 * self._window)]
@@ -155,24 +161,19 @@ class _Search:
             for concept, strength in match.strengths.items():
                 around[concept] = around.get(concept, 0) + strength / 2
         context = [(_CHUNK_SHARE, around), (_TITLE_SHARE, title.strengths)]
-        scored = [
-            (score(match, self._importance, context), *span)
-            for span, match in found.items()
-            if self._counts(match)
-        ]
-        if not scored and self._counts(title):
-            return score(Match({}), self._importance, context), 0, 0
-        return max(scored, key=lambda entry: entry[0], default=(0.0, 0, 0))
+        counted = [match for match in found.values() if self._counts(match)]
+        counted = counted or [Match({})] * self._counts(title)
+        return max((score(match, self._importance, context) for match in counted), default=0)
 
-    def _snippet(self, text: str, start: int, end: int) -> str:
-        """The sentence, and as much after and before it as the window has room for."""
-        room = max(0, 2 * self._window - (end - start))
-        left, right = max(0, start - room // 3), min(len(text), end + room * 2 // 3)
-        if left and (gap := text.find(" ", left, start)) >= 0:
-            left = gap
-        if right < len(text) and (gap := text.rfind(" ", end, right)) >= 0:
-            right = gap
-        return "…" * bool(left) + " ".join(text[left:right].split()) + "…" * (right < len(text))
+    def _snippet(self, page: Artifact, chunk: int) -> str:
+        """The chunk's digest. One that starts inside a table gets that table's head."""
+        text, before = page.chunks[chunk], "".join(page.chunks[:chunk]).splitlines()
+        if text.lstrip().startswith("|"):
+            rows = list(takewhile(lambda line: line.startswith("|"), reversed(before)))
+            text = "\n".join([*rows[:-3:-1], text.lstrip()])
+        document = parse(text.encode(), "text/markdown; charset=utf-8", page.url)
+        (found,) = digest([document], self._query, DigestOptions(budget_chars=2 * self._window))
+        return found.text or clip(text.strip(), 2 * self._window)
 
     def _counts(self, match: Match) -> bool:
         return not self._telling.isdisjoint(match.strengths)

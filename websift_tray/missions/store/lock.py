@@ -8,11 +8,11 @@ from pathlib import Path
 
 from websift_tray.missions.failures import MissionError
 from websift_tray.missions.store.disk import inside
+from websift_tray.missions.store.strays import LOCK_FILE
 from websift_tray.problems import Problem
 from websift_tray.system import clock
 from websift_tray.system.files import try_lock
 
-FILE_NAME = ".lock"
 PATIENCE_S = 20
 
 
@@ -34,7 +34,7 @@ class StoreLock:
                 yield
                 return
             deadline = clock.now() + PATIENCE_S
-            while not (file := try_lock(inside(root, FILE_NAME))):
+            while not (file := try_lock(inside(root, LOCK_FILE))):
                 if clock.now() > deadline:
                     raise MissionError("store_busy", Problem("store_busy", root=root))
                 time.sleep(0.005)

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from websift_tray.missions.store.disk import save_json
-from websift_tray.missions.store.store import STORE
+from websift_tray.missions.store.strays import PROJECTS_FILE, STORE
 from websift_tray.system.files import read_json
 
 MAX_PROJECTS = 100
@@ -16,7 +16,7 @@ class Projects:
     """Its calls block."""
 
     def __init__(self, home: Path) -> None:
-        self._path = home / "mission-projects.json"
+        self._path = home / PROJECTS_FILE
         self._lock = threading.Lock()
 
     def all(self) -> list[Path]:

@@ -23,10 +23,10 @@ from websift_tray.missions.store.disk import Stamp, inside, save_json, stamp
 from websift_tray.missions.store.ids import ARTIFACT_ID, MISSION_ID, checked_id, now
 from websift_tray.missions.store.lock import StoreLock
 from websift_tray.missions.store.manifest import Fetched, Manifest
+from websift_tray.missions.store.strays import STORE
 from websift_tray.problems import Problem
 from websift_tray.system.files import read_json
 
-STORE = Path(".dsh/web-missions")
 INDEX_ROWS = 50
 log = logging.getLogger(__name__)
 

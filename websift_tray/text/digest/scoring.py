@@ -1,4 +1,4 @@
-"""What each passage of a page is weight: for a question."""
+"""What each passage of a page scores for a question."""
 
 import heapq
 import math
@@ -28,7 +28,7 @@ AFTER = 0.2
 
 SPILL = 0.2  # The share of a better neighbour's lead that a passage makes up.
 
-# What a word of the query is weight, beside the usual.
+# What a word of the query weighs, beside the usual.
 TITLE = 0.4
 TRANSLATION = 0.5  # Where the page also has the word as it was written.
 
@@ -47,7 +47,7 @@ ENTRY_AT_MOST = 1.5  # ...beside how well it matches itself.
 ENTRY_SATURATION = 0.5
 USUAL_ENTRY_CHARS = 1200
 
-# What a passage is weight, beside the usual.
+# What a passage weighs, beside the usual.
 ASIDE = 0.6
 BACK_MATTER = 0.5
 OLDER = 0.3  # For an earlier release, when the latest is asked for.

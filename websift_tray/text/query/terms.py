@@ -99,13 +99,13 @@ def word_terms(word: str) -> tuple[str, ...]:
     """The whole word first, then its parts if it has any."""
     whole = word.casefold().replace(",", "")
     if word.isalpha() and (word[1:].islower() or word.isupper() or len(word) == 1):
-        return (_stem(whole),)
+        return (stem(whole),)
     parts = [] if whole.endswith(("+", "#")) else _PART.findall(word.replace(",", ""))
-    terms = [_stem(whole) if whole.isalpha() else whole, whole.lstrip("-")]
+    terms = [stem(whole) if whole.isalpha() else whole, whole.lstrip("-")]
     if "." in whole or ":" in whole:  # `os.path.join`, `pool.max_size` and `3.11.2`.
         numbers = re.match(r"v?(\d+\.\d+)\.\d", whole)
         terms += [numbers[1]] if numbers else re.findall(r"[a-z]\w*_\w+", whole)
-    return tuple(dict.fromkeys(terms + [_stem(part.casefold()) for part in parts]))
+    return tuple(dict.fromkeys(terms + [stem(part.casefold()) for part in parts]))
 
 
 @lru_cache(maxsize=64)
@@ -172,12 +172,12 @@ def _kin_of_pairs(words: list[str]) -> list[tuple[str, ...]]:
     for place, (first, second) in enumerate(pairwise(words)):
         meanings = _phrases().get((first, second), ())
         if first not in lexicon.STOP_WORDS and (first + second).isalpha():
-            meanings += (_stem(first + second),)
+            meanings += (stem(first + second),)
         kin[place] += meanings
         kin[place + 1] += meanings
     for place, word in enumerate(words):
         if "-" in word.strip("-"):
-            kin[place] += (_stem(word.replace("-", "")),)
+            kin[place] += (stem(word.replace("-", "")),)
     return kin
 
 
@@ -213,8 +213,12 @@ def _plain_form(run: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", run)))
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     return str(_STEMMER.stemWord(word))
+
+
+def is_everyday(word: str) -> bool:
+    return stem(word) in _everyday()
 
 
 _STEMMER = Stemmer.Stemmer("english", 0)
@@ -222,17 +226,17 @@ _STEMMER = Stemmer.Stemmer("english", 0)
 
 @cache
 def _common() -> frozenset[str]:
-    return frozenset(map(_stem, lexicon.COMMON_WORDS.split()))
+    return frozenset(map(stem, lexicon.COMMON_WORDS.split()))
 
 
 @cache
 def _everyday() -> frozenset[str]:
-    return frozenset(map(_stem, everyday.ENGLISH.split())) | _common()
+    return frozenset(map(stem, everyday.ENGLISH.split())) | _common()
 
 
 @cache
 def _kindred() -> dict[str, tuple[str, ...]]:
-    groups = [dict.fromkeys(map(_stem, line.split())) for line in lexicon.KINDRED.splitlines()]
+    groups = [dict.fromkeys(map(stem, line.split())) for line in lexicon.KINDRED.splitlines()]
     kindred: dict[str, tuple[str, ...]] = {}
     for group in groups:
         for term in group:
@@ -244,7 +248,7 @@ def _kindred() -> dict[str, tuple[str, ...]]:
 def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
     lines = (line.split(":") for line in lexicon.PHRASES.strip().splitlines())
     return {
-        tuple(phrase.split()): tuple(map(_stem, words.split()))
+        tuple(phrase.split()): tuple(map(stem, words.split()))
         for phrases, words in lines
         for phrase in phrases.split(",")
     }
@@ -254,7 +258,7 @@ def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
 def _glossary() -> dict[str, tuple[str, ...]]:
     entries = (entry.split(":") for entry in re.split(r"[;\n]", GLOSSARY.strip()))
     return {
-        word: tuple(map(_stem, english.split()))
+        word: tuple(map(stem, english.split()))
         for chinese, english in entries
         for word in chinese.split()
     }
