@@ -1,8 +1,9 @@
-"""Dates as pages, engines and APIs write them. One whose day and month could swap is not read."""
+"""Dates as pages, engines and APIs write them. A day and month that could swap are not guessed."""
 
 import re
 from datetime import date, timedelta
 from functools import cache
+from typing import NamedTuple
 
 SHORT_MONTH = "Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec"  # Its full stop ends no sentence.
 _MONTHS = [
@@ -32,6 +33,22 @@ _NO_DAY = (
     rf"(?<![\d.]){_YEAR} ?[-/年] ?(?P<month>\d\d?) ?[-/月]",
     rf"{_MONTH} {_YEAR}(?!\d)",
 )
+ENGLISH_MONTH = (
+    rf"(?<![A-Za-z])(?=[A-Z])(?ai:{SHORT_MONTH}|January|February|March|April|May|June|July|August"
+    r"|September|October|November|December)(?![A-Za-z])\.?"
+)
+_Y, _M, _D = r"(?P<year>[12]\d{3})", r"1[0-2]|0?[1-9]", r"3[01]|[12]\d|0?[1-9]"
+_NAME, _NTH, _END = f"(?P<month>{ENGLISH_MONTH})", r"(?:st|nd|rd|th)?", r"(?![.,]?\d)"
+# Within a sentence a date may lack its year, so these forms are stricter about all else.
+_IN_PROSE = (
+    rf"{_Y}(?P<mark>[-/.])(?P<month>{_M})(?P=mark)(?P<day>{_D})(?!\.?\d)",
+    rf"(?P<day>{_D})(?P<swaps>[-/.])(?P<month>{_D})(?P=swaps){_Y}(?!\.?\d)",
+    rf"(?:(?P<year>\d{{3,4}}) ?年 ?)?(?P<month>{_M}) ?月(?: ?(?P<day>{_D}) ?[日号號])?",
+    rf"(?P<day>{_D}){_NTH} (?:of )?{_NAME}(?: ?,? {_Y}{_END})?",
+    rf"{_NAME} (?P<day>{_D}){_NTH}{_END}(?![\w%:])(?: ?,? ?{_Y}{_END})?",
+    rf"{_NAME},? (?:of )?{_Y}{_END}",
+    rf"{_Y}-(?P<month>0[1-9]|1[0-2])(?![-\d])",
+)
 _UNIT_DAYS = {
     **dict.fromkeys(("second", "minute", "min", "hour", "秒", "分钟", "小时"), 0),
     "day": 1,
@@ -45,6 +62,23 @@ _UNIT_DAYS = {
 }
 AGO = rf"(?i)(?P<count>\d{{1,4}}|an?) ?(?P<unit>[a-z]+|{'|'.join(_UNIT_DAYS)})\.?(?: ago|之?前)"
 _FIRST_YEAR = 1991  # An earlier date is a program's default, or not the page's own.
+
+
+class Mention(NamedTuple):
+    year: str  # Empty if it is not given.
+    days: list[tuple[int, int]]  # Each month and day that it may mean; 0 for no day.
+    end: int
+
+
+def mention_at(text: str, start: int) -> Mention | None:
+    """The date, or the part of one, that begins there in a sentence."""
+    forms = _compiled(_IN_PROSE, re.NOFLAG)
+    if not (found := next(filter(None, (form.match(text, start) for form in forms)), None)):
+        return None
+    part = found.groupdict()
+    day = _month(part["month"].rstrip(".")), int(part.get("day") or 0)
+    days = [day, day[::-1]] if "swaps" in part else [day]
+    return Mention(part.get("year") or "", days, found.end() - found[0].endswith("."))
 
 
 def find_date(text: str) -> str | None:
@@ -96,8 +130,13 @@ def _opening_date(text: str, today: date) -> tuple[date | None, str]:
 
 
 @cache
-def _compiled(forms: tuple[str, ...]) -> list[re.Pattern[str]]:
-    return [re.compile(form, re.IGNORECASE) for form in forms]
+def _compiled(forms: tuple[str, ...], flags: int = re.IGNORECASE) -> list[re.Pattern[str]]:
+    return [re.compile(form, flags) for form in forms]
+
+
+def _month(written: str) -> int:
+    named = (n for n, name in enumerate(_MONTHS, 1) if re.fullmatch(f"(?i){name}", written))
+    return int(written) if written.isdecimal() else next(named)
 
 
 def _first(text: str, forms: tuple[str, ...]) -> re.Match[str] | None:
@@ -111,9 +150,7 @@ def _as_date(found: re.Match[str] | None) -> date | None:
     if not found:
         return None
     part = found.groupdict()
-    named = (n for n, name in enumerate(_MONTHS, 1) if re.fullmatch(f"(?i){name}", part["month"]))
-    month = int(part["month"]) if part["month"].isdecimal() else next(named)
-    day = int(part.get("day", 1))
+    month, day = _month(part["month"]), int(part.get("day", 1))
     if part.get("mark") in ("-", "/") and day <= 12 and day != month:  # Dots put the day first.
         if month <= 12:
             return None

@@ -5,7 +5,6 @@ is about the same thing, fits the claim better than the places of all other such
 differs in no direction, bound or negation.
 """
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +17,7 @@ from websift_tray.missions.claims import places, sense
 from websift_tray.missions.claims.evidence import Evidence, Mention, Sentence, scale_in
 from websift_tray.missions.claims.numbers import Number, units_in
 from websift_tray.missions.claims.vocabulary import Word, words_in
+from websift_tray.text.query import bm25
 
 Verdict = Literal["confirmed", "unconfirmed", "contradicted"]
 Reason = Literal[
@@ -193,9 +193,9 @@ class Judge:
 
     @cached_property
     def _rarities(self) -> list[float]:
-        size = sum(map(len, self._pages)) + 20
+        size = sum(map(len, self._pages)) + 19  # Padded, or a short page's counts would be noise.
         counts = [(word, len(self._having(word.terms))) for word in self.words]
-        return [w.weight * math.log(size / (n + 2)) * (1 if n else UNKNOWN) for w, n in counts]
+        return [w.weight * bm25.rarity(n + 1.5, size) * (1 if n else UNKNOWN) for w, n in counts]
 
     def _weighed(self, claimed: Mention | None) -> list[tuple[Word, float]]:
         """The claim's other words, by their rarity on the page and their tie to this figure."""

@@ -7,32 +7,15 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from websift_tray.missions.claims import numerals
+from websift_tray.text.dates import ENGLISH_MONTH, mention_at
 
 # One character for one, so that offsets hold. The Chinese comma stays: it may part two numbers.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if code != 0xFF0C} | str.maketrans(
     "\xa0\u2009\u202f\u3000−‑﹪￥￡", "    --%¥£"
 )
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(?<![A-Za-z])(?=[A-Z])(?ai:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?"
-    r"|Aug(?:ust)?|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)(?![A-Za-z])\.?"
+_START = re.compile(
+    rf"(?P<digits>\d)|{ENGLISH_MONTH}|(?P<words>{numerals.ENGLISH}|{numerals.CHINESE})"
 )
-_END = r"(?![.,]?\d)"
-_YEAR, _MM, _DD = r"[12]\d{3}", r"1[0-2]|0?[1-9]", r"3[01]|[12]\d|0?[1-9]"
-_NTH = r"(?:st|nd|rd|th)?"
-_DATES = [
-    re.compile(form)
-    for form in (
-        rf"(?P<y>{_YEAR})(?P<mark>[-/.])(?P<m>{_MM})(?P=mark)(?P<d>{_DD})(?!\.?\d)",
-        rf"(?P<either>{_DD})(?P<mark>[-/.])(?P<other>{_DD})(?P=mark)(?P<y>{_YEAR})(?!\.?\d)",
-        rf"(?:(?P<y>\d{{3,4}}) ?年 ?)?(?P<m>{_MM}) ?月(?: ?(?P<d>{_DD}) ?[日号號])?",
-        rf"(?P<d>{_DD}){_NTH} (?:of )?(?P<m>{_MONTH})(?: ?,? (?P<y>{_YEAR}){_END})?",
-        rf"(?P<m>{_MONTH}) (?P<d>{_DD}){_NTH}{_END}(?![\w%:])(?: ?,? ?(?P<y>{_YEAR}){_END})?",
-        rf"(?P<m>{_MONTH}),? (?:of )?(?P<y>{_YEAR}){_END}",
-        rf"(?P<y>{_YEAR})-(?P<m>0[1-9]|1[0-2])(?![-\d])",
-    )
-]
-_START = re.compile(rf"(?P<digits>\d)|{_MONTH}|(?P<words>{numerals.ENGLISH}|{numerals.CHINESE})")
 _WHOLE = re.compile(r"\d+(?:\.\d+){2,}|\d{1,2}(?::[0-5]\d){1,2}(?!\d)")  # A version, or a time.
 _DIGITS = re.compile(
     r"(?:[1-9]\d{0,2}(?P<mark>[,， '’])\d{3}(?:(?P=mark)\d{3})*(?!\d)|\d+)(?:\.\d+)?"
@@ -156,18 +139,9 @@ def _scan(text: str) -> Iterator[Number]:
 
 
 def _date(text: str, start: int) -> Number | None:
-    found = next(filter(None, (form.match(text, start) for form in _DATES)), None)
-    if not found:
+    if not (found := mention_at(text, start)):
         return None
-    given = found.groupdict()
-    year, end = given.get("y") or "", found.end() - found[0].endswith(".")
-    if given.get("either"):
-        one, other = int(given["either"]), int(given["other"])
-        days = [(one, other), (other, one)]
-    else:
-        month = given["m"]
-        number = int(month) if month.isdecimal() else _MONTHS.index(month[:3].lower()) + 1
-        days = [(number, int(given.get("d") or 0))]
+    year, days, end = found
     readings, implied = set(), {year} - {""}
     for m, d in days:
         readings.add(f"{year}/{m}/{d or ''}")

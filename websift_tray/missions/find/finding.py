@@ -19,10 +19,10 @@ from websift_tray.missions.find.index import FIRST_LINK, Indexes, PageIndex, lin
 from websift_tray.missions.store import artifacts
 from websift_tray.missions.store.artifacts import Artifact
 from websift_tray.problems import Problem
-from websift_tray.text.query.bm25 import rarity, saturated
 from websift_tray.text.digest import digest
 from websift_tray.text.options import DigestOptions
 from websift_tray.text.parse import parse
+from websift_tray.text.query.bm25 import rarity, saturated
 from websift_tray.text.query.ranking import Match, Matcher, score
 from websift_tray.text.query.terms import KIN, SINGLE, Concept
 from websift_tray.text.sentences import clip, sentence_spans
