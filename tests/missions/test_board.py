@@ -191,7 +191,9 @@ async def test_a_row_is_found_with_its_tables_head(agent, site):
     await agent.ok("start", note="Boats")
     await agent.store(site.add("/", article("Trials.").replace("</article>", f"{table}</article>")))
     best = (await agent.ok("find", query="salvage"))["matches"][0]
-    assert best["chunk"] and "Trial | Petrel | Gannet" in best["snippet"] and "49.5" in best["snippet"]
+    assert (
+        best["chunk"] and "Trial | Petrel | Gannet" in best["snippet"] and "49.5" in best["snippet"]
+    )
 
 
 async def test_what_a_kill_left_half_made_goes_at_the_next_start(agent, site):

@@ -268,8 +268,9 @@ class Judge:
     def _says_it_of(self, claimed: Mention, rival: Mention, found: Mention) -> bool:
         """Whether the claim is plainly about the rival. Across sentences, words may be implied."""
         ours, theirs = places.nearness(found), places.nearness(rival)
-        is_missed = any(
-            _near(w, theirs) > places.HEADING and not _near(w, ours) for w in self.words
+        ties = [(_near(w, ours), _near(w, theirs)) for w, _ in self._weighed(claimed)]
+        is_missed = any(its > places.HEADING and not own for own, its in ties) or all(
+            own < places.HEADING < its for own, its in ties
         )
         is_plain = (is_missed or rival.sentence is found.sentence) and not self._is_stated(rival)
         return (
