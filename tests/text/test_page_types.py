@@ -93,7 +93,8 @@ def test_a_threads_posts_stand_under_their_facts_in_digests_too():
     assert to_markdown(document).endswith(
         f"## bo · 2024-03-02 · 12 votes · accepted\n\n{NOTE}\n\n## cy · 2024-03-03\n\nThanks!"
     )
-    assert block_with(document, "Which tide").path[-1] == "ann · 2024-03-01 · closed"
+    assert block_with(document, "Which tide").path[-1] == "ann · 2024-03-01"
+    assert document.state == "closed"
     assert (document.author, document.published, document.comments) == ("ann", "2024-03-01", 0)
     (found,) = digest([document], "spring tides full moon", DigestOptions(300))
     assert f"bo · 2024-03-02 · 12 votes · accepted\n{NOTE}" in found.text

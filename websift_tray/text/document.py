@@ -18,6 +18,15 @@ CELL_SEPARATOR = " | "
 ESCAPED_SEPARATOR = " \\| "  # The same characters within a cell, as in a shell pipeline.
 
 
+class Standing(NamedTuple):
+    """What a thread says of one of its posts."""
+
+    author: str = ""
+    votes: int = 0
+    accepted: bool = False
+    by_asker: bool = False  # Its author began the thread, perhaps with this very post.
+
+
 @dataclass(slots=True)
 class Block:
     kind: Kind
@@ -34,6 +43,7 @@ class Block:
     item: int = 0  # Which item of that list holds it, from 1.
     quote: int = 0  # How many quotations it stands in.
     comment: bool = False  # Part of a reply under an article, and so not main text.
+    post: Standing | None = None  # On the heading that opens a post.
 
     def __reduce__(self) -> tuple[type["Block"], tuple[object, ...]]:
         """Documents travel pickled, and the default for a class with slots is much slower."""
@@ -86,6 +96,8 @@ class Document:
     author: str | None = None
     comments: int = 0  # How many replies the `comment` blocks hold.
     next_url: str | None = None  # Where a text that is split into pages goes on.
+    paging: str | None = None  # Such as "2 of 9", if it is one page of several.
+    state: str | None = None  # A thread's, such as "open" or "merged".
     more_comments: MaybeProblem = ""  # A statement, if the page has replies that it did not load.
 
     def main_text(self) -> str:

@@ -12,6 +12,7 @@ from websift_tray.text.document import Link
 from websift_tray.text.html.authors import as_name, credited, marked_name
 from websift_tray.text.html.hints import Hint
 from websift_tray.text.html.model import Box, Markup, Piece
+from websift_tray.text.html.pager import NEXT_PAGE
 from websift_tray.text.html.threads import Post
 from websift_tray.text.links import resolve
 from websift_tray.text.page_facts import PageFacts
@@ -35,9 +36,6 @@ _SAYS_DATED = re.compile(
     r"\b(?:published|posted|(?:last )?(?:updated|modified|edited|reviewed))\b"
     r"|(?:发布|发表|更新|成文|修改)(?:时间|日期|于)",
     re.IGNORECASE,
-)
-_NEXT_PAGE = re.compile(
-    r"\W*(?:下一?[页頁]|后一?页|next page|older (?:posts|entries))\W*", re.IGNORECASE
 )
 _NEXT = re.compile(r"\W*next\W*|[›»>→]", re.IGNORECASE)
 _PAGED = re.compile(
@@ -213,9 +211,9 @@ def _next_url(markup: Markup, url: str) -> str | None:
         if not target or target.partition("#")[0] == url.partition("#")[0]:
             return None
         is_paged = _PAGED.search(target.partition("#")[0]) and _stem(target) in own
-        return target if is_paged or _NEXT_PAGE.fullmatch(link.text) else None
+        return target if is_paged or NEXT_PAGE.fullmatch(link.text) else None
 
-    said = (link for link in links if _NEXT_PAGE.fullmatch(link.text) or _NEXT.fullmatch(link.text))
+    said = (link for link in links if NEXT_PAGE.fullmatch(link.text) or _NEXT.fullmatch(link.text))
     return next(filter(None, map(leads_on, (*markup.next_links, *said))), None)
 
 

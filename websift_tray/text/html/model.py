@@ -62,6 +62,7 @@ class Markup:
     base: str = ""
     canonical: str = ""
     next_links: list[Link] = field(default_factory=list)  # Those whose markup says "next".
+    scripted_links: list[Link] = field(default_factory=list)  # With no address if none is written.
     frames: list[str] = field(default_factory=list)
     noscript: str = ""
     nofollow: bool = False  # It closes all its links to robots.

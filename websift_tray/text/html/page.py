@@ -3,16 +3,26 @@
 from collections.abc import Sequence
 
 from websift_tray.problems import Problem
-from websift_tray.text.document import ELSEWHERE, Block, Document, Link, Signals, assign_paths
+from websift_tray.text.document import (
+    ELSEWHERE,
+    Block,
+    Document,
+    Link,
+    Signals,
+    Standing,
+    assign_paths,
+)
 from websift_tray.text.html import readiness
 from websift_tray.text.html.facts import find_facts
+from websift_tray.text.html.headings import with_whole_headings
 from websift_tray.text.html.main_text import mark_main_text
 from websift_tray.text.html.main_text.classifier import Classifier
 from websift_tray.text.html.main_text.rules import DOCUMENT_FILE, is_attachment
 from websift_tray.text.html.model import Markup, Piece
 from websift_tray.text.html.more_comments import more_comments_note
+from websift_tray.text.html.pager import read_pager
 from websift_tray.text.html.reader import read_markup
-from websift_tray.text.html.threads import Post
+from websift_tray.text.html.threads import Post, thread_state
 from websift_tray.text.html.unshown import EMBEDDED
 from websift_tray.text.html.visibility import drop_unseen
 from websift_tray.text.links import collect_links, refresh_target, resolve
@@ -36,14 +46,19 @@ def parse_html(html: str, url: str, classifier: Classifier | None = None) -> Doc
         password_field=markup.password_field,
         refresh_url=refresh_target(base, markup.metas.get("refresh", "")),
     )
-    facts = find_facts(markup, url, choice.headline, _opening_post(markup.pieces, choice.posts))
+    opening = _opening_post(markup.pieces, choice.posts)
+    facts = find_facts(markup, url, choice.headline, opening)
     document.published, document.updated = facts.published, facts.updated
     document.author, document.next_url = facts.author, facts.next_url
+    document.paging, document.next_url = read_pager(markup, url, base, facts.next_url)
+    document.state = thread_state(markup.pieces) if choice.posts else None
     headings = (piece.block.text for piece in markup.pieces if piece.block.kind == "heading")
     title = markup.title or clean_line(markup.metas.get("og:title", "")) or next(headings, "")
     document.title = clip(title, 200)
 
-    pieces = _with_post_titles(markup.pieces, choice.posts)
+    titles = _post_titles(markup.pieces, choice.posts, facts.author)
+    whole = with_whole_headings(markup.pieces)
+    pieces = [each for piece in whole for each in (titles.get(piece), piece) if each]
     _show_files(pieces, base)
     document.blocks = [piece.block for piece in pieces]
     assign_paths(document.blocks)
@@ -96,9 +111,11 @@ def _opening_post(pieces: Sequence[Piece], posts: Sequence[Post]) -> Post | None
     return first if said < 100 else None
 
 
-def _with_post_titles(pieces: list[Piece], posts: Sequence[Post]) -> list[Piece]:
+def _post_titles(
+    pieces: list[Piece], posts: Sequence[Post], asker: str | None
+) -> dict[Piece, Piece]:
     """A heading above each post says who wrote it, so that any part of it is shown with that."""
-    titles: dict[int, Piece] = {}
+    titles: dict[Piece, Piece] = {}
     for post in posts:
         shown = [i for i in post.body if pieces[i].block.main or pieces[i].block.comment]
         if not shown:
@@ -110,8 +127,11 @@ def _with_post_titles(pieces: list[Piece], posts: Sequence[Post]) -> list[Piece]
             main=first.main,
             level=_POST_LEVEL,
             comment=first.comment,
+            post=Standing(
+                post.author or "", post.votes, post.accepted, bool(asker) and post.author == asker
+            ),
         )
-        titles[shown[0]] = title = Piece(block, post.box)
+        titles[pieces[shown[0]]] = title = Piece(block, post.box)
         title.anchors = [
             a for index in post.own if index <= shown[0] for a in pieces[index].anchors
         ]
@@ -124,9 +144,7 @@ def _with_post_titles(pieces: list[Piece], posts: Sequence[Post]) -> list[Piece]
             if outer_list:  # A list of posts is no procedure.
                 inner.list_id = inner.item = 0
                 inner.label = ""
-    return [
-        each for index, piece in enumerate(pieces) for each in (titles.get(index), piece) if each
-    ]
+    return titles
 
 
 def _is_in_list(post: Post) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, cast
 from lxml import etree
 
 from websift_tray.text.document import Block, Kind
-from websift_tray.text.html import code, formulas, ink, inline, spans
+from websift_tray.text.html import code, formulas, ink, inline, pager, spans
 from websift_tray.text.html.hints import Hint, element_hints
 from websift_tray.text.html.line import Line
 from websift_tray.text.html.lists import Lists
@@ -147,6 +147,7 @@ class _Reader:
                 element.first_part = 0
             if element.attributes or element.tag == "time":
                 spans.take_mark(element, self._line, self.markup)
+                pager.take_scripted_link(element, self._line, self.markup)
             if element.box is None:
                 self._end_inline(element)
             else:
@@ -275,6 +276,8 @@ class _Reader:
             self._term = ""
         elif code.is_listing(tag, element.classes, element.style):
             self._context = outer.inner("code", marker=code.language_near(box), label=outer.label)
+        elif tag == "dt" and outer.label and box.parent and "field-list" in box.parent.classes:
+            self._context, self._term = outer.inner(label=outer.label), outer.label  # "Returns:"
         elif tag in ("dt", "caption", "summary"):
             self._context = outer.inner("term")
         elif tag == "dd":

@@ -31,6 +31,8 @@ class Post:
     author: str | None = None
     date: str | None = None  # In ISO form, or else as the page words it.
     remarks: list[str] = field(default_factory=list)
+    votes: int = 0
+    accepted: bool = False
 
     def title(self) -> str:
         return " · ".join(filter(None, (self.author, self.date, *self.remarks)))
@@ -66,8 +68,6 @@ def find_threads(markup: Markup, sizes: Sequence[int], prose: Sequence[float]) -
             threads.append(found)
             taken.update(index for post in found for index in post.own)
     threads.sort(key=lambda posts: -sum(sizes[index] for post in posts for index in post.body))
-    if threads and (state := _state(pieces)):
-        threads[0][0].remarks.append(state)
     return threads
 
 
@@ -143,12 +143,10 @@ def _find_bodies(
 
 def _take_facts(post: Post, around: list[Piece]) -> None:
     # Whoever last edited a post is named beside its author, and often first.
-    edited = [
-        at
-        for at, piece in enumerate(around)
-        if piece.block.text[:7].lower() in ("edited", "edited ")
+    edits = [
+        _edit_notice(p, around) for p in around if p.block.text[:7].lower().strip() == "edited"
     ]
-    own = [p for at, p in enumerate(around) if not any(0 <= at - start < 2 for start in edited)]
+    own = [piece for piece in around if not any(piece in notice for notice in edits)]
     marks = [mark for piece in (*own, *around) for mark in piece.marks]
     linked = marked_name(mark for mark in marks if mark.kind == "profile")
     post.author = as_name(post.box.author) or linked or marked_name(marks)
@@ -167,8 +165,29 @@ def _take_facts(post: Post, around: list[Piece]) -> None:
     counts = (_VOTES.fullmatch(m.text or m.value) for m in marks if m.kind == "votes")
     if (votes := next(filter(None, counts), None)) and votes[1] != "0":
         post.remarks.append(f"{votes[1]} vote{'s' * (votes[1] != '1')}")
+        post.votes = _count(votes[1])
     if _is_accepted(post.box, around):
         post.remarks.append("accepted")
+        post.accepted = True
+
+
+def _edit_notice(first: Piece, around: list[Piece]) -> list[Piece]:
+    """The line that says "edited", up to the name that follows it within a box of their own."""
+    following = around[around.index(first) :][:4]
+    for count, piece in enumerate(following, 1):
+        if not piece.is_picture and marked_name(piece.marks):
+            box: Box | None = piece.box
+            while box and box.start > first.box.start:
+                box = box.parent
+            if count == 1 or (box and box.start == first.box.start):
+                return following[:count]
+    return following[:2]
+
+
+def _count(votes: str) -> int:
+    scale = {"k": 1000, "万": 10_000}.get(votes[-1].lower(), 1)
+    number = re.match(r"\d+(?:\.\d+)?", votes.lstrip("-−").replace(",", "")[:12])
+    return round(float(number[0]) * scale) if number and votes[0].isdigit() else 0
 
 
 def _is_about_member(piece: Piece) -> bool:
@@ -188,6 +207,6 @@ def _is_accepted(box: Box, around: list[Piece]) -> bool:
     )
 
 
-def _state(pieces: Sequence[Piece]) -> str | None:
+def thread_state(pieces: Sequence[Piece]) -> str | None:
     said = (mark.text for piece in pieces for mark in piece.marks if mark.kind == "state")
     return next((text.lower() for text in said if _STATE.fullmatch(text)), None)
