@@ -13,8 +13,7 @@ UNUSED = re.compile(
     r"opengl32sw|PySide6[\\/](Qt[\\/])?translations|Qt6?(Network|OpenGL|Pdf|Qml|Quick|Virtual|Egl)"
     r"|plugins[\\/](tls|networkinformation|generic|egldeviceintegrations|imageformats)"
     r"|qdirect2d|qeglfs|qlinuxfb|qvnc|qminimal|virtualkeyboard|lxml[\\/](objectify|isoschematron)"
-    # jusText runs without stop words, and python-pptx imports Pillow but opens no picture.
-    r"|justext[\\/]stoplists|PIL[\\/]_(avif|webp|imagingcms|imagingtk|imagingft|imagingmath)"
+    r"|justext[\\/]stoplists"  # jusText runs without stop words.
 )
 
 found = Analysis(
@@ -31,7 +30,7 @@ found = Analysis(
     ],
     excludes=[
         *"tkinter unittest pydoc setuptools pkg_resources pytest _pytest mypy hypothesis".split(),
-        *"rich pygments numpy bs4 babel trafilatura PySide6.QtNetwork".split(),
+        *"rich pygments numpy bs4 babel PIL trafilatura PySide6.QtNetwork".split(),
     ],
 )
 kept = [entry for entry in found.binaries + found.datas if not UNUSED.search(entry[0])]

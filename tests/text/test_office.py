@@ -123,7 +123,7 @@ def test_a_sheet_has_its_headings_under_a_title_and_its_dates_as_dates():
     document = opened(saved(book))
     assert to_markdown(document) == (
         "## 名单\n\n拟录用名单\n\n| 姓名 | 成绩 笔试 | 成绩 面试 | 报到 |\n| --- | --- | --- | --- |\n"
-        "| 甲 | 0.3 |  | 2024-03-05 |\n| 乙 | 80 | 80 | 2024-03-06 09:30:00 |"
+        "| 甲 | 0.3 |  | 2024-03-05 |\n| 乙 | 80 | 80 | 2024-03-06 9:30:00 |"
     )
     assert document.notes == ["Hidden sheets were left out: 草稿."]
 
@@ -149,7 +149,7 @@ def test_a_sheet_shows_percentages_errors_formulas_and_comments():
     document = opened(saved(book))
     assert to_markdown(document).startswith(
         "## Sheet\n\n| Item | Rate | Fee |\n| --- | --- | --- |\n"
-        "| a | 7% | 15 |\n| b | #DIV/0! | 2 |\n|"
+        "| a | 7.0% | 15% |\n| b | #DIV/0! | 2 |\n|"
     )
     assert "| =SUM(D3:D4) |" in to_markdown(document) and "=1+1" in document.main_text()
     assert document.comments == 1 and "without a result" in document.notes[0]

@@ -29,6 +29,7 @@ class Parsed:
     asks_to_sign_in: bool = False  # In words alone, which a notice may do as well as a wall.
     picture: bytes | None = None  # A PNG, when one was asked for.
     more_comments: MaybeProblem = ""
+    unsought: tuple[str, ...] = ()
 
 
 def seal(document: Document) -> bytes:
@@ -64,6 +65,7 @@ def _sealed(document: Document) -> Parsed:
         facts=PageFacts.of(document),
         comments=document.comments,
         more_comments=document.more_comments,
+        unsought=document.unsought,
     )
 
 

@@ -11,6 +11,7 @@ from websift_tray.text.sentences import clip, weight
 AGENT = "WebsiftTray"  # Our name in a site's rules for robots.
 _MAX_TEXT_CHARS = 120
 _PLAIN_ADDRESS = re.compile(r"https?://[\w.-]+/[\w/?=&%-]*", re.ASCII)
+_SPELT_OUT = re.compile(r"https?://[\w#-&*-;=?@~]+", re.ASCII)
 _REFRESH = re.compile(r"\s*(\d*\.?\d+)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _IMMEDIATE_S = 3
 _SAYS_NOTHING = re.compile(
@@ -64,6 +65,12 @@ def collect_links(base: str, written: Iterable[Link]) -> list[Link]:
             link = best._replace(nofollow=earlier.nofollow and nofollow)
         links[target] = link
     return list(links.values())
+
+
+def spelt_out(texts: Iterable[str]) -> list[Link]:
+    """The addresses that stand in these texts."""
+    found = (url.rstrip(".,;:!?") for text in texts for url in _SPELT_OUT.findall(text))
+    return [Link(url, url) for url in found]
 
 
 def resolve(base: str, href: str) -> str | None:

@@ -36,6 +36,7 @@ _OTHER_SIGNATURES = {
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKDOWN_SIGN = re.compile(r"^(?:#{2,4} \S|```|\|? ?:?-{3,}:? ?\|)", re.MULTILINE)
 _SNIFFED = 4096
+_XML_OUT_OF_MEMORY = 2  # lxml reports it as a mistake in the file.
 
 
 def parse(body: bytes, content_type: str, url: str) -> Document:
@@ -65,10 +66,10 @@ def _binary_format(body: bytes) -> FileFormat | None:
     if body.startswith((containers.ZIP, containers.OLE)):
         _check_size(body, MAX_FILE_BYTES, "file")
         members = containers.members(body)
-        holding = (each for each in FORMATS if each.member)
-        return next(
-            (each for each in holding if any(map(re.compile(each.member).fullmatch, members))), None
-        )
+        for each in FORMATS:
+            if each.member and any(map(re.compile(each.member, re.IGNORECASE).fullmatch, members)):
+                return each
+        return None
     for each in FORMATS:
         if each.signature and re.match(each.signature, body[:_SNIFFED], re.DOTALL):
             _check_size(body, MAX_FILE_BYTES, each.name)
@@ -82,11 +83,16 @@ def _read_binary(binary: FileFormat, body: bytes, url: str) -> Document:
     except (WebsiftError, MemoryError, ImportError):
         raise
     except Exception as error:  # Each library has errors of its own for a damaged file.
+        if getattr(error, "code", None) == _XML_OUT_OF_MEMORY:
+            raise MemoryError from error
         raise UnreadableError(
             Problem("file_unreadable", kind=binary.name, detail=clip(str(error), 80))
         ) from error
     if not document.blocks:
-        raise UnreadableError(Problem("only_pictures", kind=binary.name))
+        empty = Problem("file_shows_no_text", kind=binary.name)
+        raise UnreadableError(
+            Problem("several", parts=[empty, *document.notes]) if document.notes else empty
+        )
     return document
 
 

@@ -6,6 +6,7 @@ from itertools import accumulate
 from websift_tray.errors import UsageError
 from websift_tray.problems import Problem
 from websift_tray.text.document import ELSEWHERE, Block, Document
+from websift_tray.text.links import collect_links, spelt_out
 from websift_tray.text.markdown_writer import write_blocks
 from websift_tray.text.masks import masked, noting
 from websift_tray.text.matches import find_matches, matching_links
@@ -60,6 +61,11 @@ def _view(document: Document, options: ReadOptions) -> str:
 
 def _links(document: Document, part: range | None, wanted: str | None) -> str:
     links = [link for link in document.links if part is None or link.block in part]
+    if not links and document.format != "html":  # A file may only spell its addresses out.
+        blocks = document.blocks[part.start : part.stop] if part else document.blocks
+        links = collect_links(document.url, spelt_out(block.text for block in blocks))
+    if not links and "links" in document.unsought:
+        return "The links of this kind of file are not read, and its text spells out no address."
     if not links:
         return f"This {'section' if part else 'page'} has no links."
     if wanted and not (links := matching_links(everything := links, wanted)):

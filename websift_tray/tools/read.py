@@ -67,7 +67,8 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
     if (count := page.parsed.comments) and not args.comments:
         notes.append(Problem("comments_left_out", count=count, plural="s" * (count != 1)))
     elif args.comments and not count:
-        notes.append(Problem("no_comments"))
+        is_unknown = "comments" in page.parsed.unsought
+        notes.append(Problem("comments_unsought") if is_unknown else Problem("no_comments"))
     notes += [more] if (more := page.parsed.more_comments) else []
     origin = origin_words(page)
     lines = [

@@ -78,23 +78,27 @@ MARKDOWN = FileFormat(
 )
 WORD = FileFormat(
     "Word",
-    "formats.word:parse_word",
-    "docx",
+    "formats.office.docx:parse_docx",
+    "docx docm dotx",
     "wordprocessingml|msword",
-    member=r"word/document\d?\.xml",
+    member=r"word/document\d*\.xml",
 )
 EXCEL = FileFormat(
     "Excel",
-    "formats.sheets:parse_workbook",
-    "xlsx xlsm xls",
+    "formats.office.xlsx:parse_xlsx",
+    "xlsx xlsm xltx",
     "spreadsheetml|ms-excel",
-    member=r"xl/workbook\.(?:xml|bin)|Workbook|Book",
+    member=r"xl/workbook\.xml",
+)
+OLD_EXCEL = FileFormat("Excel", "formats.office.xls:parse_xls", "xls et", member="Workbook|Book")
+BINARY_EXCEL = FileFormat(
+    "Excel", "formats.office.xls:parse_values", "xlsb", member=r"xl/workbook\.bin"
 )
 POWERPOINT = FileFormat(
     "PowerPoint",
-    "formats.slides:parse_slides",
-    "pptx",
-    "presentationml",
+    "formats.office.pptx:parse_pptx",
+    "pptx pptm ppsx potx",
+    "presentationml|powerpoint",
     member=r"ppt/presentation\.xml",
 )
 EPUB = FileFormat(
@@ -122,6 +126,8 @@ FORMATS = (
     PDF,
     WORD,
     EXCEL,
+    OLD_EXCEL,
+    BINARY_EXCEL,
     POWERPOINT,
     EPUB,
     NOTEBOOK,
@@ -133,7 +139,7 @@ FORMATS = (
     PLAIN,
 )
 
-_NAMES = [each.name for each in FORMATS]
+_NAMES = list(dict.fromkeys(each.name for each in FORMATS))
 READABLE_KINDS = f"{', '.join(_NAMES[:-1])} and {_NAMES[-1]}"
 SUFFIXES = {suffix: each for each in reversed(FORMATS) for suffix in each.suffixes.split()}
 _NEVER_READABLE = ("image/", "audio/", "video/", "font/", "application/x-msdos")

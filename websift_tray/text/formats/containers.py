@@ -18,6 +18,11 @@ def members(body: bytes) -> list[str]:
     return _zip_members(body) if body.startswith(ZIP) else _ole_streams(body)
 
 
+def part_name(stored: str) -> str:
+    """Some exporters write Windows paths."""
+    return stored.replace("\\", "/").lstrip("/")
+
+
 def _zip_members(body: bytes) -> list[str]:
     try:
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
@@ -34,7 +39,7 @@ def _zip_members(body: bytes) -> list[str]:
                 limit=size_in_words(MAX_UNPACKED_BYTES),
             )
         )
-    return [entry.filename for entry in entries]
+    return [part_name(entry.filename) for entry in entries]
 
 
 def _ole_streams(body: bytes) -> list[str]:

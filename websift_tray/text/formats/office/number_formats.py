@@ -1,0 +1,60 @@
+"""A cell's value as its number format shows it."""
+
+import re
+from functools import lru_cache
+
+from xlfmt import format_value
+
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
+_ISO = "yyyy-mm-dd"
+_MONEY = "#,##0{0};(#,##0{0})"
+# Those that a file names only by number. The currency of 5 to 8 is that of the reader's Windows.
+BUILT_IN = {
+    **dict(enumerate(("General", "0", "0.00", "#,##0", "#,##0.00"))),
+    **dict.fromkeys((5, 6, 37, 38, 41, 42), _MONEY.format("")),
+    **dict.fromkeys((7, 8, 39, 40, 43, 44), _MONEY.format(".00")),
+    **dict(enumerate(("0%", "0.00%", "0.00E+00", "# ?/?", "# ??/??", _ISO, "d-mmm-yy"), 9)),
+    **dict(enumerate(("d-mmm", "mmm-yy", "h:mm AM/PM", "h:mm:ss AM/PM", "h:mm", "h:mm:ss"), 16)),
+    **dict(enumerate(("mm:ss", "[h]:mm:ss", "mm:ss.0", "##0.0E+0", "@"), 45)),
+    **dict.fromkeys((27, 36, 50, 52, 57), 'yyyy"年"m"月"'),
+    **dict.fromkeys((28, 29, 51, 53, 54, 58), 'm"月"d"日"'),
+    **dict.fromkeys((32, 34, 55), 'h"时"mm"分"'),
+    **dict.fromkeys((33, 35, 56), 'h"时"mm"分"ss"秒"'),
+    22: f"{_ISO} hh:mm",
+    30: _ISO,
+    31: 'yyyy"年"m"月"d"日"',
+}
+
+
+def figure(value: float) -> str:
+    """Excel keeps 15 digits; further ones are noise."""
+    return f"{value:.15g}"
+
+
+@lru_cache(maxsize=1024)
+def _usable(code: str) -> str:
+    """Empty for the general format. 01/02/24 has two meanings, so such a date is put in order."""
+    code = re.sub(r"(?i)\[(?:DB|Nat)Num\d+\]", "", code)
+    signs = _LITERAL.sub("", code).partition(";")[0].lower()
+    if code.lower() in ("", "general", "@", "g/通用格式"):
+        return ""
+    if "y" in signs and "d" in signs and "mmm" not in signs and "yyyy" not in signs[:4]:
+        return _ISO + (" hh:mm:ss" if "s" in signs else " hh:mm" if "h" in signs else "")
+    return (
+        re.sub("(?i)a{3,4}(?!/)", lambda day: "d" * len(day[0]), code) if "aaa" in signs else code
+    )
+
+
+@lru_cache(maxsize=4096)
+def shown(value: float | str, code: str, *, is_1904: bool = False) -> str:
+    """Empty if the format hides the value."""
+    stored = value if isinstance(value, str) else figure(value)
+    if not (code := _usable(code)) or (
+        isinstance(value, str) and "@" not in code and ";;;" not in code
+    ):
+        return stored
+    try:
+        text = str(format_value(value, code, is_1904)).strip()
+    except (ValueError, ArithmeticError, LookupError, TypeError):
+        return stored
+    return stored if text.startswith("##") else text  # Such as a date before the year 1900.
