@@ -11,7 +11,7 @@ _CREDIT = re.compile(
     r"(?:^|(?<=[\s|·•(（]))(?:(?:written|posted|words|story|published|submitted|started) by:?"
     r"|authors?(?:\(s\))? ?:"
     r"|(?:本文)?(?:作者|撰文|撰稿人?|执笔)\s*[:：/｜|]|文\s*[/｜|]|记者[:： ])\s*"
-    r"|^\W*by[: ]\s*|(?<=\d)[ ,|·•]+by[: ]\s*",
+    r"|^\W*by[: ]\s*|(?<=\d)(?: ?[ap]\.?m\.?)?(?: (?-i:[A-Z]{2,4}))?[ ,|·•]+by[: ]\s*",
     re.IGNORECASE,
 )
 _AFTER_NAME = re.compile(
@@ -23,6 +23,7 @@ _AFTER_NAME = re.compile(
 _NO_NAME = re.compile(
     r"(?:by|the|about(?: the)? authors?|authors?|written|posted|admin(?:istrator)?|unknown"
     r"|null|none|(?:view |my )?profile|log ?in|sign ?in|follow|op|mon|tue|wed|thu|fri|sat|sun"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|佚名|未知|作者|楼主|只看该作者|[\W\d]*)\W*|.*(?:https?:|www\.|\{\{).*"
     r"|(?:reviewed|edited|fact.checked|view|see|more|all|updated|published|last)\b.*|\S*\w@\w+\..*",
     re.IGNORECASE,

@@ -14,6 +14,7 @@ _LISTING_CLASS = re.compile(
 )
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre")
 _FIXED_WIDTH = re.compile(r"monospace|consolas|courier|menlo")
+_BLOCK = re.compile(r"display\s*:\s*(?:block|flex|table-row)")
 _LINE_CLASS = re.compile(r"(?<!\S)(?:\w+[-_])?line(?!\S)")
 _NUMBER_CLASS = re.compile(
     r"(?<![a-z])(?:lnt?|line-?n(?:o|um(?:ber)?)s?|ln-n\w*|gutter|blob-num)(?![a-z])", re.IGNORECASE
@@ -33,6 +34,10 @@ def is_listing(tag: str, classes: str, style: str) -> bool:
 
 def is_line(tag: str, classes: str) -> bool:
     return tag in LINE_TAGS or ("line" in classes and _LINE_CLASS.search(classes) is not None)
+
+
+def is_block(style: str) -> bool:
+    return _BLOCK.search(style) is not None
 
 
 def may_be_line_number(attributes: Mapping[str, str]) -> bool:

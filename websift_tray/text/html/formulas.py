@@ -91,11 +91,14 @@ def _kept_source(attributes: Mapping[str, str]) -> str:
 
 
 def _picture_source(attributes: Mapping[str, str]) -> str:
+    if kept := _kept_source(attributes):  # Its alt text may only say that it is a formula.
+        return kept
     if in_address := _IN_ADDRESS.search(attributes.get("src", "")):
-        return attributes.get("alt") or unquote_plus(in_address[1])
+        alt = attributes.get("alt", "")
+        return alt if alt and alt.isascii() else unquote_plus(in_address[1])
     if "eeimg" in attributes or _PICTURE_CLASS.search(attributes.get("class", "")):
         return attributes.get("alt", "")
-    return _kept_source(attributes)
+    return ""
 
 
 def _drawn(node: Node | str) -> str:

@@ -10,7 +10,7 @@ from typing import Any, cast
 from lxml import etree
 
 from websift_tray.text.document import Block, Kind
-from websift_tray.text.html import code, formulas, ink, inline, pager, spans
+from websift_tray.text.html import code, formulas, ink, inline, pager, spans, widgets
 from websift_tray.text.html.hints import Hint, element_hints
 from websift_tray.text.html.line import Line
 from websift_tray.text.html.lists import Lists
@@ -70,6 +70,7 @@ class _Reader:
         self._lists = Lists()
         self._stand_ins = StandIns(self.markup, self._line, self._lists, sheet, self._flush)
         self._tables: list[Table] = []
+        self._tabs = widgets.Tabs()
         self._controlled: set[str] = set()  # Ids that a button or a tab opens.
         self._opener = -2  # The piece that the latest folded control makes.
         self._term = ""  # The latest <dt>, or bold line.
@@ -146,6 +147,8 @@ class _Reader:
             if element.line != self._line.number:
                 element.first_part = 0
             if element.attributes or element.tag == "time":
+                widgets.mend_figure(element.attributes, self._line, element.first_part)
+                self._tabs.take(element.attributes, self._line, element.first_part)
                 spans.take_mark(element, self._line, self.markup)
                 pager.take_scripted_link(element, self._line, self.markup)
             if element.box is None:
@@ -226,6 +229,8 @@ class _Reader:
                 and len(self.markup.pieces) + self._line.said == self._opener + 1
             ):
                 hints |= Hint.PANEL  # It follows the title that unfolds it.
+            elif widgets.may_unfold(tag, attributes):
+                self._opener = len(self.markup.pieces)
         return hints
 
     def _start_inline(self, element: Element) -> None:
@@ -265,6 +270,13 @@ class _Reader:
         if attributes:
             box.look = look_of(element.classes)
             box.author = attributes.get("data-author") or attributes.get("author", "")
+            name = self._tabs.name_of(attributes)
+            if name and not (markup.pieces and markup.pieces[-1].block.text == name):
+                box.hints |= Hint.PANEL
+                self._context = outer.inner("term")
+                self._line.add(name)
+                self._flush()
+                self._context, self._term_box = outer, box
         if attributes.get("id") in MOUNT_IDS or tag == "app-root" or "ng-view" in attributes:
             markup.mount_points.append(box)
         if tag in _HEADINGS and _titles_a_note(box):

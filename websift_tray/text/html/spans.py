@@ -162,7 +162,8 @@ def start_in_code(
     plain_codes = (
         each and each.tag == "code" and not each.classes for each in (neighbour, element)
     )
-    if code.is_line(element.tag, element.classes) or (element.tag == "code" and all(plain_codes)):
+    is_line = code.is_line(element.tag, element.classes) or code.is_block(element.style)
+    if is_line or (element.tag == "code" and all(plain_codes)):
         line.break_line()
     if element.tag == "code":
         context.marker = code.language_in(element.classes) or context.marker
@@ -170,7 +171,7 @@ def start_in_code(
 
 def end_in_code(element: Element, line: Line) -> None:
     first = element.first_part
-    if element.tag in code.LINE_TAGS:
+    if element.tag in code.LINE_TAGS or code.is_block(element.style):
         line.break_line()
     if (
         first < len(line.parts)
