@@ -263,3 +263,17 @@ async def test_a_followed_page_is_no_duplicate_of_the_page_that_led_to_it(core, 
         "/start", article(f"</p>{contents('<a href=/upload>Upload size limit</a>') * 5}{shared}<p>")
     )
     assert "25 MB" in (await core.ok("web_digest", urls=url, query=QUESTION)).text
+
+
+async def test_a_contents_line_is_no_answer_though_an_alias_matches_it(core, site, start):
+    url = start("<a href=/upload>Upload size limit</a>")
+    result = await core.ok("web_digest", urls=url, query="上传上限", aliases="upload size, Index")
+    assert "25 MB" in result.text
+
+
+async def test_a_mention_is_no_answer_and_the_sidebar_is_followed(core, site, start):
+    menu = "".join(f"<li><a href=/{name}>{name}</a>" for name in ("start", "theme", "upload", "faq"))
+    features = "<h2>Features</h2><ul><li>No build<li>An upload size limit<li>Many themes</ul>"
+    body = "<p>Quaydoc turns a folder of text files into a site, and needs no server of its own.</p>"
+    url = site.add("/home", f"<aside><ul>{menu}</ul></aside><main>{body * 3}{features}</main>")
+    assert "25 MB" in (await core.ok("web_digest", urls=url, query=QUESTION)).text

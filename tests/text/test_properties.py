@@ -68,7 +68,7 @@ def test_the_budget_is_never_exceeded(seed):
     chance, _, documents, query = generate(seed)
     for budget in (chance.randint(0, 200), 600, chance.randint(600, 6000)):
         pages = digest(documents, query, DigestOptions(budget))
-        assert sum(len(p.text) + sum(map(len, p.headings)) for p in pages) <= budget
+        assert sum(len(p.text) + sum(len(s.name) for s in p.rest) for p in pages) <= budget
     options = DigestOptions()
     pages = digest(documents, query, options)
     allowed = [options.tiers.budget_for(page.chars_in) for page in pages]

@@ -1,4 +1,4 @@
-"""A digest gives a unit whole, marks what it cuts, and says when it is in doubt."""
+"""A digest gives a unit whole, marks what it cuts, and says what the page lacks."""
 
 import re
 
@@ -199,17 +199,14 @@ def test_a_comparison_gets_each_side():
     ]
     first, second = digest(pages, "most columns in a table, Alder vs Birch", DigestOptions(600))
     assert "1600" in first.text and "2000" in second.text
-    assert not (first.doubtful or second.doubtful or first.unanswered)
+    assert not (first.unanswered or set(first.absent_names) & set(second.absent_names))
 
 
-def test_doubt_names_the_nearest_headings_and_aliases_settle_it():
+def test_words_that_the_page_lacks_are_named_and_aliases_find_it_all_the_same():
     html = "<h2>Sessions</h2><p>A backend is ended by sending it the shutdown signal.</p>"
-    query = "evict a frozen guest backend"
-    unsure = one(html, query)
-    assert unsure.doubtful and unsure.headings[0] == "Sessions"
-    assert unsure.absent == ("evict", "frozen", "guest")
-    sure = one(html, "evict a frozen guest", aliases=("end backend", "shutdown signal"))
-    assert "shutdown signal" in sure.text and not sure.doubtful
+    assert one(html, "evict a frozen guest backend").absent_words == ("evict", "frozen", "guest")
+    found = one(html, "evict a frozen guest", aliases=("end backend", "shutdown signal"))
+    assert "shutdown signal" in found.text and found.relevant and not found.absent_words
 
 
 RELEASES = {
@@ -277,14 +274,6 @@ def test_a_very_long_page_is_narrowed_and_says_so(monkeypatch):
     assert "40 pounds" in result.text and "very long" in result.note and result.chars_in > 150_000
 
 
-def test_a_part_with_half_of_its_words_is_called_unsure():
-    html = (
-        "<h2>Pump</h2><p>The top speed is 900 rpm.</p><h2>Terms</h2><p>The warranty is short.</p>"
-    )
-    result = one(html, "Pump: top speed, warranty voucher")
-    assert (result.unanswered, result.unsure) == ((), ("warranty voucher",))
-
-
 def test_the_latest_change_to_a_thing_is_in_the_newest_release_that_names_it():
     notes = {9: "timezone", 7: "duration", 4: "duration", 2: "duration"}
     html = "".join(
@@ -296,7 +285,7 @@ def test_the_latest_change_to_a_thing_is_in_the_newest_release_that_names_it():
         "## 1.7.0\n- Fix the duration plugin, case 7." in result.text
         and "timezone" not in result.text
     )
-    assert not (result.doubtful or result.absent or "steps" in result.text)
+    assert not (result.absent_words or not result.relevant or "steps" in result.text)
 
 
 def test_paragraphs_that_begin_alike_are_releases_and_name_what_follows_them():

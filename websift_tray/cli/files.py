@@ -21,11 +21,12 @@ from websift_tray.text.formats import MAX_FILE_BYTES
 from websift_tray.tools import digest_text, read
 from websift_tray.tools.base import Arguments, plain_failure, validated
 from websift_tray.tools.digest import DigestArguments
+from websift_tray.tools.own_lines import Own, compose
 
 A = TypeVar("A", bound=Arguments)
 
 
-def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolResult:
+def digest_files(sources: list[str], urls: list[str], arguments: Json, *, explain: bool = False) -> ToolResult:
     request = replace(validated(DigestArguments, arguments).request(), urls=tuple(urls))
     gathered = run_alone(lambda services: services.digests.fetch(request)) if urls else Gathered()
     for source in dict.fromkeys(source for source in sources if source not in urls):
@@ -33,9 +34,16 @@ def digest_files(sources: list[str], urls: list[str], arguments: Json) -> ToolRe
             gathered.sources.append(Source(*_open(source)))
         except WebsiftError as error:
             gathered.skipped.append(Skipped(source, error.problem))
-    options = request.options(SettingsStore(app_home()).current)
+    options = replace(request.options(SettingsStore(app_home()).current), explain=explain)
     gathered.digests = digest_pages(*gathered.ranking_job(request.query, options))
-    return digest_text.write(gathered)
+    result = digest_text.write(gathered)
+    why = [
+        line
+        for digest in gathered.digests
+        if digest.explanation
+        for line in ("", Own(f"Why, for {digest.url} (the best scores 1):"), *digest.explanation)
+    ]
+    return replace(result, text=compose(result.text, *why)) if why else result
 
 
 def read_file(source: str, arguments: Json) -> ToolResult:

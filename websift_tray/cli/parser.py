@@ -46,6 +46,8 @@ def build_parser() -> argparse.ArgumentParser:
     digest.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or a URL")
     digest.add_argument("-q", "--query", default="", help="without it, the gist")
     digest.add_argument("--budget", type=int, metavar="N", help="characters in all (600-20000)")
+    digest.add_argument("--aliases", help="the page's likely terms, comma separated")
+    digest.add_argument("--explain", action="store_true", help="say why each passage won or lost")
 
     read = command("read", "sources:read", "a page or file as Markdown")
     read.add_argument("source", metavar="SOURCE", help="a file or a URL")

@@ -20,13 +20,14 @@ _DOCUMENT_NAME = re.compile(
 
 def digest(args: Namespace) -> int:
     arguments = {"query": args.query, "budget_chars": args.budget, "fresh": args.fresh}
-    if all(map(is_url, args.sources)):
+    arguments |= {"aliases": args.aliases}
+    if all(map(is_url, args.sources)) and not args.explain:
         result = call_anywhere("web_digest", arguments | {"urls": args.sources})
     else:
         from websift_tray.cli.files import digest_files
 
         urls = [source for source in args.sources if is_url(source)]
-        result = digest_files(args.sources, urls, arguments).as_json()
+        result = digest_files(args.sources, urls, arguments, explain=args.explain).as_json()
     return show(result, as_json=args.json)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from websift_tray.digests.shown import Shown
 from websift_tray.digests.sources import DigestRequest, Gathered, Skipped, Source
 from websift_tray.errors import UsageError, WebsiftError, WorkerError
 from websift_tray.pages.digest_jobs import digest_pages
@@ -45,8 +46,23 @@ class Digests:
         self._worker = worker
         self._follower = follower
         self._search = search
+        self._shown = Shown()
 
     async def make(
+        self,
+        request: DigestRequest,
+        on_progress: Callable[[Progress], None],
+        conversation: str | None = None,
+    ) -> Gathered:
+        """A `conversation` is not given again what it has just been given."""
+        if conversation is None:
+            return await self._make(request, on_progress)
+        known = self._shown.before(conversation, request)
+        gathered = await self._make(replace(request, known=known), on_progress)
+        self._shown.note(conversation, request, gathered.digests)
+        return gathered
+
+    async def _make(
         self, request: DigestRequest, on_progress: Callable[[Progress], None]
     ) -> Gathered:
         has_query = bool(request.query.strip())

@@ -27,6 +27,7 @@ class DigestRequest:
     allow_browser: bool = True
     fresh: bool = False
     proxy: ProxyMode | None = None
+    known: frozenset[int] = frozenset()  # The fingerprints of passages that the caller has.
     # These four are for a search.
     max_pages: int = 3
     links_only: bool = False
@@ -60,6 +61,7 @@ class DigestRequest:
             strict=self.strict,
             fact_exempt=settings.fact_exempt,
             aliases=self.aliases,
+            known=self.known,
         )
 
 

@@ -159,6 +159,7 @@ class _Peer:
             usage,
             on_behalf_of=tuple(map(str, others)) if isinstance(others, list) else None,
             title=str(meta.get("conversationTitle") or "")[:200],
+            is_shared=meta.get("sharedConversation") is True,
         )
 
     async def _send(self, message: Json) -> None:

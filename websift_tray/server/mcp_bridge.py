@@ -57,7 +57,7 @@ class Bridge:
                 )
 
         meta = {"conversation": self._conversation, "cwd": str(Path.cwd()), "progressToken": 1}
-        meta |= {"largeImages": True}
+        meta |= {"largeImages": True, "sharedConversation": True}
         call = {"name": params.name, "arguments": params.arguments, "_meta": meta}
         try:
             result = await self._request("tools/call", call, report)

@@ -1,6 +1,7 @@
 """What is asked of the text layer and what it answers. Light enough for the tray to import."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from websift_tray.problems import Problem
 from websift_tray.text.document import Look
@@ -37,6 +38,14 @@ class DigestOptions:
     gate: bool = False  # A page that is not relevant gets no text.
     aliases: tuple[str, ...] = ()  # Other wordings of the query.
     only_led_on: tuple[int, ...] = ()  # Pages that only led to others, and so get no text.
+    known: frozenset[int] = frozenset()  # The fingerprints of passages that the reader has.
+    explain: bool = False
+
+
+class Section(NamedTuple):
+    name: str  # As `web_read` takes it.
+    chars: int | None  # Unknown if the page was narrowed.
+    is_begun: bool  # A part of it is shown.
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +60,17 @@ class PageDigest:
     tokens_out: int
     duplicate_of: int | None = None  # The index of the earlier page that this one repeats.
     coverage: float = 0.0  # The share of the query that the page has, from 0 to 1.
-    doubtful: bool = False  # Too little of it to be sure that the text answers.
     whole: bool = False  # The text is all of the page's main text.
-    omitted: tuple[str, ...] = ()  # The sections that are shown only in part.
-    headings: tuple[str, ...] = ()  # Where else to look, when in doubt. They count in the budget.
-    unanswered: tuple[str, ...] = ()  # The parts of the query that no page of the call has.
-    unsure: tuple[str, ...] = ()  # The parts that have only a doubtful match.
-    absent: tuple[str, ...] = ()  # Telling words of the query that are nowhere in this page.
+    omitted: tuple[str, ...] = ()  # The sections that are shown only in part, best first.
+    rest: tuple[Section, ...] = ()  # The best that are cut or not shown. They count in the budget.
+    unanswered: tuple[str, ...] = ()  # The parts of the query of which no page has a word.
+    absent_names: tuple[str, ...] = ()  # Names in the query that are nowhere on this page...
+    absent_words: tuple[str, ...] = ()  # ...and other telling words, if it is not relevant.
+    other_language: bool = False  # The query is in Chinese, without aliases, and the page is not.
+    fingerprints: frozenset[int] = frozenset()  # Of the passages that are shown whole.
+    withheld: int = 0  # How many characters were left out because the reader has them...
+    withheld_from: tuple[str, ...] = ()  # ...and their sections.
+    explanation: tuple[str, ...] = ()
     note: Problem | None = None
 
 

@@ -1,11 +1,15 @@
 """Finding a part of a document by its heading or by a URL's fragment."""
 
 import re
+from functools import lru_cache
 
 from websift_tray.text.document import Document
 from websift_tray.text.query.terms import fold
+from websift_tray.text.sentences import clip
 
 PATH_SEPARATOR = " > "
+_NAME_CHARS = 50
+_NTH = re.compile(r"(.+) #([1-9]\d{0,3})")
 _NOT_A_NAME = re.compile(r"[^\w+]+|_")
 
 
@@ -39,9 +43,35 @@ def anchored_section(document: Document, anchor: str | None) -> range | None:
 
 
 def named_section(document: Document, wanted: str) -> range | None:
-    """By a heading, a part of one, `Outer > Inner`, a defined term or an anchor."""
-    wanted = wanted.strip()
-    bare = wanted.lstrip("# ").removesuffix("…")
+    """By a heading, a part of one, `Outer > Inner`, a defined term or an anchor.
+
+    Of several that are named alike, "Name #2" is the second.
+    """
+    bare = wanted.strip().lstrip("# ")
+    matches = _matches(document, bare)
+    closeness = matches[0][0] if matches else 0
+    if closeness < 3 and (nth := _NTH.fullmatch(bare)):
+        matches = _matches(document, nth[1])[int(nth[2]) - 1 :] or matches
+    elif closeness < 2 and (anchored := anchored_section(document, bare)):
+        return anchored
+    return section_at(document, matches[0][1]) if matches else None
+
+
+def name_of(document: Document, index: int) -> str:
+    """A short name by which `named_section` finds this heading or term, and no other."""
+    block = document.blocks[index]
+    name = clip(block.text, _NAME_CHARS)
+    outer = block.path[-2:-1] if block.kind == "heading" else block.path[-1:]
+    names = [name, *(f"{clip(each, _NAME_CHARS // 2)}{PATH_SEPARATOR}{name}" for each in outer)]
+    found = {each: [at for _, at in _matches(document, each)] for each in names}
+    if unique := next((each for each in names if found[each][:1] == [index]), None):
+        return unique
+    return f"{name} #{found[name].index(index) + 1}" if index in found[name] else name
+
+
+def _matches(document: Document, wanted: str) -> list[tuple[int, int]]:
+    """The closeness and the index of each heading or term that it may name, best first."""
+    bare = wanted.removesuffix("…")
     outer, _, inner = bare.rpartition(PATH_SEPARATOR)
     readings = [("", bare)] + [(_name(outer.rpartition(PATH_SEPARATOR)[2]), inner)] * bool(outer)
     matches = []
@@ -51,20 +81,18 @@ def named_section(document: Document, wanted: str) -> range | None:
                 closeness = _closeness(name, block.text)
                 if closeness and (not above or any(above in _name(h) for h in block.path)):
                     matches.append((closeness, block.main, block.kind == "heading", -index))
-    best = max(matches, default=None)
-    if (best is None or best[0] < 2) and (anchored := anchored_section(document, bare)):
-        return anchored
-    return section_at(document, -best[3]) if best else None
+    return [(match[0], -match[3]) for match in sorted(matches, reverse=True)]
 
 
 def _closeness(wanted: str, heading: str) -> int:
-    if fold(wanted) == fold(heading):
-        return 3
     name, whole = _name(wanted), _name(heading)
+    if name == whole and fold(wanted) == fold(heading):
+        return 3
     if not name or name not in whole:
         return 0
     return 2 if name in (whole, whole.lstrip("0123456789")) else 1
 
 
+@lru_cache(maxsize=8192)
 def _name(text: str) -> str:
     return _NOT_A_NAME.sub("", fold(text))

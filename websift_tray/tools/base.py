@@ -47,6 +47,7 @@ class Call:
     # The conversations that it is a child agent of, nearest first. None takes `parent` for one.
     on_behalf_of: tuple[str, ...] | None = None
     title: str = ""  # What the person sees the conversation as.
+    is_shared: bool = False  # `conversation` names a connection, which may serve many chats.
 
     @property
     def caller(self) -> Caller:

@@ -22,6 +22,7 @@ from websift_tray.problems import Problem
 from websift_tray.text import walls
 from websift_tray.tools import browser_logs
 from websift_tray.tools.browser_arguments import CONFINABLE, BrowserArguments
+from websift_tray.tools.digest_text import what_is_lacking
 
 _ERROR_PAGE_CHARS = 500
 _CHANGES = 'Changes only; selector "body" gives all:'
@@ -208,10 +209,7 @@ class Viewer:
         request = DigestRequest(query=args.query, budget_chars=budget)
         (digest,) = (await services.digests.rank(Gathered([source]), request)).digests
         outcome.text = digest.text or outcome.text
-        doubt = Problem("weak_match") if not digest.relevant else Problem("match_doubtful")
-        outcome.notes += [*parsed.notes, *filter(None, [digest.note])]
-        outcome.notes += [doubt] * (not digest.relevant or (digest.doubtful and not digest.whole))
-        outcome.notes += [Problem("part_unanswered", part=part) for part in digest.unanswered]
+        outcome.notes += [*parsed.notes, *filter(None, [digest.note]), *what_is_lacking([digest])]
         outcome.fields |= {
             "relevant": digest.relevant,
             "chars_in": digest.chars_in,

@@ -61,7 +61,8 @@ class DigestArguments(Arguments):
 
 
 async def run(services: Services, args: DigestArguments, call: Call) -> ToolResult:
-    return digest_text.write(await services.digests.make(args.request(), progress_to(call)))
+    reader = None if call.is_shared else call.conversation
+    return digest_text.write(await services.digests.make(args.request(), progress_to(call), reader))
 
 
 def _failure(message: Problem) -> ToolResult:

@@ -68,9 +68,12 @@ def _passages(fetched: Gathered) -> ToolResult:
     chars_in, tokens_in = (sum(getattr(d, n) for _, d in shown) for n in ("chars_in", "tokens_in"))
     texts = [digest.text for _, digest in shown]
     chars_out, tokens_out = sum(map(len, texts)), sum(map(estimate_tokens, texts))
-    unanswered = list(digests[0].unanswered) if shown else []
+    lacks = list(what_is_lacking([digest for _, digest in listed]))
+    parts = digests[0].unanswered if shown else ()
+    names = _on_no_page([digest.absent_names for _, digest in listed if shown])
+    unanswered = [*parts, *(name for name in names if not any(name in part for part in parts))]
     data = {
-        "pages": [_page_fields(source, digest) for source, digest in listed],
+        "pages": [_page_fields(source, digest, is_lacking=bool(lacks)) for source, digest in listed],
         "skipped": [entry._asdict() for entry in skipped],
         "candidates": [{"title": link.text, "url": link.url} for link in offered],
         "unanswered": unanswered,
@@ -84,7 +87,8 @@ def _passages(fetched: Gathered) -> ToolResult:
         problem = Problem("no_page_read", skipped=_skip_notes(skipped))
         return ToolResult(compose(*map(one_line, lines)), data, problem)
     saved = max(0, 100 * (chars_in - chars_out) // max(chars_in, 1))
-    extent = "whole" if all(digest.whole for _, digest in shown) else "… marks a cut"
+    is_whole = all(digest.whole and not _goes_on(source.page) for source, digest in shown)
+    extent = "whole" if is_whole else "… marks a cut"
     summary = (
         f"[web_digest] {len(shown)}/{len(shown) + len(skipped)} pages, "
         f"{chars_in}→{chars_out} chars, ~{tokens_in}→{tokens_out} tokens, {saved}% saved. "
@@ -99,15 +103,16 @@ def _passages(fetched: Gathered) -> ToolResult:
         - sum(len(origin) + (5 if brief else 8) for origin in origins)
         - 2
     )
-    notes = [*_doubts(shown, unanswered), *_about_links(fetched)]
+    notes = list(_about_links(fetched))
     after: list[str] = [Own(f"[{note}]") for note in notes]
     after += (f"- {shown_title(link.text)} {shown_url(link.url)}" for link in offered)
     after += map(Own, skipped_lines(skipped, room))
     notes += [
         Problem("page_note", url=s.page.url, note=n) for s, d in shown for n in _notes(s.page, d)
     ]
-    text = compose(summary, *pages, *(["", *after] if after else []))
-    return ToolResult(text, data, notes=[*notes, *_skip_notes(skipped)])
+    first = (Own(f"[{lack}]") for lack in lacks)
+    text = compose(summary, *first, *pages, *(["", *after] if after else []))
+    return ToolResult(text, data, notes=[*lacks, *notes, *_skip_notes(skipped)])
 
 
 def _skip_notes(skipped: Sequence[Skipped]) -> list[Problem]:
@@ -144,25 +149,42 @@ def _wordings(skipped: Sequence[Skipped]) -> Iterator[list[str]]:
     yield ["ask web_read why"] * len(skipped)
 
 
-def _doubts(
-    shown: Sequence[tuple[Source, PageDigest]], unanswered: Sequence[str]
-) -> Iterator[Problem]:
-    if unanswered:
-        yield Problem("no_match_for", parts=[clip(part, 80) for part in unanswered])
-    lacking = [digest.absent for _, digest in shown]
-    absent = [word for word in lacking[0] if all(word in other for other in lacking)]
-    if absent := [word for word in absent if not any(word in part for part in unanswered)]:
-        yield Problem("words_absent", words=clip(", ".join(absent), 80))
-    if all(digest.whole for _, digest in shown):
-        return  # Other words would find nothing more.
-    if all(digest.doubtful for _, digest in shown):
-        near = [heading for _, digest in shown for heading in digest.headings]
-        yield Problem("doubtful_near", headings=" | ".join(near)) if near else Problem("doubtful")
-    elif unsure := shown[0][1].unsure:
-        yield Problem("doubtful_for", parts=[clip(part, 80) for part in unsure])
+def what_is_lacking(digests: Sequence[PageDigest]) -> Iterator[Problem]:
+    """Only what is certainly so. No score knows whether passages answer a question."""
+    shown = [digest for digest in digests if digest.text]
+    if not shown:
+        return
+    parts = digests[0].unanswered
+    words = _on_no_page([(*digest.absent_names, *digest.absent_words) for digest in digests])
+    if words := [word for word in words if not any(word in part for part in parts)]:
+        yield Problem("words_absent", words=clip(", ".join(words), 120))
+    if parts:
+        yield Problem("no_match_for", parts=[clip(part, 80) for part in parts])
+    if all(digest.other_language and not digest.whole for digest in shown):
+        yield Problem("other_language")
+    elif not (words or parts or any(digest.relevant for digest in shown)):
+        yield Problem("words_apart")
 
 
-def _page_fields(source: Source, digest: PageDigest) -> Json:
+def _on_no_page(absent: Sequence[Sequence[str]]) -> list[str]:
+    return [word for each in absent[:1] for word in each if all(word in other for other in absent)]
+
+
+def _goes_on(page: Page) -> bool:
+    return bool(page.parsed.facts.paging or page.parsed.facts.next_url)
+
+
+def _about_the_rest(digest: PageDigest) -> Iterator[Problem]:
+    if digest.withheld:
+        where = Problem("in_sections", names=list(digest.withheld_from))
+        yield Problem("sent_before", count=digest.withheld, where=where if digest.withheld_from else "")
+    if digest.rest:
+        sizes = (f" ({section.chars})" if section.chars else "" for section in digest.rest)
+        named = [section.name + size for section, size in zip(digest.rest, sizes, strict=True)]
+        yield Problem("sections_left", names=named)
+
+
+def _page_fields(source: Source, digest: PageDigest, *, is_lacking: bool) -> Json:
     page = source.page
     return {
         "url": page.url,
@@ -171,8 +193,9 @@ def _page_fields(source: Source, digest: PageDigest) -> Json:
         "via": source.via,
         "text": digest.text,
         "omitted": list(digest.omitted),
+        "more": [section.name for section in digest.rest if not section.is_begun],
         "relevant": digest.relevant,
-        "doubtful": digest.doubtful,
+        "doubtful": is_lacking or not digest.relevant,
         "tier": page.tier,
         "route": page.route,
         "age_s": round(page.age_s),
@@ -185,10 +208,10 @@ def _notes(page: Page, digest: PageDigest) -> list[Problem]:
 
 
 def _origin(page: Page, digest: PageDigest, *, brief: bool) -> str:
-    facts = [origin_words(page), "" if digest.relevant else "weak match"]
+    facts = [origin_words(page), "" if digest.relevant else "lacks most query words"]
     if brief:  # Many pages share the summary's few characters.
         cached = f"{age_words(page.age_s)} old" if page.tier == "cache" else ""
-        facts = [cached, "" if digest.relevant else "weak"]
+        facts = [cached, "" if digest.relevant else "few words"]
     said = ",".join(filter(None, facts))
     return f" ({said})" if said else ""
 
@@ -200,4 +223,5 @@ def _page_text(source: Source, digest: PageDigest, origin: str, *, brief: bool) 
     if source.via:
         lines.append(Own(f"[Reached from {shown_url(source.via)}]"))
     remarks = filter(None, [page.parsed.facts.line(), *_notes(page, digest)])
-    return compose(*lines, *(Own(f"[{clip(remark, 500)}]") for remark in remarks), digest.text)
+    lines += (Own(f"[{clip(remark, 500)}]") for remark in remarks)
+    return compose(*lines, digest.text, *(Own(f"[{note}]") for note in _about_the_rest(digest)))

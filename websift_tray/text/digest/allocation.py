@@ -5,21 +5,12 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from websift_tray.text.digest import weights as w
 from websift_tray.text.digest.excerpt import Choice, Excerpt
-from websift_tray.text.digest.units import ESSENTIAL, Addition, Units
+from websift_tray.text.digest.units import Addition, Units
 
-# The weight is 1 for a claim's best passage.
-COST_EFFECT = 0.16  # Of two equal passages, the shorter leaves room for more.
-ADDITION = 0.87  # What a wholly needed addition is worth.
-ADDITION_COST_EFFECT = 0.1
-UNIT_FLOOR = 0.9  # Beside the floor for passages.
-RIVAL = 0.9  # What a runner-up's additions keep, for each runner-up before it and for itself.
-CLOSE = 0.85  # A passage this near the best may take the page past its tier.
-CALLS_FOR_MORE = 0.45  # A weaker passage comes alone.
-FAIRNESS = 0.5  # How fast a claim's offers lose worth as it uses up its even share.
 _USUAL_CHARS = 200
 _ALL_OVER = 0.5  # A page with this share of good passages matches all over, and keeps to its tier.
-_NEAR_BLOCKS = 4
 _REPEAT_CHARS = 30  # A shorter line, such as "Default: on", may rightly recur.
 _SMALLEST_CHARS = 20
 _MAX_MISFITS = 30  # After so many offers in a row have not fitted, the rest will not either.
@@ -36,6 +27,9 @@ class Share:
     floor: float  # Offers of less worth are padding.
     may_complete: bool = True
     grows: bool = True  # False for an overview, where breadth is the point.
+    known: frozenset[int] = frozenset()  # The places that the reader already has...
+    withheld: set[int] = field(default_factory=set)  # ...and those of them that were wanted.
+    reasons: dict[int, str] = field(default_factory=dict)  # Why each place was taken.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +47,12 @@ class Claim:
     share: Share
     scores: dict[int, float]  # By place.
     weight: float  # Beside the other claims.
+    why: str = "the query"
     queue: list[tuple[float, int, _Offer]] = field(default_factory=list)
     spent: int = 0
-    grown: list[int] = field(default_factory=list)  # The places whose additions are queued.
-    rivals: int = 0
+    stands_out: bool = True  # Its good passages are few among the page's.
+    grown: set[int] = field(default_factory=set)  # The places whose additions are queued.
+    rivals: dict[int, int] = field(default_factory=dict)  # The order in which entries grew.
 
 
 def allocate(claims: Sequence[Claim], total: int) -> None:
@@ -94,89 +90,70 @@ class _Allocation:
             self._complete(share)
 
     def _bid(self, claim: Claim) -> float:
-        return float(
-            -claim.queue[0][0] * claim.weight / (1 + claim.spent / max(self._even, 1)) ** FAIRNESS
-        )
+        used = 1 + claim.spent / max(self._even, 1)
+        return float(-claim.queue[0][0] * claim.weight / used**w.FAIRNESS)
 
     def _cover(self, claim: Claim) -> None:
         """Take its best passage that fits its even share, and queue the others."""
         share, scores = claim.share, claim.scores
-        weights = {
-            place: score * _economy(share, [place], COST_EFFECT) for place, score in scores.items()
-        }
+        weights = {place: score * _economy(share, [place]) for place, score in scores.items()}
         ranked = heapq.nlargest(30, weights, key=weights.__getitem__)
-        room = min(self._left, self._even)
-        have = [
-            p
-            for p in ranked
-            if p in share.excerpt.chosen and scores[p] >= CLOSE * scores[ranked[0]]
-        ]
-        best = next(
-            itertools.chain(have, (p for p in ranked if self._add_passage(claim, p, room))), None
-        )
-        if best is None and not share.excerpt.chosen:  # A repeat is better than nothing.
-            best = next((p for p in ranked if self._add(claim, share.units.whole([p]), room)), None)
+        room, chosen = min(self._left, self._even), share.excerpt.chosen
+        have = [p for p in ranked if p in chosen and scores[p] >= w.CLOSE * scores[ranked[0]]]
+        known, share.known = share.known, frozenset()  # The best is given even if it is known.
+        fitting = (p for p in ranked if self._add_passage(claim, p, room))
+        best = next(itertools.chain(have, fitting), None)
+        if best is None and not chosen:  # A repeat is better than nothing.
+            alone = (p for p in ranked if self._add(claim, share.units.whole([p]), room, claim.why))
+            best = next(alone, None)
+        share.known = known
+        alike = sum(score >= w.SURE_FLOOR for score in scores.values())
+        claim.stands_out = share.grows and alike < _ALL_OVER * len(share.excerpt.layout.passages)
         if best is not None:
-            self._grow(claim, best, scores[best] / max(scores.values()), is_best=True)
-        alike = sum(score >= CALLS_FOR_MORE for score in scores.values())
-        has_rivals = share.grows and alike < _ALL_OVER * len(share.excerpt.layout.passages)
+            self._grow(claim, best, scores[best])
         for place, score in scores.items():
             if score >= share.floor:
-                offer = _Offer(score, place, essential=has_rivals and score >= CLOSE)
+                offer = _Offer(score, place, essential=claim.stands_out and score >= w.CLOSE)
                 self._push(claim, offer, weights[place])
 
     def _take(self, claim: Claim, offer: _Offer) -> bool:
-        share, room = claim.share, self._left
+        share, room, place = claim.share, self._left, offer.place
         if not offer.essential:
             room = min(room, share.norm - share.excerpt.size + 1)
-        if offer.place is not None:
-            is_there = offer.place in share.excerpt.chosen or self._add_passage(
-                claim, offer.place, room
-            )
+        if place is not None:
+            is_there = place in share.excerpt.chosen or self._add_passage(claim, place, room)
             if is_there:
-                self._grow(claim, offer.place, offer.score, is_best=False)
+                self._grow(claim, place, offer.score)
             return is_there
         assert offer.addition
         if len(self._shares) > 1:  # The other pages still want their context.
             room = min(room, max(self._left * 3 // 4, self._total // 3))
         steps = offer.addition.steps
         ways = [share.units.whole(offer.addition.places)]
-        if steps and offer.score >= CLOSE:
+        if steps and offer.score >= w.CLOSE:
             ways += share.units.shortened_steps(steps, room)
-        if not any(self._add(claim, choice, room) for choice in ways):
+        if not any(self._add(claim, choice, room, offer.addition.why) for choice in ways):
             return False
         for detail in share.units.details(steps) if steps else ():
             self._offer_addition(claim, detail, offer.score * min(offer.addition.need, 1))
         return True
 
-    def _grow(self, claim: Claim, place: int, score: float, *, is_best: bool) -> None:
-        """Queue what a passage calls for. Each further place that grows gets less than the last."""
-        share, layout = claim.share, claim.share.excerpt.layout
-        if not share.grows or score < CALLS_FOR_MORE or place in claim.grown:
-            return
-        passage = layout.passages[place]
-        is_near = any(
-            other.entry == passage.entry and abs(other.index - passage.index) <= _NEAR_BLOCKS
-            for other in (layout.passages[grown] for grown in claim.grown)
-        )
-        score *= 1 if is_best else RIVAL ** (1 + claim.rivals)
-        claim.rivals += not (is_near or is_best)
-        claim.grown.append(place)
-        for addition in share.units.additions(place, with_surroundings=not is_near):
-            self._offer_addition(claim, addition, score)
+    def _grow(self, claim: Claim, place: int, score: float) -> None:
+        """Queue what a passage calls for. Each further entry that grows gets less than the last."""
+        if claim.share.grows and place not in claim.grown:
+            entry = claim.share.excerpt.layout.passages[place].entry
+            rank = claim.rivals.setdefault(entry, len(claim.rivals))
+            claim.grown.add(place)
+            for addition in claim.share.units.additions(place):
+                self._offer_addition(claim, addition, score * (1 - w.RIVAL) ** rank)
 
     def _offer_addition(self, claim: Claim, addition: Addition, score: float) -> None:
         weight = score * addition.need
-        if addition.places and weight >= claim.share.floor * (
-            UNIT_FLOOR if addition.is_unit else 1
-        ):
-            economy = _economy(
-                claim.share, addition.places, ADDITION_COST_EFFECT * (addition.need < 1)
-            )
-            offer = _Offer(
-                score, addition=addition, essential=addition.is_unit and weight >= ESSENTIAL
-            )
-            self._push(claim, offer, weight * economy * ADDITION)
+        if addition.places and weight >= claim.share.floor:
+            economy = _economy(claim.share, addition.places) ** 0.6 if addition.need < 1 else 1
+            essential = weight >= w.ESSENTIAL and (claim.stands_out or addition.need >= w.STEP_DETAIL)
+            offer = _Offer(score, addition=addition, essential=essential)
+            self._push(claim, offer, weight * economy * w.ADDITION)
 
     def _push(self, claim: Claim, offer: _Offer, weight: float) -> None:
         heapq.heappush(claim.queue, (-weight, next(self._order), offer))
@@ -186,15 +163,19 @@ class _Allocation:
         key = passage.text.strip(), passage.block.label
         if key in self._said and len(key[0]) > _REPEAT_CHARS:
             return False
-        return any(self._add(claim, choice, room) for choice in claim.share.units.least(place))
+        ways = claim.share.units.least(place)
+        return any(self._add(claim, choice, room, claim.why) for choice in ways)
 
-    def _add(self, claim: Claim, choice: Choice, room: int) -> bool:
-        excerpt, before = claim.share.excerpt, claim.share.excerpt.size
-        if excerpt.lacks(choice) and not excerpt.add(choice, room + (not before)):
+    def _add(self, claim: Claim, choice: Choice, room: int, why: str) -> bool:
+        share, excerpt, before = claim.share, claim.share.excerpt, claim.share.excerpt.size
+        new = {p: end for p, end in excerpt.lacks(choice).items() if p not in share.known}
+        if new and not excerpt.add(new, room + (not before)):
             return False
+        share.withheld.update(share.known.intersection(choice))
+        share.reasons |= dict.fromkeys(new, why)
         claim.spent += excerpt.size - before
         passages = excerpt.layout.passages
-        self._said.update((passages[p].text.strip(), passages[p].block.label) for p in choice)
+        self._said.update((passages[p].text.strip(), passages[p].block.label) for p in new)
         return True
 
     def _complete(self, share: Share) -> None:
@@ -202,10 +183,10 @@ class _Allocation:
         is_small = len(layout.main_text) <= _WHOLE_WITHIN * max(share.norm, excerpt.size)
         if share.may_complete and is_small:
             main = (place for place, passage in enumerate(layout.passages) if passage.block.main)
-            excerpt.add(share.units.whole(main), self._left + (not excerpt.size))
+            self._add(Claim(share, {}, 0), share.units.whole(main), self._left, "the page fits")
 
 
-def _economy(share: Share, places: Sequence[int], effect: float) -> float:
+def _economy(share: Share, places: Sequence[int]) -> float:
     passages = share.excerpt.layout.passages
     size = sum(passages[place].end - passages[place].start for place in places)
-    return float((_USUAL_CHARS / (size + 60)) ** effect)
+    return float((_USUAL_CHARS / (size + 60)) ** w.COST)

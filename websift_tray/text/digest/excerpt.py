@@ -20,11 +20,17 @@ _COUNTED_FROM = 4  # In a shorter table, the gap marks say enough.
 # What a page's own line must not pass for: a section's name, a fence, or a count in brackets.
 _LIKE_OURS = re.compile(r"(?m)^(?=#+ |```|\[.*\]$)")
 
+
+class _Mark(str):
+    """Equal to its text, but told from it by `is`."""
+
+
+_SKIPPED = _Mark(GAP)
 Choice = Mapping[int, int]  # Places, each with where its passage is to end in its block.
 
 
 class Excerpt:
-    """Holds what has been chosen. `size` is the exact length of `write()`, plus one."""
+    """Holds what has been chosen. `size` is at least the length of `write()`, plus one."""
 
     def __init__(self, layout: Layout, budget: int, *, by_release: bool = False) -> None:
         self.layout = layout
@@ -65,19 +71,30 @@ class Excerpt:
         return True
 
     def write(self) -> str:
-        in_order = sorted(self._lines, key=lambda section: section.start)
-        return "\n".join(line for section in in_order for line in self._lines[section])
-
-    def is_whole(self) -> bool:
-        return self._is_whole(range(len(self.layout.passages)), self.chosen)
-
-    def omitted(self) -> list[str]:
-        """The sections that are shown only in part."""
-        passages, names = self.layout.passages, []
+        lines: list[str] = []
         for section in sorted(self._lines, key=lambda section: section.start):
-            if not self._is_whole(section, self.chosen):
-                names.append(PATH_SEPARATOR.join(passages[section.start].heading) or "(top)")
-        return [clip(name, _HEADING_CHARS) for name in dict.fromkeys(names)]
+            own = self._lines[section]
+            # A section's own last mark is for the next, which may have been chosen since.
+            is_closed = own[-1] is _SKIPPED and self._next_section(section) in self._lines
+            lines += own[:-1] if is_closed else own
+        return "\n".join(lines)
+
+    def has(self, place: int) -> bool:
+        return self.chosen.get(place) == self.layout.passages[place].end
+
+    def is_whole(self, places: range) -> bool:
+        return self._is_whole(places, self.chosen)
+
+    def _next_section(self, section: range) -> range | None:
+        """The one that goes on from it: its first subsection, or the next under the same heading."""
+        passages = self.layout.passages
+        own = passages[section.start].block.path
+        for place in range(section.stop, len(passages)):
+            if (block := passages[place].block).main:
+                shared = own if len(own) < 3 else own[:-1]
+                goes_on = len(own) > 1 and block.path[: len(shared)] == shared
+                return self.layout.section_of(place) if goes_on else None
+        return None
 
     def _openings_above(self, place: int) -> Iterator[int]:
         """Without its item's or its release's first words, a passage would read as another's."""
@@ -85,6 +102,8 @@ class Excerpt:
         for one, item in layout.items_of(place):
             if one.sure or one.is_procedure:
                 yield layout.places(item).start
+        if layout.passages[place].block.kind == "row":
+            yield layout.block_of(place).start
         for release in self._releases:
             if (
                 index in release.blocks
@@ -135,22 +154,26 @@ class Excerpt:
                 is_marked = is_marked or count.endswith("rows]")
         if layout.has_main_text(done, section.stop) and not is_marked:
             yield GAP
+        elif not is_marked and self._next_section(section):
+            yield _SKIPPED
 
     def _heading(self, first: Passage) -> str:
         if not first.heading or first.under_title:
             return ""
-        names = (clip(name, min(self._longest_caption, _HEADING_CHARS)) for name in first.heading)
-        number = self.layout.document.blocks[first.section].number
-        opens = self.layout.document.blocks[first.section].kind == "heading" and number
+        opening = self.layout.document.blocks[first.section]
+        most = min(self._longest_caption * (2 if opening.post else 1), _HEADING_CHARS)
+        names, number = (clip(name, most) for name in first.heading), opening.number
+        opens = opening.kind == "heading" and number
         return f"## {f'{number} ' if opens else ''}{PATH_SEPARATOR.join(names)}"
 
     def _frames(self, passage: Passage, previous: Passage | None) -> Iterator[str]:
         """The lines that must stand above a passage, each written once for its run of blocks."""
-        block, most = passage.block, min(2 * self._longest_caption, LABEL_CHARS)
+        block, most = passage.block, min(3 * self._longest_caption, LABEL_CHARS)
         if previous is None or previous.entry != passage.entry:
             if passage.label:
                 number = block.number if block.kind == "term" else ""
-                yield f"{number} **{clip(passage.label, most)}**".lstrip()
+                for name in clip(passage.label, most).split("\n"):
+                    yield f"{number} **{name}**".lstrip()
             elif previous and previous.label:
                 yield ""  # A blank line ends the last label's reach.
         if block.columns and (previous is None or previous.table != passage.table):

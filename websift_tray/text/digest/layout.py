@@ -9,8 +9,10 @@ from websift_tray.text.digest.lists import ItemList, find_lists
 from websift_tray.text.digest.passages import Passage, cut_passages, introductions, lead_ins
 from websift_tray.text.digest.releases import Release, find_releases
 from websift_tray.text.digest.signs import is_scrap
-from websift_tray.text.document import Document
+from websift_tray.text.document import Document, Standing
 from websift_tray.text.query.ranking import Tokens
+from websift_tray.text.query.terms import letters_of
+from websift_tray.text.sections import section_at
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.urls import host_of
 
@@ -28,7 +30,7 @@ class Layout:
         self.lists = find_lists(document.blocks)
         self.tokenised = [Tokens.of(passage.text) for passage in self.passages]
         # By place: the label, column headings and headings above each passage.
-        self.above = [(p.block.label, p.block.columns, *p.block.path) for p in self.passages]
+        self.above = [(p.term, p.block.columns, *p.block.path) for p in self.passages]
         self.captions = {text: Tokens.of(text) for text in {""}.union(*set(self.above))}
         self.names = {passage.name for passage in self.passages}
         self.vocabulary = set[str]().union(
@@ -56,12 +58,26 @@ class Layout:
         return self.document.main_text()
 
     @cached_property
+    def letters(self) -> str:
+        """Of all that is on the page."""
+        return letters_of(f"{self.subject}\n{self.document.all_text()}")
+
+    @cached_property
     def tokens(self) -> int:
         return estimate_tokens(self.main_text)
 
     @cached_property
     def releases(self) -> list[Release]:
         return find_releases(self.document.blocks)
+
+    @cached_property
+    def posts(self) -> dict[range, Standing]:
+        """The places of each post of a thread, without the replies under it."""
+        blocks = self.document.blocks
+        starts = {at: block.post for at, block in enumerate(blocks) if block.post}
+        ends = [*starts, len(blocks)][1:]
+        spans = (range(at, min(end, section_at(self.document, at).stop)) for at, end in zip(starts, ends, strict=True))
+        return {self.places(span): starts[span.start] for span in spans if blocks[span.start].main}
 
     @cached_property
     def link_lines(self) -> frozenset[int]:
@@ -97,6 +113,23 @@ class Layout:
     def items_of(self, place: int) -> list[tuple[ItemList, range]]:
         """Each list that holds it, outermost first, with the blocks of its item there."""
         return self._items.get(self._indexes[place], [])
+
+    def is_step(self, place: int) -> bool:
+        return any(one.is_procedure for one, _ in self.items_of(place))
+
+    def is_in_post(self, place: int) -> bool:
+        return any(place in places for places in self.posts)
+
+    def subsections(self, place: int, path: tuple[str, ...]) -> list[range]:
+        """Those directly under `path`, which is a start of this place's own."""
+
+        def is_under(section: range) -> bool:
+            return self.passages[section.start].block.path[: len(path)] == path
+
+        runs = (list(run) for under, run in groupby(self.sections(), is_under) if under)
+        own = next((run for run in runs if place < run[-1].stop), [])
+        firsts = ((section, self.passages[section.start].block) for section in own)
+        return [section for section, first in firsts if first.main and first.path[:-1] == path]
 
     def sections(self) -> Iterator[range]:
         return iter(self._sections.values())

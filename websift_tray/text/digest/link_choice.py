@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import unquote, urlsplit
 
-from websift_tray.text.digest.coverage import Coverage
+from websift_tray.text.digest.coverage import SURE, Coverage
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.ranked_page import RankedPage
+from websift_tray.text.digest.signs import is_scrap
 from websift_tray.text.document import Link
 from websift_tray.text.options import LinkChoice, Survey
 from websift_tray.text.query.bm25 import rarity
@@ -35,6 +36,7 @@ _USUAL_PAGE_CHARS = 30_000
 _FOLDER = re.compile(r"/(?:index[\w.-]*|README\.md)?$")
 _CONTENTS_LINK_SHARE = 0.4
 _LITTLE_PROSE_CHARS = 2000
+_MENU_LINKS = 4
 _CONTENTS = re.compile(
     r"\b(?:(?:table of )?contents|toc|sitemap|site map|documentation|docs|manuals?|reference|guide"
     r"|handbook|faq|help|all (?:pages|topics|articles)|(?:module|topic|site) index|commands)\b"
@@ -52,18 +54,22 @@ def survey(page: RankedPage) -> Survey:
         p for p, passage in enumerate(passages) if passage.block.main and passage.index not in named
     ]
     prose_chars = sum(passages[place].end - passages[place].start for place in prose)
-    coverage = Coverage(layout, question, ranking, only=prose)
-    is_contents = prose_chars < (1 - _CONTENTS_LINK_SHARE) * len(layout.main_text) or (
-        prose_chars < _LITTLE_PROSE_CHARS and len(layout.document.links) >= 10
-    )
+    # A line of a few words, as in a list of features, only mentions a thing.
+    told = {p for p in prose if passages[p].block.kind != "item" or not is_scrap(passages[p])}
+    coverage = Coverage(layout, question, ranking, only=told)
+    is_thin = prose_chars < _LITTLE_PROSE_CHARS and len(layout.document.links) >= _MENU_LINKS
+    is_linking = prose_chars < (1 - _CONTENTS_LINK_SHARE) * len(layout.main_text)
     is_home = urlsplit(layout.document.url).path.count("/") == 1 and _FOLDER.search(
         layout.document.url
     )
-    covered = coverage.of_question() if prose else 0
+    is_index = is_linking or bool(is_home and is_thin)
+    by_aliases = coverage.of_aliases()
+    covered = max(coverage.of_question(with_aliases=False), by_aliases) if prose else 0
+    has_words = coverage.of_own_words() >= SURE and not coverage.lacks(0)
     # Words that a page dwells on say more than words that it happens to have.
-    together, prominence = coverage.best_place() * bool(prose), ranking.prominence(prose)
+    together, prominence = coverage.best_place() * bool(prose), ranking.prominence(told)
     # The longer a page, the likelier any words are to meet in it by chance.
-    trust = (0.7 if is_contents else 1) / (
+    trust = (0.7 if is_linking or is_thin else 1) / (
         1 + LENGTH_EFFECT * math.log(1 + prose_chars / _USUAL_PAGE_CHARS)
     )
     return Survey(
@@ -72,9 +78,9 @@ def survey(page: RankedPage) -> Survey:
             trust * (TOGETHER * (together >> at & 1) + (1 - TOGETHER) * share)
             for at, share in enumerate(prominence)
         ),
-        answers=bool(prose) and not coverage.is_doubtful(0) and not coverage.lacks(0),
+        answers=bool(prose) and (has_words or (by_aliases >= SURE and not is_index)),
         covered=covered,
-        is_contents=is_contents or bool(is_home),
+        is_contents=is_linking or is_thin or bool(is_home),
         links=_choose_links(
             layout, question, ranking.in_title, is_thin=prose_chars < 2 * _LITTLE_PROSE_CHARS
         ),

@@ -1,9 +1,12 @@
 """One page beside one question: its passages' scores, and how sure the match is."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property, reduce
+from itertools import islice
 from operator import and_, or_
 
+from websift_tray.text.digest import weights as w
 from websift_tray.text.digest.coverage import Coverage
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.narrowing import narrowed
@@ -11,15 +14,11 @@ from websift_tray.text.digest.passages import ROW_CHARS
 from websift_tray.text.digest.scoring import PageRanking
 from websift_tray.text.document import Document
 from websift_tray.text.query.question import Question, Wording
-from websift_tray.text.sections import PATH_SEPARATOR, anchored_section
-from websift_tray.text.sentences import clip
+from websift_tray.text.query.terms import Concept, letters_of
+from websift_tray.text.sections import anchored_section
 
-FLOOR = 0.1  # A passage worth less than this share of its page's best is padding.
 ASIDE_FLOOR = 0.6  # Text beside the main text must be about as good as the best within it.
-RANK_EFFECT = 0.02  # Among many passages that match alike, each is less likely the answer.
 OUTSIDE_ANCHOR = 0.4
-_MAX_HEADINGS = 4
-_HEADING_CHARS = 50
 
 Layouts = dict[int, Layout]  # One document's, by the length of the longest passage.
 
@@ -64,12 +63,32 @@ class RankedPage:
         return self.coverage.of_question(self.granted)
 
     @cached_property
-    def doubtful(self) -> bool:
-        return self.coverage.is_doubtful(self.granted)
+    def is_sure(self) -> bool:
+        """One place has most of the query. That says how far to look, and not that it answers."""
+        return self.coverage.is_sure(self.granted)
+
+    @cached_property
+    def absent(self) -> dict[str, Concept]:
+        """The question's telling words that are nowhere on the page."""
+        lacking = self.coverage.lacks(self.granted)
+        everything = letters_of(self.document.all_text()) if self.note and lacking else ""
+        return {word: c for word, c in lacking.items() if letters_of(word) not in everything}
 
     @cached_property
     def scores(self) -> dict[int, float]:
-        return self.scores_for(self.question.whole)
+        """As `scores_for` the question, but what an alias or a post's standing picks is raised."""
+        question, scores = self.question, self.scores_for(self.question.whole)
+        raised = dict(scores)
+        for alias in question.aliases:
+            has = self.coverage.in_one_place(alias)
+            for place in islice(self.scores_for(alias), 1 if has else 0):
+                worth = w.ALIAS_BEST * math.sqrt(has) * scores.get(place, 0) ** w.ALIAS_ECHO
+                raised[place] = max(raised.get(place, 0), worth)
+        for post, is_asked_for in self.ranking.key_posts.items():
+            if post and not question.is_empty:
+                place = max(post, key=lambda place: scores.get(place, 0))
+                raised[place] = max(raised.get(place, 0), 1 if is_asked_for else w.KEY_POST)
+        return dict(sorted(raised.items(), key=lambda pair: -pair[1]))
 
     def is_relevant(self, *, strict: bool) -> bool:
         return self.coverage.passes_gate(self.granted, strict=strict)
@@ -78,26 +97,13 @@ class RankedPage:
         """By place, best first, and 1 for the best. One that is not to be shown is left out."""
         scores = self.ranking.scores(wording, self.sides)
         best, scaled = max(scores.values(), default=0), {}
-        for rank, place in enumerate(sorted(scores, key=lambda place: -scores[place])):
+        for place in sorted(scores, key=lambda place: -scores[place]):
             passage, share = self.layout.passages[place], scores[place] / (best or 1)
             is_asked_for = self.focus is not None and passage.index in self.focus
-            if share >= (FLOOR if passage.block.main or is_asked_for else ASIDE_FLOOR):
-                share *= 1 if self.focus is None or is_asked_for else OUTSIDE_ANCHOR
-                scaled[place] = share * (1 + rank) ** -RANK_EFFECT
+            if passage.block.main or is_asked_for or share >= ASIDE_FLOOR:
+                scaled[place] = share * (1 if self.focus is None or is_asked_for else OUTSIDE_ANCHOR)
         return scaled
 
-    def nearest_headings(self, room: int) -> tuple[str, ...]:
-        """Where else to look: the sections with the best passages, as `web_read` takes them."""
-        names: dict[str, None] = {}
-        for place in self.scores or [section.start for section in self.layout.sections()]:
-            passage = self.layout.passages[place]
-            if passage.heading and passage.block.main and not passage.under_title:
-                name = PATH_SEPARATOR.join(clip(part, _HEADING_CHARS) for part in passage.heading)
-                if name not in names and len(name) + 3 <= room:
-                    names[name], room = None, room - len(name) - 3
-            if len(names) == _MAX_HEADINGS or room < 8:
-                break
-        return tuple(names)
 
 
 def compare(pages: Sequence[RankedPage], question: Question) -> None:

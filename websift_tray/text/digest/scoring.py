@@ -1,4 +1,4 @@
-"""What each passage of a page scores for a question."""
+"""What each passage of a page is worth for a question."""
 
 import heapq
 import math
@@ -8,54 +8,20 @@ from functools import reduce
 from operator import or_
 
 from websift_tray.text.digest import signs
+from websift_tray.text.digest import weights as w
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.passages import Passage
+from websift_tray.text.digest.posts import key_posts
 from websift_tray.text.digest.releases import newest
+from websift_tray.text.query.bm25 import damping, saturated
 from websift_tray.text.query.question import Question, Wording
 from websift_tray.text.query.ranking import Match, Strengths, score, with_context
-
-# How much of a word's worth a passage borrows from each thing around it.
-LABEL = 0.8
-ITEM = 0.7
-HEADING = 0.85
-OUTER_HEADING = 0.3
-COLUMNS = 0.6
-INTRODUCTION = 0.6
-PARAGRAPH = 0.2
-LISTING = 0.5  # The other lines of the same code.
-BEFORE = 0.3
-AFTER = 0.2
-
-SPILL = 0.2  # The share of a better neighbour's lead that a passage makes up.
-
-# What a word of the query weighs, beside the usual.
-TITLE = 0.4
-TRANSLATION = 0.5  # Where the page also has the word as it was written.
-
-# Bonuses.
-LEAD = 0.4  # For the start of the page, halved after `LEAD_PASSAGES`.
-LEAD_PASSAGES = 15
-OPENING = 0.2  # For the first sentence under a heading or a term.
-NAME = 0.5
-FACT = 0.1
-ANSWER_KIND = 0.4
-EXAMPLE = 0.7  # For code, when the question asks for some.
-HOW_CODE = 0.15  # For code, when it asks how.
-STEPS = 0.4  # For numbered steps, likewise.
-ENTRY = 0.4  # For how well the passage's whole entry or section matches...
-ENTRY_AT_MOST = 1.5  # ...beside how well it matches itself.
-ENTRY_SATURATION = 0.5
-USUAL_ENTRY_CHARS = 1200
-
-# What a passage weighs, beside the usual.
-ASIDE = 0.6
-BACK_MATTER = 0.5
-OLDER = 0.3  # For an earlier release, when the latest is asked for.
-SCRAP = 0.7
-LINK_LINE = 0.7
-ELSEWHERE_FLOOR = 0.4
+from websift_tray.text.sentences import weight
 
 RANKED_IN_FULL = 120
+_LEAD_PASSAGES = 15  # After so many, the bonus for the page's start is halved.
+_USUAL_ENTRY_CHARS = 1200
+_WORD_WEIGHT = 8
 _BLOCK_REACH = 20
 
 
@@ -74,6 +40,7 @@ class PageRanking:
         )
         self.in_title = matcher.match(layout.subject).mask
         self.found = reduce(or_, (match.mask for match in self._matches), 0)
+        self.key_posts = key_posts(layout, question)
         self._rarity = self._rarities(self._matches)
         self._name_rarity = self._rarities([self._captions[name] for name in layout.names])
         self._above = {
@@ -81,7 +48,11 @@ class PageRanking:
             for texts in set(layout.above)
         }
         # By place, the concepts that stand in, beside and above each passage, as bits.
-        self.nearby = self._find_nearby()
+        own = [0, *(match.mask for match in self._matches), 0]
+        self.nearby = [
+            own[place] | own[place + 1] | own[place + 2] | self._above[texts]
+            for place, texts in enumerate(layout.above)
+        ]
         self._details: dict[int, tuple[Match, float]] = {}  # Worked out only for the likely ones.
         self._entries: dict[range, Match] = {}
 
@@ -90,49 +61,81 @@ class PageRanking:
 
         The title's words and `subjects` name a whole page, so the others must find the place in it.
         """
-        layout, passages = self._layout, self._layout.passages
+        layout, passages, question = self._layout, self._layout.passages, self._question
         general = self.in_title | subjects
-        weights = [w * (TITLE if general >> at & 1 else 1) for at, w in enumerate(wording.weights)]
-        importance = [w * rarity for w, rarity in zip(weights, self._rarity, strict=True)]
-        naming = [w * rarity for w, rarity in zip(weights, self._name_rarity, strict=True)]
-        scores, by_entry = {}, dict[range, float]()
+        weights = [
+            each * (1 - w.TITLE if general >> at & 1 else 1)
+            for at, each in enumerate(wording.weights)
+        ]
+        importance = [a * b for a, b in zip(weights, self._rarity, strict=True)]
+        naming = [a * b for a, b in zip(weights, self._name_rarity, strict=True)]
+        scores = {}
         for place in self._likely(importance):
-            match, bonus = self._detail(place)
+            match, factor = self._detail(place)
             entry = layout.entry_of(place)
             points = score(match, importance)
             # A word that is all over the text may still be in only one heading, and point there.
             named = self._captions[passages[place].name].strengths
             by_name = sum(naming[at] * min(strength, 1) for at, strength in named.items())
-            points += NAME * by_name / math.sqrt(place - entry.start + 1)
-            if entry not in by_entry:
-                by_entry[entry] = score(self._entry(entry), importance)
-            points += ENTRY * min(by_entry[entry], ENTRY_AT_MOST * points)
+            fit = min(_WORD_WEIGHT * len(named) / (weight(passages[place].name) or 1), 1)
+            points += (w.NAME + w.NAME_FIT * fit) * by_name / math.sqrt(place - entry.start + 1)
+            points += w.ENTRY * min(score(self._entry(entry), importance), 1.5 * points)
             if points:
-                scores[place] = points * bonus
+                scores[place] = points * factor
         scores = _spill(passages, scores)
-        if self._question.wants_latest and layout.releases:
+        if in_range := self._in_range(scores):
+            return in_range
+        if question.wants_latest and layout.releases:
             return self._newest_first(scores, importance)
-        return scores if self._question.parts else self._without_padding(scores)
+        return self._without_echoes(scores, importance)
 
     def own_or_above(self, place: int) -> int:
-        """As `nearby`, but without a neighbour that is only a link."""
-        layout, mask = self._layout, self._above[self._layout.above[place]]
-        for near in range(max(place - 1, 0), min(place + 2, len(self._matches))):
-            if layout.passages[near].index not in layout.link_lines:
-                mask |= self._matches[near].mask
-        return mask
+        return self._matches[place].mask | self._above[self._layout.above[place]]
 
     def prominence(self, places: Iterable[int]) -> list[float]:
         """For each concept, from 0 to 1: how much these passages, headings and title say of it."""
         counts = Counter(at for place in places for at in self._matches[place].strengths)
         in_names = reduce(or_, (self._captions[name].mask for name in self._layout.names), 0)
-        damping = 2 + len(self._matches) / 100
+        usual = 2 + len(self._matches) / 100
         return [
-            0.5 * counts[at] / (counts[at] + damping)
+            0.5 * counts[at] / (counts[at] + usual)
             + 0.2 * (in_names >> at & 1)
             + 0.3 * (self.in_title >> at & 1)
             for at in range(len(self._question.whole.weights))
         ]
+
+    def traits(self, place: int) -> Iterator[tuple[str, float]]:
+        """Each rule that applies to a passage, with the share that it gains or loses by it."""
+        layout, question = self._layout, self._question
+        passage = layout.passages[place]
+        block, text = passage.block, passage.text
+        announced = layout.sequels.get(place, place)
+        is_code = layout.passages[announced].block.kind == "code"
+        if block.main:
+            yield "early", w.LEAD * _LEAD_PASSAGES / (_LEAD_PASSAGES + layout.said_before[place])
+        elif not (block.comment and question.wants_comments):
+            yield "beside the main text", -w.ASIDE
+        if place == layout.entry_of(place).start:
+            yield "opening", w.OPENING
+        if self._favour_facts and signs.FACT.search(text):
+            yield "fact", w.FACT
+        if any(answer.search(text) for answer in self._answers):
+            yield "kind of answer", w.ANSWER_KIND
+        if question.wants_example and is_code:
+            yield "example", w.EXAMPLE
+        elif question.wants_how and layout.is_step(announced):
+            yield "step", w.STEPS if question.wants_steps else w.STEPS / 2
+        elif question.wants_how and is_code:
+            yield "code", w.HOW_CODE
+        for post, is_asked_for in self.key_posts.items():
+            if place in post:
+                yield "standing", w.ASKED_POST if is_asked_for else w.STANDING
+        if signs.is_back_matter(block.path):
+            yield "references", -w.BACK_MATTER
+        if signs.is_scrap(passage):
+            yield "scrap", -w.SCRAP
+        if passage.index in layout.link_lines:
+            yield "only links", -w.LINK_LINE
 
     def _rarities(self, matches: Sequence[Match]) -> list[float]:
         matcher = self._question.matcher
@@ -143,35 +146,30 @@ class PageRanking:
         }
         for place, concept in enumerate(concepts):
             if concept.translated and as_written.issuperset(concept.covers):
-                rarities[place] *= TRANSLATION
+                rarities[place] *= 1 - w.TRANSLATION
         return rarities
-
-    def _find_nearby(self) -> list[int]:
-        own = [0, *(match.mask for match in self._matches), 0]
-        return [
-            own[place] | own[place + 1] | own[place + 2] | self._above[texts]
-            for place, texts in enumerate(self._layout.above)
-        ]
 
     def _likely(self, importance: Sequence[float]) -> list[int]:
         """A cheap first ranking, by which concepts are near each passage and which are in it."""
         masks = {*self.nearby, *(match.mask for match in self._matches)}
-        weight = {mask: sum(importance[at] for at in bits(mask)) for mask in masks}
+        worth = {mask: _weight(mask, importance) for mask in masks}
         rough = [
-            weight[near] + weight[own.mask]
+            worth[near] + worth[own.mask]
             for near, own in zip(self.nearby, self._matches, strict=True)
         ]
         best = heapq.nlargest(RANKED_IN_FULL, range(len(rough)), key=rough.__getitem__)
+        best += (place for post in self.key_posts for place in post[:RANKED_IN_FULL])
         # Code is found by the words that lead into it.
         sequels = (self._layout.sequels.get(place, place) for place in best)
         return [place for place in dict.fromkeys([*best, *sequels]) if rough[place]]
 
     def _detail(self, place: int) -> tuple[Match, float]:
-        """What it has of the question, with what it borrows; and the factor of its bonuses."""
+        """What it has of the question, with what it borrows; and the factor of its traits."""
         if place not in self._details:
             own = self._matches[place]
             strengths = with_context(own.strengths, self._context(place))
-            self._details[place] = Match(strengths, own.phrases), self._bonus(place)
+            factor = math.prod(1 + share for _, share in self.traits(place))
+            self._details[place] = Match(strengths, own.phrases), factor
         return self._details[place]
 
     def _context(self, place: int) -> Iterator[tuple[float, Strengths]]:
@@ -179,60 +177,46 @@ class PageRanking:
         layout, matches = self._layout, self._matches
         passage = layout.passages[place]
         block, whole = passage.block, layout.block_of(place)
-        yield LABEL, self._captions[block.label].strengths
-        yield COLUMNS, self._captions[block.columns].strengths
+        yield w.LABEL, self._captions[passage.term].strengths
+        yield w.COLUMNS, self._captions[block.columns].strengths
         for heading in block.path:
-            yield (
-                HEADING if heading in passage.heading else OUTER_HEADING,
-                self._captions[heading].strengths,
-            )
+            share = w.HEADING if heading in passage.heading else w.OUTER_HEADING
+            yield share, self._captions[heading].strengths
         for _, item in layout.items_of(place)[-1:]:
-            if (
-                opening := layout.places(item).start
-            ) != place:  # It names the item, as a term does.
-                yield ITEM, matches[opening].strengths
+            if (opening := layout.places(item).start) != place:  # It names the item.
+                yield w.ITEM, matches[opening].strengths
         if introduction := layout.introductions.get(whole.start):
-            yield INTRODUCTION, _merged(matches[introduction.start : introduction.stop])
+            yield w.INTRODUCTION, _merged(matches[introduction.start : introduction.stop])
         around = matches[
             max(whole.start, place - _BLOCK_REACH) : min(whole.stop, place + _BLOCK_REACH)
         ]
-        yield LISTING if block.kind == "code" else PARAGRAPH, _merged(around)
-        for near, share in ((place - 1, BEFORE), (place + 1, AFTER)):
+        yield w.LISTING if block.kind == "code" else w.PARAGRAPH, _merged(around)
+        for near, share in ((place - 1, w.BEFORE), (place + 1, w.AFTER)):
             if _adjoins(layout.passages, place, near):
                 yield share, matches[near].strengths
-
-    def _bonus(self, place: int) -> float:
-        layout = self._layout
-        passage = layout.passages[place]
-        block, text = passage.block, passage.text
-        bonus = 1 + LEAD * block.main * LEAD_PASSAGES / (LEAD_PASSAGES + layout.said_before[place])
-        bonus *= 1 + OPENING * (place == layout.entry_of(place).start)
-        bonus *= 1 + FACT * (self._favour_facts and signs.FACT.search(text) is not None)
-        bonus *= 1 + ANSWER_KIND * any(answer.search(text) for answer in self._answers)
-        bonus *= self._practical_bonus(layout.sequels.get(place, place))
-        bonus *= BACK_MATTER if signs.is_back_matter(block.path) else 1
-        bonus *= SCRAP if signs.is_scrap(passage) else 1
-        bonus *= LINK_LINE if passage.index in layout.link_lines else 1
-        return bonus if block.main else bonus * ASIDE
-
-    def _practical_bonus(self, place: int) -> float:
-        question, is_code = self._question, self._layout.passages[place].block.kind == "code"
-        if question.wants_example and is_code:
-            return 1 + EXAMPLE
-        if question.wants_how and any(one.is_procedure for one, _ in self._layout.items_of(place)):
-            return 1 + (STEPS if question.wants_steps else STEPS / 2)
-        return 1 + HOW_CODE * (question.wants_how and is_code)
 
     def _entry(self, places: range) -> Match:
         """An entry or section as one text: an answer's words are often spread over sentences."""
         if places not in self._entries:
             counts = Counter(at for place in places for at in self._matches[place].strengths)
-            size = self._layout.chars(places) / USUAL_ENTRY_CHARS
-            damping = ENTRY_SATURATION * (0.4 + 0.6 * size)
-            own = {at: count / (count + damping) for at, count in counts.items()}
+            damped_by = damping(self._layout.chars(places) / _USUAL_ENTRY_CHARS)
+            most = saturated(1000)
+            own = {at: saturated(count, damped_by) / most for at, count in counts.items()}
             name = self._captions[self._layout.passages[places.start].name]
             self._entries[places] = Match(with_context(own, [(1, name.strengths)]))
         return self._entries[places]
+
+    def _in_range(self, scores: dict[int, float]) -> dict[int, float]:
+        """For "between 2.3 and 2.7": each of those releases and no other, their openings first."""
+        if not self._question.versions:
+            return {}
+        (low, high), best = self._question.versions, max(scores.values(), default=1.0)
+        wanted = [r for r in self._layout.releases if low <= r.version[: len(high)] <= high]
+        return {
+            place: 1 / (1 + depth / 40) + 0.3 * scores.get(place, 0) / best
+            for release in (wanted if len(wanted) > 1 else ())
+            for depth, place in enumerate(self._layout.places(release.blocks))
+        }
 
     def _newest_first(
         self, scores: dict[int, float], importance: Sequence[float]
@@ -245,14 +229,14 @@ class PageRanking:
         for age, release in enumerate(layout.releases):
             for place in layout.places(release.blocks):
                 if place in ordered:
-                    ordered[place] *= OLDER * (1 + 1 / (1 + age))
-                if found := topic & (self._matches[place].mask | self._above[layout.above[place]]):
-                    about[place] = sum(importance[at] for at in bits(found)), age
+                    ordered[place] *= (1 - w.OLDER) * (1 + 1 / (1 + age))
+                if found := topic & self.own_or_above(place):
+                    about[place] = _weight(found, importance), age
         if about:  # "The latest fix to X" is in the newest release that speaks of X.
-            most = max(weight for weight, _ in about.values())
-            ages = sorted({age for weight, age in about.values() if weight >= 0.9 * most})
-            for place, (weight, age) in about.items():
-                if weight >= 0.9 * most:
+            most = max(share for share, _ in about.values())
+            ages = sorted({age for share, age in about.values() if share >= 0.9 * most})
+            for place, (share, age) in about.items():
+                if share >= 0.9 * most:
                     ordered[place] = 1.6 * best / (1 + 0.3 * ages.index(age))
             return ordered
         for rank, release in enumerate(newest(layout.releases)):
@@ -262,16 +246,21 @@ class PageRanking:
                 ordered[place] = best * opening * 0.8**rank + 0.2 * scores.get(place, 0)
         return ordered
 
-    def _without_padding(self, scores: dict[int, float]) -> dict[int, float]:
-        """Where the best passage is the very entry of an identifier that was asked for, one that
-        is silent on it matches only its parts or a word like "default", and is mostly padding."""
-        if not scores:
-            return scores
-        best, concepts = max(scores, key=scores.__getitem__), self._question.matcher.query.concepts
-        name = self._captions[self._layout.passages[best].name]
-        identifiers = sum(1 << at for at in name.strengths if concepts[at].compound)
-        floor = ELSEWHERE_FLOOR * scores[best] * bool(identifiers)
-        return {p: m for p, m in scores.items() if m >= floor or self.nearby[p] & identifiers}
+    def _without_echoes(
+        self, scores: dict[int, float], importance: Sequence[float]
+    ) -> dict[int, float]:
+        """A passage is worth less if it only has words that a better entry has too."""
+        ranked, passages = sorted(scores, key=lambda place: -scores[place]), self._layout.passages
+        names = self._question.identifiers & self.nearby[ranked[0]] if ranked else 0
+        first_in: dict[int, int] = {}  # By concept, the entry of the best passage that has it.
+        for place in ranked:
+            has, entry = self.own_or_above(place), passages[place].entry
+            new = sum(importance[at] for at in bits(has) if first_in.setdefault(at, entry) == entry)
+            if entry != passages[ranked[0]].entry:
+                scores[place] *= 1 - w.NOTHING_NEW * (1 - new / (_weight(has, importance) or 1))
+                if names and not self._question.parts and not self.nearby[place] & names:
+                    scores[place] *= 1 - w.LACKS_NAME
+        return scores
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -279,6 +268,10 @@ def bits(mask: int) -> Iterator[int]:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
         mask ^= lowest
+
+
+def _weight(mask: int, importance: Sequence[float]) -> float:
+    return sum(importance[at] for at in bits(mask))
 
 
 def _adjoins(passages: Sequence[Passage], place: int, near: int) -> bool:
@@ -304,5 +297,5 @@ def _spill(passages: Sequence[Passage], scores: dict[int, float]) -> dict[int, f
         for near in (place - 1, place + 1):
             lower = scores.get(near, 0.0)
             if lower < points and _adjoins(passages, place, near):
-                spilled[near] = max(spilled.get(near, 0.0), lower + SPILL * (points - lower))
+                spilled[near] = max(spilled.get(near, 0.0), lower + w.SPILL * (points - lower))
     return spilled

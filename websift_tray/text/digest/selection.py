@@ -1,29 +1,33 @@
 """Documents to passages: the gate, duplicates, and each page's claim on one budget."""
 
+import re
+import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
+from websift_tray.text.digest import remainder
+from websift_tray.text.digest import weights as w
 from websift_tray.text.digest.allocation import Claim, Share, allocate
-from websift_tray.text.digest.coverage import SURE
 from websift_tray.text.digest.excerpt import Excerpt
 from websift_tray.text.digest.overview import overview_scores
 from websift_tray.text.digest.passages import ROW_CHARS
-from websift_tray.text.digest.ranked_page import FLOOR, OUTSIDE_ANCHOR, Layouts, RankedPage, compare
+from websift_tray.text.digest.ranked_page import OUTSIDE_ANCHOR, Layouts, RankedPage, compare
 from websift_tray.text.digest.signs import is_scrap
 from websift_tray.text.digest.units import Units
 from websift_tray.text.document import Document
 from websift_tray.text.options import DigestOptions, PageDigest
 from websift_tray.text.query.question import Question
+from websift_tray.text.query.terms import CJK_RUN, fold
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.urls import fetch_key
 
-SURE_FLOOR = 0.5  # In place of FLOOR, where the match is sure and no budget was given...
-DOUBT_FLOOR = 0.2  # ...and where it is doubtful.
-PART_FOUND = 0.34  # With less of its words in any one place, a part has found nothing.
-PART = 1.1  # The weight of a part beside that of the whole question...
-_SIDE_CLAIM = 0.8  # ...and of an alias, an opening, or a part among several pages.
+PART_FOUND = 0.34  # With less of its words in any one place, a part is a guess.
+LEAD_CHARS = 450  # What a page gets that lacks the very thing that was asked for.
+MAP_CHARS = 300
 _UNCOVERED = 0.2  # What a page's best passage is worth when it covers nothing of the query.
 _UNMATCHED = 0.05  # What the overview of a page that matches nothing is worth, beside that.
+_CODED = re.compile(r"^-|_|::|[a-z]\.[a-z]|^[a-z]+[A-Z][a-z]")
 _SAME_CONTENT = 0.9
 _SMALLEST_PASSAGE_CHARS = 20
 
@@ -67,42 +71,110 @@ def digest(
     relevant = {page: page.is_relevant(strict=options.strict) for page in pages}
     wanted = [p for p in wanted if p not in originals and (relevant[p] or not options.gate)]
     total = _total([page.document for page in wanted], options)
+    if wanted and all(map(_lacks_the_subject, pages)) and options.budget_chars is None:
+        room, total = MAP_CHARS, min(total, LEAD_CHARS * len(wanted))
+    else:
+        is_cut = sum(page.document.main_chars() for page in wanted) > total
+        room = min(total // 10, MAP_CHARS)
+        total -= room if is_cut and options.budget_chars else 0
     whole = {page: _claim(page, options, total, len(wanted), relevant[page]) for page in wanted}
-    parts, found = _claims_of_parts(whole, question, total)
     definitions = [claim for page in wanted for claim in _definition(page, whole[page])]
-    is_cut = sum(page.document.main_chars() for page in wanted) > total
-    in_doubt = wanted if is_cut and all(page.doubtful for page in wanted) else []
-    headings = {page: page.nearest_headings(total // 10 // len(wanted)) for page in in_doubt}
-    allocate(
-        [*whole.values(), *parts, *definitions],
-        total - sum(len(h) + 3 for p in headings.values() for h in p),
+    allocate([*whole.values(), *_claims_of_parts(whole, question, total), *definitions], total)
+    if options.budget_chars is not None:
+        room = min(MAP_CHARS, options.budget_chars - sum(c.share.excerpt.size for c in whole.values()))
+    unanswered = tuple(
+        part.text
+        for part in (question.parts if wanted and not question.aliases else ())
+        if not all(c.everyday for c in part.query.concepts)
+        if all(p.coverage.has_no_word_of(part) and not p.coverage.is_other_language for p in pages)
     )
     results = []
     for index, page in enumerate(pages):
-        excerpt, layout = whole[page].share.excerpt if page in whole else None, page.layout
-        text, chars = excerpt.write() if excerpt else "", page.document.main_chars()
-        result = PageDigest(
-            index,
-            page.document.url,
-            page.document.title,
-            text,
-            relevant=relevant[page],
-            chars_in=chars,
-            tokens_in=layout.tokens * chars // max(len(layout.main_text), 1),
-            tokens_out=estimate_tokens(text),
-            duplicate_of=originals.get(page),
-            coverage=page.covered,
-            doubtful=page.doubtful,
-            whole=bool(excerpt and not page.note and excerpt.is_whole()),
-            omitted=tuple(excerpt.omitted()) if excerpt else (),
-            headings=headings.get(page, ()),
-            unanswered=tuple(part for part, share in found.items() if share < PART_FOUND),
-            unsure=tuple(part for part, share in found.items() if PART_FOUND <= share < SURE),
-            absent=tuple(page.coverage.lacks(page.granted)),
-            note=page.note,
-        )
+        result = _facts(page, index, is_relevant=relevant[page])
+        result = replace(result, duplicate_of=originals.get(page), unanswered=unanswered)
+        if page in whole:
+            result = _with_text(result, page, whole[page].share, room // len(wanted), options)
         results.append(result)
     return results
+
+
+def _facts(page: RankedPage, index: int, *, is_relevant: bool) -> PageDigest:
+    document, layout, chars = page.document, page.layout, page.document.main_chars()
+    names = _absent_names(page)
+    others = () if is_relevant else page.absent
+    return PageDigest(
+        index,
+        document.url,
+        document.title,
+        "",
+        relevant=is_relevant,
+        chars_in=chars,
+        tokens_in=layout.tokens * chars // max(len(layout.main_text), 1),
+        tokens_out=0,
+        coverage=page.covered,
+        absent_names=tuple(names),
+        absent_words=tuple(word for word in others if word not in names),
+        other_language=page.coverage.is_other_language,
+        note=page.note,
+    )
+
+
+def _with_text(
+    result: PageDigest, page: RankedPage, share: Share, map_room: int, options: DigestOptions
+) -> PageDigest:
+    excerpt, passages = share.excerpt, page.layout.passages
+    text = excerpt.write()
+    shown = (p for p in excerpt.chosen if excerpt.has(p))
+    return replace(
+        result,
+        text=text,
+        tokens_out=estimate_tokens(text),
+        whole=not page.note and excerpt.is_whole(range(len(passages))),
+        omitted=remainder.sections_cut(page, share),
+        rest=remainder.sections_left(page, share, map_room),
+        fingerprints=frozenset(_fingerprint(page, place) for place in shown),
+        withheld=sum(len(passages[p].text) for p in share.withheld.difference(excerpt.chosen)),
+        withheld_from=remainder.sections_withheld(page, share),
+        explanation=tuple(remainder.explanation(page, share)) if options.explain else (),
+    )
+
+
+def _fingerprint(page: RankedPage, place: int) -> int:
+    """The same in every process, and another once the page says something else there."""
+    passage = page.layout.passages[place]
+    parts = page.document.url.partition("#")[0], *passage.heading, passage.label, passage.text
+    return zlib.crc32("\n".join(parts).encode("utf-8", "replace"))
+
+
+def _known(page: RankedPage, fingerprints: frozenset[int]) -> frozenset[int]:
+    """The places that the reader has, but for the best passage with each word of the query."""
+    if not fingerprints:
+        return frozenset()
+    known = {p for p in range(len(page.layout.passages)) if _fingerprint(page, p) in fingerprints}
+    wanted = page.question.whole.mask
+    for place in page.scores:
+        if found := wanted & page.ranking.own_or_above(place):
+            known.discard(place)
+            wanted ^= found
+    return frozenset(known)
+
+
+def _absent_names(page: RankedPage) -> list[str]:
+    """Among Chinese, any word in Latin letters is a name. A pasted error has its asker's names."""
+    is_chinese = CJK_RUN.search(page.question.whole.text) and not page.question.is_pasted
+    return [word for word, concept in page.absent.items() if concept.name or is_chinese]
+
+
+def _lacks_the_subject(page: RankedPage) -> bool:
+    """An identifier is what is asked about, and so is a name that the aliases repeat."""
+    question = page.question
+    if question.is_pasted or len(question.parts) > 2:
+        return False
+    aliases = {fold(alias.text) for alias in question.aliases}
+    return any(
+        fold(name) in aliases or (page.absent[name].compound and _CODED.search(name))
+        for name in _absent_names(page)
+    )
 
 
 def _norm(document: Document, options: DigestOptions) -> int:
@@ -131,10 +203,10 @@ def _claim(
         for place, weight in zip(inside, gist, strict=True):
             extra = OUTSIDE_ANCHOR + weight / 10 if page.focus else weight
             scores[place] = scores.get(place, 0) + extra
-    norm, floor = _norm(page.document, options), 0 if is_overview else FLOOR
+    norm, floor = _norm(page.document, options), 0 if is_overview else w.BUDGET_FLOOR
     if options.budget_chars is None and not is_overview and page.focus is None:
-        floor = DOUBT_FLOOR if page.doubtful else SURE_FLOOR
-        if is_relevant and (page.doubtful or question.wants_steps or question.wants_example):
+        floor = w.SURE_FLOOR if page.is_sure else w.FLOOR
+        if is_relevant and (not page.is_sure or question.versions or question.wants_steps or question.wants_example):
             norm = total
     is_unmatched = is_overview and not question.is_empty
     share = Share(
@@ -148,6 +220,7 @@ def _claim(
         floor=floor,
         may_complete=page.focus is None,
         grows=not is_overview,
+        known=_known(page, options.known),
     )
     return Claim(share, scores, (page.covered + _UNCOVERED) * (_UNMATCHED if is_unmatched else 1))
 
@@ -162,33 +235,24 @@ def _definition(page: RankedPage, whole: Claim) -> list[Claim]:
         if passage.block.main and passage.block.kind == "paragraph" and not is_scrap(passage)
         if passage.block.text.endswith((".", "。"))
     )
-    return [
-        Claim(whole.share, {place: 1.0}, whole.weight * _SIDE_CLAIM) for place in islice(prose, 1)
-    ]
+    weight = whole.weight * w.DEFINITION
+    return [Claim(whole.share, {p: w.DEFINITION}, weight, "the definition") for p in islice(prose, 1)]
 
 
-def _claims_of_parts(
-    whole: dict[RankedPage, Claim], question: Question, total: int
-) -> tuple[list[Claim], dict[str, float]]:
-    """Give each part and alias to the page that has most of it. Say how much that page has."""
-    claims, shares_found = [], {}
-    for wording in (*question.parts, *question.aliases):
-        if any(page.sides and not wording.mask & ~page.sides for page in whole):
+def _claims_of_parts(whole: dict[RankedPage, Claim], question: Question, total: int) -> list[Claim]:
+    """Give each part to the page that has most of it."""
+    claims = []
+    for part in question.parts:
+        if any(page.sides and not part.mask & ~page.sides for page in whole):
             continue  # It only names one of the pages, and each page has its claim anyway.
-        found = {page: page.coverage.in_one_place(wording) for page in whole if page.scores}
-        best, is_part = max(found.values(), default=0), wording in question.parts
-        if is_part and whole:
-            shares_found[wording.text] = best
-        if best >= PART_FOUND / 2:
+        found = {page: page.coverage.in_one_place(part) for page in whole if page.scores}
+        if (best := max(found.values(), default=0)) >= PART_FOUND / 2:
             page = max(found, key=lambda page: (found[page], page.covered))
             share, weight = whole[page].share, whole[page].weight
-            is_main = is_part and best >= PART_FOUND and len(whole) == 1
-            claims.append(
-                Claim(share, page.scores_for(wording), weight * (PART if is_main else _SIDE_CLAIM))
-            )
-            if is_part:
-                share.norm = min(total, share.norm + share.norm // 2)
-    return claims, shares_found
+            weight *= w.PART_BEST if best >= PART_FOUND and len(whole) == 1 else w.DEFINITION
+            claims.append(Claim(share, page.scores_for(part), weight, repr(part.text)))
+            share.norm = min(total, share.norm + share.norm // 2)
+    return claims
 
 
 def _find_duplicates(pages: Sequence[RankedPage]) -> dict[RankedPage, RankedPage]:

@@ -16,17 +16,13 @@ FACT = re.compile(
     r"|[万亿元秒天米克吨倍]|分钟|小时|毫秒|字节|公[里斤])",
     re.IGNORECASE,
 )
-_WARNING = re.compile(
-    r"\b(?:never|warning|caution|beware|danger\w*|only|must|can ?not|can't|unless|deprecated)\b"
-    r"|警告|注意|切勿|只[有能在对]|仅|必须|不能|除非|已弃用"
+_GOVERNS = re.compile(
+    r"\b(?:never|warning|caution|beware|danger\w*|only|must|can ?not|can't|unless|deprecated"
+    r"|however|except|requires?d?|implies|note|important|caveats?|restart|defaults?"
+    r"|(?:added|new|changed|removed) in|since (?:v|\d)\w*|at (?:most|least)"
+    r"|not (?:be )?(?:supported|allowed|available))\b"
+    r"|警告|注意|切勿|只[有能在对]|仅|必须|不能|除非|已弃用|不过|然而|不要|无法|前提|否则|默认|缺省|预设"
 )
-_CAVEAT = re.compile(
-    r"\b(?:however|but|except|requires?d?|implies|note|important|caveats?|removed in|restart"
-    r"|(?:will|does|do|is|are)(?: not|n't)|not (?:be )?(?:supported|allowed|available)"
-    r"|at (?:most|least))\b"
-    r"|但|不过|然而|不会|不要|无法|除了|前提|否则"
-)
-_USUAL_VALUE = re.compile(r"\bdefaults?\b|默认|缺省|预设")
 # Sections that list the titles of other works, which repeat a query's words and answer nothing.
 _BACK_MATTER = re.compile(
     r"[\d. ]*(?:references|citations|sources|footnotes|bibliography|further reading|external links"
@@ -89,12 +85,9 @@ def is_an_order(text: str) -> bool:
     return any(word in _ORDERS for clause in clauses for word in clause.split(None, 1)[:1])
 
 
-def governs(text: str) -> float:
-    """How surely, from 0 to 1, it limits or qualifies what stands near it."""
-    folded = fold(text)
-    if _WARNING.search(folded) or _USUAL_VALUE.search(folded):
-        return 1.0
-    return 0.85 if _CAVEAT.search(folded) else 0.0
+def governs(text: str) -> bool:
+    """Whether it limits or qualifies what stands near it."""
+    return _GOVERNS.search(fold(text)) is not None
 
 
 def is_scrap(passage: Passage) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from websift_tray.text.query.pasted import message_of
 from websift_tray.text.query.ranking import Matcher
 from websift_tray.text.query.terms import Query, fold, parse_query
 
@@ -33,13 +34,30 @@ _STEPS = (
 )
 _HOW = r"\bhow (?:to|do|can|should|would)\b|\bset up\b|怎[么样麼]|如何"
 _EXAMPLE = (
-    r"\b(?:examples?|samples?|snippets?|skeleton|boilerplate|template for|code|script|one.liner)\b"
-    r"|示例|例子|样例|范例|实例|代码|写法|怎[么麼]写|脚本"
+    r"\b(?:examples?|samples?|snippets?|skeleton|boilerplate|template for|one.liner)\b"
+    # "Code" and "script" ask for one only as what is to be given, and not in "status code".
+    r"|(?:^|\b(?:show|give|write|need|want|full|complete|working|minimal)\b(?: \S+){0,3} )"
+    r"(?:code|script)\b|\bcode (?:for|to|that)\b"
+    r"|示例|例子|样例|范例|写法|怎[么麼]写|(?<!错误|状态|退出|返回|国家|语言)代码|脚本"
 )
 _LATEST = (
     r"\b(?:latest|newest|most recent|(?:last|current) (?:stable )?(?:version|release|update)"
-    r"|what(?:'s| is) new|new features?)\b|最新|最近|新版|新功能|新特性|当前版本"
+    r"|what(?:'s| is) new|new features?)\b|最新|新版|新功能|新特性|当前版本"
+    r"|最近的?(?:一[次个]|几[次个]|有?什么|有?哪些|版本|更新|发布|修[复改]|改|变)"
 )
+_VERSION = r"v?(\d+(?:\.\d+){1,3})"
+_VERSIONS = re.compile(
+    rf"between (?:\w+ )?{_VERSION} and (?:\w+ )?{_VERSION}"
+    rf"|{_VERSION} ?(?:版本?)?(?:to|through|until|[-–~→到至]|升级?到) ?{_VERSION}"
+    rf"|{_VERSION} ?[和与] ?{_VERSION} ?之间"
+)
+_ACCEPTED = r"\baccepted (?:answer|solution)|采纳|最佳答案"
+_TOP = r"\b(?:top|best|highest|most)[ -](?:\w+ )?(?:answer|repl|voted|upvoted)|高[赞票]|[赞票]\w?最[多高]"
+_OUTCOME = (
+    r"\b(?:op|asker|original poster|finally|eventually|in the end|end(?:ed)? up|fixed|(?:re)?solved)\b"
+    r"|楼主|题主|发帖人|提问者|最[后终]|解决了|修[复好]了"
+)
+_COMMENTS = r"\bcomment|\breaders?\b|评论|留言"
 _TIME_WORDS = (
     "latest newest recent last current stable new version release update change feature fix bug "
     "add 最新版本 最近更新 当前版本 新功能 新特性 发布 修复 变化 改动 内容"
@@ -68,7 +86,10 @@ class Question:
     """Holds one matcher for all the wordings, so that each text is searched once."""
 
     def __init__(self, text: str, aliases: Sequence[str] = ()) -> None:
-        parts = split_parts(text)
+        message = message_of(text)
+        self.is_pasted = message is not None
+        text = message or text
+        parts = [] if self.is_pasted else split_parts(text)
         self.matcher = Matcher(text, others=[*aliases, *parts])
         self._places = {c.term: place for place, c in enumerate(self.matcher.query.concepts)}
         self.whole = self._wording(text, dict.fromkeys(aliases, ALIAS))
@@ -85,6 +106,21 @@ class Question:
         # A bit for each concept that only speaks of time and of change, as "latest fix" does.
         self.time_words = self.matcher.match(_TIME_WORDS).mask if self.wants_latest else 0
         self.wants_date = bool(re.search(_WHEN, folded))
+        self.wants_accepted = bool(re.search(_ACCEPTED, folded))
+        self.wants_top = bool(re.search(_TOP, folded))
+        self.wants_outcome = bool(re.search(_OUTCOME, folded))
+        self.wants_comments = bool(re.search(_COMMENTS, folded))
+        ends = filter(None, span.groups()) if (span := _VERSIONS.search(folded)) else ()
+        self.versions = sorted(tuple(map(int, end.split("."))) for end in ends)  # None, or two.
+        own = zip(self.whole.places, self.whole.query.concepts, strict=True)
+        self.identifiers = sum(1 << at for at, concept in own if concept.compound)
+
+    def is_named_by(self, heading: str) -> bool:
+        """Whether it has half of the question's words, or is one of the aliases."""
+        named, whole = self.matcher.match(heading).mask, self.whole.mask
+        if 2 * (named & whole).bit_count() >= whole.bit_count():
+            return True
+        return any(fold(alias.text) == fold(heading) for alias in self.aliases)
 
     @property
     def is_empty(self) -> bool:

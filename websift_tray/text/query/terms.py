@@ -79,6 +79,11 @@ def fold(text: str) -> str:
     return normalise(text).casefold()
 
 
+def letters_of(text: str) -> str:
+    """Folded, and without what may or may not part a name: "Wi-Fi", "WiFi" and "wi fi"."""
+    return fold(text).replace("-", "").replace(" ", "").replace(",", "")
+
+
 def text_terms(text: str) -> list[str]:
     """Every term of a text, with repeats and stop words."""
     text = normalise(text)
@@ -102,9 +107,11 @@ def word_terms(word: str) -> tuple[str, ...]:
         return (stem(whole),)
     parts = [] if whole.endswith(("+", "#")) else _PART.findall(word.replace(",", ""))
     terms = [stem(whole) if whole.isalpha() else whole, whole.lstrip("-")]
-    if "." in whole or ":" in whole:  # `os.path.join`, `pool.max_size` and `3.11.2`.
+    if "." in whole or ":" in whole:  # `net::TcpListener`, `pool.max_size` and `3.11.2`.
         numbers = re.match(r"v?(\d+\.\d+)\.\d", whole)
-        terms += [numbers[1]] if numbers else re.findall(r"[a-z]\w*_\w+", whole)
+        members = [] if numbers else re.split(r"[.:]+", word)
+        terms += [numbers[1]] if numbers else []
+        terms += (word_terms(name)[0] for name in members if _IDENTIFIER.search(name.strip("-")))
     return tuple(dict.fromkeys(terms + [stem(part.casefold()) for part in parts]))
 
 
