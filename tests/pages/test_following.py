@@ -241,14 +241,14 @@ async def test_too_many_commas_are_refused_before_they_are_parsed(core):
     assert "follow needs" in await core.error("web_digest", query=QUESTION, follow=1)
 
 
-async def test_a_page_that_only_mentions_the_words_is_called_unsure(core, site, start):
+async def test_a_page_that_only_mentions_the_words_comes_with_other_links(core, site, start):
     site.add(
         "/setup",
         article("An upload of any size counts towards the limit of your plan.", title="Setting up"),
     )
     url = start("<a href=/setup>First upload</a>", "<a href=/gone>Size of things</a>")
     result = await core.ok("web_digest", urls=url, query=QUESTION)
-    assert "counts towards" in result.text and "[Unsure that this is the right page." in result.text
+    assert "counts towards" in result.text and "[Other links with the query's words." in result.text
 
 
 async def test_a_followed_page_is_no_duplicate_of_the_page_that_led_to_it(core, site):
@@ -272,8 +272,12 @@ async def test_a_contents_line_is_no_answer_though_an_alias_matches_it(core, sit
 
 
 async def test_a_mention_is_no_answer_and_the_sidebar_is_followed(core, site, start):
-    menu = "".join(f"<li><a href=/{name}>{name}</a>" for name in ("start", "theme", "upload", "faq"))
+    menu = "".join(
+        f"<li><a href=/{name}>{name}</a>" for name in ("start", "theme", "upload", "faq")
+    )
     features = "<h2>Features</h2><ul><li>No build<li>An upload size limit<li>Many themes</ul>"
-    body = "<p>Quaydoc turns a folder of text files into a site, and needs no server of its own.</p>"
+    body = (
+        "<p>Quaydoc turns a folder of text files into a site, and needs no server of its own.</p>"
+    )
     url = site.add("/home", f"<aside><ul>{menu}</ul></aside><main>{body * 3}{features}</main>")
     assert "25 MB" in (await core.ok("web_digest", urls=url, query=QUESTION)).text

@@ -72,4 +72,8 @@ async def test_a_weak_match_that_the_engines_ranked_well_is_kept_and_marked(core
     url, title = page(site, "other", "/1", "Brew sencha in water that has cooled to 80 degrees.")
     engines.serve("bing", [(url, title)])
     result = await core.ok("web_digest", query=QUESTION)
-    assert shown(result) == [url] and "(lacks most query words)" in result.text and "80 degrees" in result.text
+    assert (
+        shown(result) == [url]
+        and "(lacks most query words)" in result.text
+        and "80 degrees" in result.text
+    )

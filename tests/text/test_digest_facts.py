@@ -102,7 +102,9 @@ def test_words_that_only_look_like_a_kind_of_question():
     assert message_of("what does this error mean in /etc/app/conf") is None
 
 
-SETTINGS = "".join(f"<h2>{n}_timeout</h2><p>The default is {len(n)} s.</p>" for n in "ab cde f".split())
+SETTINGS = "".join(
+    f"<h2>{n}_timeout</h2><p>The default is {len(n)} s.</p>" for n in "ab cde f".split()
+)
 
 
 @pytest.mark.parametrize("aliases", [(), ("timeout", "default")])
@@ -111,7 +113,9 @@ def test_a_name_that_is_absent_is_named_and_the_reply_is_short(aliases):
     assert result.absent_names == ("ferry_timeout",) and len(result.text) < 500 and result.rest
 
 
-@pytest.mark.parametrize("name", ["TideListener", "Gauge::take_if", "WiFi", "Postgres", "CA-signed"])
+@pytest.mark.parametrize(
+    "name", ["TideListener", "Gauge::take_if", "WiFi", "Postgres", "CA-signed"]
+)
 def test_a_name_that_is_there_in_another_form_is_not_called_absent(name):
     html = "<pre>net::TideListener; take_if()</pre><p>Wi-Fi, PostgreSQL, signed by a CA.</p>"
     assert not one(html, f"how to use {name}").absent_names
@@ -126,7 +130,9 @@ def test_each_name_in_the_map_opens_its_own_section():
     (result,) = digest([document], "kelp", DigestOptions())
     texts = [read(document, ReadOptions(section=each.name)).text for each in result.rest]
     assert len(set(texts)) == len(texts) > 2
-    assert all(abs(len(text) - each.chars) < 200 for text, each in zip(texts, result.rest, strict=True))
+    assert all(
+        abs(len(text) - each.chars) < 200 for text, each in zip(texts, result.rest, strict=True)
+    )
 
 
 def test_a_subsection_is_not_dropped_without_a_mark():

@@ -6,7 +6,9 @@ from tests.text.test_whole_answers import FILLER
 from websift_tray.digests import shown
 from websift_tray.tools.base import Call
 
-LIFTS = "".join(f"<p>The crane lifts {n + 4} tonnes at a reach of {20 - n} metres.</p>" for n in range(6))
+LIFTS = "".join(
+    f"<p>The crane lifts {n + 4} tonnes at a reach of {20 - n} metres.</p>" for n in range(6)
+)
 CRANE = f"<title>Quay</title><main>{FILLER}<h2>The crane</h2>{LIFTS}<p>The crane costs 80 pounds.</p></main>"
 FIRST, SECOND = "how much can the crane lift", "what does the crane cost for a lift"
 

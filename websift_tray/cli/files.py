@@ -26,7 +26,9 @@ from websift_tray.tools.own_lines import Own, compose
 A = TypeVar("A", bound=Arguments)
 
 
-def digest_files(sources: list[str], urls: list[str], arguments: Json, *, explain: bool = False) -> ToolResult:
+def digest_files(
+    sources: list[str], urls: list[str], arguments: Json, *, explain: bool = False
+) -> ToolResult:
     request = replace(validated(DigestArguments, arguments).request(), urls=tuple(urls))
     gathered = run_alone(lambda services: services.digests.fetch(request)) if urls else Gathered()
     for source in dict.fromkeys(source for source in sources if source not in urls):

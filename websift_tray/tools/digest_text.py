@@ -73,7 +73,9 @@ def _passages(fetched: Gathered) -> ToolResult:
     names = _on_no_page([digest.absent_names for _, digest in listed if shown])
     unanswered = [*parts, *(name for name in names if not any(name in part for part in parts))]
     data = {
-        "pages": [_page_fields(source, digest, is_lacking=bool(lacks)) for source, digest in listed],
+        "pages": [
+            _page_fields(source, digest, is_lacking=bool(lacks)) for source, digest in listed
+        ],
         "skipped": [entry._asdict() for entry in skipped],
         "candidates": [{"title": link.text, "url": link.url} for link in offered],
         "unanswered": unanswered,
@@ -177,7 +179,9 @@ def _goes_on(page: Page) -> bool:
 def _about_the_rest(digest: PageDigest) -> Iterator[Problem]:
     if digest.withheld:
         where = Problem("in_sections", names=list(digest.withheld_from))
-        yield Problem("sent_before", count=digest.withheld, where=where if digest.withheld_from else "")
+        yield Problem(
+            "sent_before", count=digest.withheld, where=where if digest.withheld_from else ""
+        )
     if digest.rest:
         sizes = (f" ({section.chars})" if section.chars else "" for section in digest.rest)
         named = [section.name + size for section, size in zip(digest.rest, sizes, strict=True)]

@@ -64,7 +64,9 @@ class TryIt(QWidget):
 
     async def _digest(self, arguments: dict[str, str]) -> None:
         _, began = self._page.words, time.monotonic()
-        got = await self._page.context.toolbox.call("web_digest", arguments, Call("try-it", is_shared=True))
+        got = await self._page.context.toolbox.call(
+            "web_digest", arguments, Call("try-it", is_shared=True)
+        )
         if got.is_error:
             self._say("red", _.error(got.problem))
         elif skipped := got.data.get("skipped"):

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from websift_tray.text.digest import weights as w
+from websift_tray.text import weights as w
 from websift_tray.text.digest.excerpt import Choice, Excerpt
 from websift_tray.text.digest.units import Addition, Units
 
@@ -67,7 +67,10 @@ class _Allocation:
         self._claims = claims
         self._shares = list(dict.fromkeys(claim.share for claim in claims))
         self._total = total
-        self._even = total // max(len(claims), 1)
+        # A claim to one passage takes no share from the others.
+        self._even = total // max(
+            sum(len(claim.scores) > 1 for claim in claims), len(self._shares), 1
+        )
         self._order = itertools.count()
         self._said: set[tuple[str, str]] = set()
 
@@ -149,9 +152,11 @@ class _Allocation:
 
     def _offer_addition(self, claim: Claim, addition: Addition, score: float) -> None:
         weight = score * addition.need
-        if addition.places and weight >= claim.share.floor:
+        if addition.places and weight >= claim.share.floor * (1 - w.UNIT_SLACK):
             economy = _economy(claim.share, addition.places) ** 0.6 if addition.need < 1 else 1
-            essential = weight >= w.ESSENTIAL and (claim.stands_out or addition.need >= w.STEP_DETAIL)
+            essential = weight >= w.ESSENTIAL and (
+                claim.stands_out or addition.need >= w.STEP_DETAIL
+            )
             offer = _Offer(score, addition=addition, essential=essential)
             self._push(claim, offer, weight * economy * w.ADDITION)
 

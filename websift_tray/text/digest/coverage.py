@@ -135,7 +135,9 @@ class Coverage:
         counts = found and self._is_chinese and not self._question.aliases
         return found.count(0) / len(found) if counts else 0
 
-    def _of_question(self, granted: int, untranslated: float, spread: float, *, with_aliases: bool = True) -> float:
+    def _of_question(
+        self, granted: int, untranslated: float, spread: float, *, with_aliases: bool = True
+    ) -> float:
         """`spread` is how much it counts that words are in the page at all, if not together."""
         question = self._question
         if question.is_empty:

@@ -86,7 +86,7 @@ class Excerpt:
         return self._is_whole(places, self.chosen)
 
     def _next_section(self, section: range) -> range | None:
-        """The one that goes on from it: its first subsection, or the next under the same heading."""
+        """What goes on from it: its first subsection, or the next under the same heading."""
         passages = self.layout.passages
         own = passages[section.start].block.path
         for place in range(section.stop, len(passages)):

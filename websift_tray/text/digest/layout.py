@@ -76,7 +76,10 @@ class Layout:
         blocks = self.document.blocks
         starts = {at: block.post for at, block in enumerate(blocks) if block.post}
         ends = [*starts, len(blocks)][1:]
-        spans = (range(at, min(end, section_at(self.document, at).stop)) for at, end in zip(starts, ends, strict=True))
+        spans = (
+            range(at, min(end, section_at(self.document, at).stop))
+            for at, end in zip(starts, ends, strict=True)
+        )
         return {self.places(span): starts[span.start] for span in spans if blocks[span.start].main}
 
     @cached_property

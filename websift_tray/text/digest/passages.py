@@ -88,7 +88,9 @@ def cut_passages(document: Document, longest: int = ROW_CHARS) -> list[Passage]:
             if post in block.path[:-1]:  # Each part of a post is shown with its author.
                 heading = post, block.path[-1]
             under_title = not has_said and block.kind == "heading" and _is_title(block, document)
-        elif label != last_label or (block.kind == "term" and index - 1 not in names.get(index, ())):
+        elif label != last_label or (
+            block.kind == "term" and index - 1 not in names.get(index, ())
+        ):
             entry = table = index
         elif (block.table, block.columns) != (previous.table, previous.columns):
             table = index
@@ -96,7 +98,11 @@ def cut_passages(document: Document, longest: int = ROW_CHARS) -> list[Passage]:
         if block.kind == "heading" and not _stands_alone(block, following):
             continue
         last_name = blocks[after - 1]
-        if following and not (block.kind == "item" or block.list_id) and _labels(last_name, following):
+        if (
+            following
+            and not (block.kind == "item" or block.list_id)
+            and _labels(last_name, following)
+        ):
             continue  # It is shown above whatever is chosen of its text.
         under_title = under_title and block.kind != "heading"  # A heading alone must be shown.
         has_said = has_said or (block.main and block.text.endswith((".", "。")))
@@ -109,7 +115,7 @@ def cut_passages(document: Document, longest: int = ROW_CHARS) -> list[Passage]:
 
 def _names_of_entries(blocks: Sequence[Block]) -> dict[int, range]:
     """For each term that shares its text with others, as `-s` and `--signoff` do: all of them."""
-    names = {}
+    names: dict[int, range] = {}
     for is_term, group in groupby(range(len(blocks)), lambda at: blocks[at].kind == "term"):
         run = list(group)[-_MAX_NAMES - 1 :] if is_term else []
         if 1 < len(run) <= _MAX_NAMES and run[-1] + 1 < len(blocks):
@@ -184,7 +190,11 @@ def _code_spans(code: str, longest: int) -> Iterator[tuple[int, int]]:
     start = 0
     while len(code) - start > size:
         gap = code.rfind("\n\n", start + size // 4, start + size)
-        gap = gap if gap >= 0 else code.find("\n\n", start + size, start + min(ROW_CHARS, longest) - 2)
+        gap = (
+            gap
+            if gap >= 0
+            else code.find("\n\n", start + size, start + min(ROW_CHARS, longest) - 2)
+        )
         end = gap + 2 if gap >= 0 else code.rfind("\n", start, start + size) + 1
         if not end:  # One long line.
             end = code.find("\n", start) + 1 or len(code)

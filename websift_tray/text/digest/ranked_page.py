@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 from itertools import islice
 from operator import and_, or_
 
-from websift_tray.text.digest import weights as w
+from websift_tray.text import weights as w
 from websift_tray.text.digest.coverage import Coverage
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.narrowing import narrowed
@@ -76,7 +76,7 @@ class RankedPage:
 
     @cached_property
     def scores(self) -> dict[int, float]:
-        """As `scores_for` the question, but what an alias or a post's standing picks is raised."""
+        """As `scores_for` the question, but the best passage for each alias is raised."""
         question, scores = self.question, self.scores_for(self.question.whole)
         raised = dict(scores)
         for alias in question.aliases:
@@ -84,10 +84,6 @@ class RankedPage:
             for place in islice(self.scores_for(alias), 1 if has else 0):
                 worth = w.ALIAS_BEST * math.sqrt(has) * scores.get(place, 0) ** w.ALIAS_ECHO
                 raised[place] = max(raised.get(place, 0), worth)
-        for post, is_asked_for in self.ranking.key_posts.items():
-            if post and not question.is_empty:
-                place = max(post, key=lambda place: scores.get(place, 0))
-                raised[place] = max(raised.get(place, 0), 1 if is_asked_for else w.KEY_POST)
         return dict(sorted(raised.items(), key=lambda pair: -pair[1]))
 
     def is_relevant(self, *, strict: bool) -> bool:
@@ -101,9 +97,10 @@ class RankedPage:
             passage, share = self.layout.passages[place], scores[place] / (best or 1)
             is_asked_for = self.focus is not None and passage.index in self.focus
             if passage.block.main or is_asked_for or share >= ASIDE_FLOOR:
-                scaled[place] = share * (1 if self.focus is None or is_asked_for else OUTSIDE_ANCHOR)
+                scaled[place] = share * (
+                    1 if self.focus is None or is_asked_for else OUTSIDE_ANCHOR
+                )
         return scaled
-
 
 
 def compare(pages: Sequence[RankedPage], question: Question) -> None:

@@ -13,6 +13,7 @@ from websift_tray.text.sentences import clean_line, clip
 MAX_NAMES = 8
 _NAME_COST = 10  # Its size and the marks around it.
 _LONG_SECTION_CHARS = 4000  # What one `web_read` gives. In a longer section, an entry is named.
+_CUT = 0.7
 _EXPLAINED_LOSERS = 15
 
 
@@ -22,7 +23,10 @@ def sections_left(page: RankedPage, share: Share, room: int) -> tuple[Section, .
     openings = (s.start for s in layout.sections() if layout.passages[s.start].block.main)
     by_depth = sorted(openings, key=lambda place: len(layout.passages[place].block.path))
     found: list[Section] = []
-    for start, part in islice(_parts(page, chain(page.scores, excerpt.chosen, by_depth)), 40):
+    # A section ranks by the best that it still holds, or by the best that was cut from its text.
+    worth = {p: score * (_CUT if p in excerpt.chosen else 1) for p, score in page.scores.items()}
+    best = sorted(worth, key=lambda place: -worth[place])
+    for start, part in islice(_parts(page, chain(best, excerpt.chosen, by_depth)), 40):
         rest = [p for p in part if not excerpt.has(p) and p not in share.withheld]
         if any(layout.passages[p].block.main for p in rest):
             section = _section(page, start, is_begun=any(p in excerpt.chosen for p in part))

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import or_
 
+from websift_tray.text import weights as w
 from websift_tray.text.digest import signs
-from websift_tray.text.digest import weights as w
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.passages import Passage
 from websift_tray.text.digest.posts import key_posts
@@ -79,7 +79,7 @@ class PageRanking:
             by_name = sum(naming[at] * min(strength, 1) for at, strength in named.items())
             fit = min(_WORD_WEIGHT * len(named) / (weight(passages[place].name) or 1), 1)
             points += (w.NAME + w.NAME_FIT * fit) * by_name / math.sqrt(place - entry.start + 1)
-            points += w.ENTRY * min(score(self._entry(entry), importance), 1.5 * points)
+            points += w.ENTRY * min(score(self._entry(entry), importance), w.ENTRY_AT_MOST * points)
             if points:
                 scores[place] = points * factor
         scores = _spill(passages, scores)

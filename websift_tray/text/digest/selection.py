@@ -2,12 +2,12 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from websift_tray.text import weights as w
 from websift_tray.text.digest import remainder
-from websift_tray.text.digest import weights as w
 from websift_tray.text.digest.allocation import Claim, Share, allocate
 from websift_tray.text.digest.excerpt import Excerpt
 from websift_tray.text.digest.overview import overview_scores
@@ -78,10 +78,15 @@ def digest(
         room = min(total // 10, MAP_CHARS)
         total -= room if is_cut and options.budget_chars else 0
     whole = {page: _claim(page, options, total, len(wanted), relevant[page]) for page in wanted}
+    posts = [claim for page in wanted for claim in _key_posts(page, whole[page])]
     definitions = [claim for page in wanted for claim in _definition(page, whole[page])]
-    allocate([*whole.values(), *_claims_of_parts(whole, question, total), *definitions], total)
+    allocate(
+        [*whole.values(), *_claims_of_parts(whole, question, total), *posts, *definitions], total
+    )
     if options.budget_chars is not None:
-        room = min(MAP_CHARS, options.budget_chars - sum(c.share.excerpt.size for c in whole.values()))
+        room = min(
+            MAP_CHARS, options.budget_chars - sum(c.share.excerpt.size for c in whole.values())
+        )
     unanswered = tuple(
         part.text
         for part in (question.parts if wanted and not question.aliases else ())
@@ -206,7 +211,9 @@ def _claim(
     norm, floor = _norm(page.document, options), 0 if is_overview else w.BUDGET_FLOOR
     if options.budget_chars is None and not is_overview and page.focus is None:
         floor = w.SURE_FLOOR if page.is_sure else w.FLOOR
-        if is_relevant and (not page.is_sure or question.versions or question.wants_steps or question.wants_example):
+        if is_relevant and (
+            not page.is_sure or question.versions or question.wants_steps or question.wants_example
+        ):
             norm = total
     is_unmatched = is_overview and not question.is_empty
     share = Share(
@@ -225,6 +232,15 @@ def _claim(
     return Claim(share, scores, (page.covered + _UNCOVERED) * (_UNMATCHED if is_unmatched else 1))
 
 
+def _key_posts(page: RankedPage, whole: Claim) -> Iterator[Claim]:
+    """Of each post that settles a thread: the passage that matches best, or else its opening."""
+    for post, is_asked_for in page.ranking.key_posts.items():
+        worth = w.ASKED_POST_BEST if is_asked_for else w.KEY_POST
+        if post and worth and page.focus is None:
+            best = max(post, key=lambda place: page.scores.get(place, 0))
+            yield Claim(whole.share, {best: worth}, whole.weight, "its post's standing")
+
+
 def _definition(page: RankedPage, whole: Claim) -> list[Claim]:
     """Who asks what the page's own subject is, or how it differs, needs its opening words."""
     if not (page.question.wants_definition and page.ranking.in_title and page.focus is None):
@@ -236,7 +252,9 @@ def _definition(page: RankedPage, whole: Claim) -> list[Claim]:
         if passage.block.text.endswith((".", "。"))
     )
     weight = whole.weight * w.DEFINITION
-    return [Claim(whole.share, {p: w.DEFINITION}, weight, "the definition") for p in islice(prose, 1)]
+    return [
+        Claim(whole.share, {p: w.DEFINITION}, weight, "the definition") for p in islice(prose, 1)
+    ]
 
 
 def _claims_of_parts(whole: dict[RankedPage, Claim], question: Question, total: int) -> list[Claim]:

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from websift_tray.text import weights as w
 from websift_tray.text.query.pasted import message_of
 from websift_tray.text.query.ranking import Matcher
 from websift_tray.text.query.terms import Query, fold, parse_query
 
 MAX_PARTS = 6
-OTHER_PARTS = 0.18  # What the rest of the question counts for when one part is ranked.
-ALIAS = 0.8
 
 _PROPER_NAME = re.compile(r"(?<![A-Za-z_.-])[A-Z]+[a-z][A-Za-z]*(?![A-Za-z_.-])")
 _TOPIC = re.compile(r"([^:：,，?？]{1,40})(?::\s|：)(?=.)")
@@ -52,10 +51,13 @@ _VERSIONS = re.compile(
     rf"|{_VERSION} ?[和与] ?{_VERSION} ?之间"
 )
 _ACCEPTED = r"\baccepted (?:answer|solution)|采纳|最佳答案"
-_TOP = r"\b(?:top|best|highest|most)[ -](?:\w+ )?(?:answer|repl|voted|upvoted)|高[赞票]|[赞票]\w?最[多高]"
+_TOP = (
+    r"\b(?:top|best|highest|most)[ -](?:\w+ )?(?:answer|repl|voted|upvoted)"
+    r"|高[赞票]|[赞票]\w?最[多高]"
+)
 _OUTCOME = (
-    r"\b(?:op|asker|original poster|finally|eventually|in the end|end(?:ed)? up|fixed|(?:re)?solved)\b"
-    r"|楼主|题主|发帖人|提问者|最[后终]|解决了|修[复好]了"
+    r"\b(?:op|asker|original poster|finally|eventually|in the end|end(?:ed)? up|fixed"
+    r"|(?:re)?solved)\b|楼主|题主|发帖人|提问者|最[后终]|解决了|修[复好]了"
 )
 _COMMENTS = r"\bcomment|\breaders?\b|评论|留言"
 _TIME_WORDS = (
@@ -92,9 +94,9 @@ class Question:
         parts = [] if self.is_pasted else split_parts(text)
         self.matcher = Matcher(text, others=[*aliases, *parts])
         self._places = {c.term: place for place, c in enumerate(self.matcher.query.concepts)}
-        self.whole = self._wording(text, dict.fromkeys(aliases, ALIAS))
-        self.parts = [self._wording(part, {text: OTHER_PARTS}) for part in parts]
-        self.aliases = [self._wording(alias, {text: OTHER_PARTS}) for alias in aliases]
+        self.whole = self._wording(text, dict.fromkeys(aliases, w.ALIAS))
+        self.parts = [self._wording(part, {text: w.OTHER_PARTS}) for part in parts]
+        self.aliases = [self._wording(alias, {text: w.OTHER_PARTS}) for alias in aliases]
         self.proper_names = _PROPER_NAME.findall(text)
         folded = fold(text).replace("’", "'")
         self.wants_steps = bool(re.search(_STEPS, folded))

@@ -1,5 +1,9 @@
 """Every weight of the ranking. Each rule is off at 0, so that its gain can be measured."""
 
+# What other words count for, beside those that are ranked by.
+ALIAS = 0.8
+OTHER_PARTS = 0.18  # The rest of the question, when one part or alias is ranked.
+
 # How much of a word's worth a passage borrows from each thing around it.
 LABEL = 0.8
 ITEM = 0.7
@@ -16,6 +20,7 @@ AFTER = 0.2
 NAME = 0.5  # For the words of its own heading or term.
 NAME_FIT = 0.5  # And more, the less else that name has.
 ENTRY = 1.3  # For how well its whole entry or section matches.
+ENTRY_AT_MOST = 1.5  # Beside how well it matches itself.
 SPILL = 0.2  # The share of a better neighbour's lead that it makes up.
 
 # The share that a passage gains...
@@ -47,7 +52,8 @@ ALIAS_BEST = 1.0
 ALIAS_ECHO = 0.4  # How much that depends on its worth for the whole query.
 PART_BEST = 1.1
 DEFINITION = 0.8  # The page's opening, when the question is what its subject is.
-KEY_POST = 0.6
+KEY_POST = 0.5  # The accepted or top answer, or the asker's last word...
+ASKED_POST_BEST = 1.1  # ...and the one that the question names so.
 
 # How much a passage needs each thing, where 1 is as much as it is needed itself.
 WHOLE = 1.3  # The rest of the very procedure or example that was asked for.
@@ -57,6 +63,7 @@ OWN_PARAGRAPH = 0.85
 NEAR_CODE = 0.85  # When the question is how.
 GOVERNING = 0.75  # A caveat, a default, or the sentence that says what an entry is.
 WHOLE_ENTRY = 0.75
+REPLY = 0.7  # The opening of the next post.
 NEAR_TEXT = 0.7
 SUBSECTIONS = 0.9  # Their openings, under a heading that says what is asked.
 REACH = 1500  # At this many characters from a passage, text is needed half as much.
@@ -66,6 +73,7 @@ COST = 0.16  # Of two equal passages, the shorter leaves room for more.
 ADDITION = 0.87  # What a wholly needed addition is worth beside a passage.
 RIVAL = 0.1  # What a runner-up's additions lose, for each runner-up before it and for itself.
 FAIRNESS = 0.5  # How fast a page's or a part's offers lose worth as it uses up its even share.
+UNIT_SLACK = 0.1  # How far under the floor an addition may be.
 CLOSE = 0.85  # A passage this near the best may take the page past its tier...
 ESSENTIAL = 0.6  # ...and so may an addition of this worth.
 SURE_FLOOR = 0.5  # An offer of less worth is padding, if one place has most of the query...
