@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.text import walls
+from websift_tray.text.collection import collection_paused
 from websift_tray.text.document import Block, Document, Signals
 from websift_tray.text.options import Reading, ReadOptions
 from websift_tray.text.page_facts import PageFacts
@@ -32,10 +33,12 @@ class Parsed:
     unsought: tuple[str, ...] = ()
 
 
+@collection_paused()
 def seal(document: Document) -> bytes:
     return zlib.compress(pickle.dumps(document), 1)
 
 
+@collection_paused()
 def unseal(blob: bytes) -> Document:
     document: Document = pickle.loads(zlib.decompress(blob))
     return document

@@ -7,6 +7,7 @@ from w3lib.encoding import html_to_unicode
 from websift_tray.errors import UnreadableError, WebsiftError
 from websift_tray.problems import Problem
 from websift_tray.text import formats
+from websift_tray.text.collection import collection_paused
 from websift_tray.text.document import Document
 from websift_tray.text.formats import (
     FORMATS,
@@ -52,7 +53,8 @@ def parse(body: bytes, content_type: str, url: str) -> Document:
             raise _unreadable("binary data, or text in an undeclared encoding", body, media_type)
         if not text.strip():
             return Document(url, file_name(url), "text", notes=[Problem("empty_document")])
-        document = _text_format(text, media_type, url).read(text, url)
+        with collection_paused():
+            document = _text_format(text, media_type, url).read(text, url)
     if document.format != "html":
         document.title = document.title or file_name(url)
     return document

@@ -53,7 +53,12 @@ def clean_line(text: str) -> str:
 
 
 def clean_code(text: str) -> str:
-    lines = without_invisible(_NOISE.sub("", text)).replace("\xa0", " ").splitlines()
+    is_plain = text.isascii() and text.replace("\n", "").isprintable()
+    lines = (
+        (text if is_plain else without_invisible(_NOISE.sub("", text)))
+        .replace("\xa0", " ")
+        .splitlines()
+    )
     return "\n".join(line.rstrip() for line in lines).strip("\n")
 
 
@@ -66,7 +71,7 @@ def weight(text: str) -> int:
 
 def display_width(text: str) -> int:
     """Length in columns, of which a Chinese character takes two."""
-    return (len(text) + weight(text)) // 2
+    return len(text) if text.isascii() else (len(text) + weight(text)) // 2
 
 
 def clip(text: str, limit: int) -> str:

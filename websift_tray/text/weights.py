@@ -44,7 +44,7 @@ NOTHING_NEW = 0.15  # When better passages elsewhere have all that it has of the
 LACKS_NAME = 0.4  # When the best passage has an identifier of the query, and it has none.
 
 # The share that a word of the query loses.
-TITLE = 0.6  # It is in the page's title, and so finds no place within the page.
+TITLE = 0.45  # It is in the page's title, and so finds no place within the page.
 TRANSLATION = 0.5  # The page also has the word as it was written.
 
 # What the best passage for something else is worth, where the best for the query is worth 1.
@@ -66,7 +66,7 @@ WHOLE_ENTRY = 0.75
 REPLY = 0.7  # The opening of the next post.
 NEAR_TEXT = 0.7
 SUBSECTIONS = 0.9  # Their openings, under a heading that says what is asked.
-REACH = 1500  # At this many characters from a passage, text is needed half as much.
+REACH = 2500  # At this many characters from a passage, text is needed half as much.
 
 # Sharing the budget.
 COST = 0.16  # Of two equal passages, the shorter leaves room for more.

@@ -13,6 +13,7 @@ _USUAL_CHARS = 200
 _ALL_OVER = 0.5  # A page with this share of good passages matches all over, and keeps to its tier.
 _REPEAT_CHARS = 30  # A shorter line, such as "Default: on", may rightly recur.
 _SMALLEST_CHARS = 20
+_MAX_GROWN = 12
 _MAX_MISFITS = 30  # After so many offers in a row have not fitted, the rest will not either.
 _WHOLE_WITHIN = 4 / 3  # A page is not cut to save less than a quarter of it.
 
@@ -143,7 +144,7 @@ class _Allocation:
 
     def _grow(self, claim: Claim, place: int, score: float) -> None:
         """Queue what a passage calls for. Each further entry that grows gets less than the last."""
-        if claim.share.grows and place not in claim.grown:
+        if claim.share.grows and place not in claim.grown and len(claim.grown) < _MAX_GROWN:
             entry = claim.share.excerpt.layout.passages[place].entry
             rank = claim.rivals.setdefault(entry, len(claim.rivals))
             claim.grown.add(place)

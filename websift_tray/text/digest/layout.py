@@ -17,6 +17,7 @@ from websift_tray.text.tokens import estimate_tokens
 from websift_tray.urls import host_of
 
 _LINK_LINE_SHARE = 0.6
+_SAMPLES, _SAMPLE_CHARS = 12, 400
 
 
 class Layout:
@@ -63,8 +64,12 @@ class Layout:
         return letters_of(f"{self.subject}\n{self.document.all_text()}")
 
     @cached_property
-    def tokens(self) -> int:
-        return estimate_tokens(self.main_text)
+    def tokens_per_char(self) -> float:
+        """By even samples of the main text."""
+        text = self.main_text
+        step = max(len(text) // _SAMPLES, _SAMPLE_CHARS)
+        sample = "".join(text[start : start + _SAMPLE_CHARS] for start in range(0, len(text), step))
+        return estimate_tokens(sample) / (len(sample) or 1)
 
     @cached_property
     def releases(self) -> list[Release]:

@@ -1,11 +1,11 @@
 """A page too long to rank whole is first cut to the blocks that have the query's words."""
 
 import heapq
-import re
 from collections import Counter
 from dataclasses import replace
 
 from websift_tray.problems import Problem
+from websift_tray.text.digest.scoring import bits
 from websift_tray.text.document import Document
 from websift_tray.text.query.bm25 import rarity
 from websift_tray.text.query.question import Question
@@ -15,6 +15,7 @@ from websift_tray.text.sections import anchored_section
 MAX_BLOCKS = 20_000
 MAX_CHARS = 2_000_000
 _KEPT_BLOCKS = 1500  # Each comes with a neighbour on both sides.
+_KEPT_CHARS = 400_000
 _OPENING_BLOCKS = 100
 _MAX_TERMS = 12
 
@@ -28,7 +29,7 @@ def narrowed(
         return document, None
     focus = (anchored_section(document, anchor) or range(0))[:_KEPT_BLOCKS]
     wanted = [*focus, *_best_blocks(document, question), *range(_OPENING_BLOCKS)]
-    kept, room = dict[int, None](), MAX_CHARS // 2
+    kept, room = dict[int, None](), _KEPT_CHARS
     for index in (near for found in wanted for near in (found, found + 1, found - 1)):
         if 0 <= index < len(blocks) and index not in kept and room > 0:
             kept[index], room = None, room - len(blocks[index].text)
@@ -46,13 +47,13 @@ def _best_blocks(document: Document, question: Question) -> list[int]:
     starts = {c.term.removesuffix("i") if len(c.term) > 3 else c.term for c in concepts}
     if not starts:
         return []
-    pattern = re.compile("|".join(map(re.escape, sorted(starts, key=len, reverse=True))))
-    found = [
-        frozenset(pattern.findall(fold(" ".join([*block.path[-1:], block.label, block.text]))))
-        for block in document.blocks
-    ]
+    texts = [fold(f"{b.path[-1] if b.path else ''} {b.label} {b.text}") for b in document.blocks]
+    found = [0] * len(texts)  # For each block, a bit for each start that it has.
+    for bit, start in enumerate(starts):
+        for index in [index for index, text in enumerate(texts) if start in text]:
+            found[index] |= 1 << bit
     kinds = Counter(found)
-    counts = {start: sum(n for kind, n in kinds.items() if start in kind) for start in starts}
-    weight = {kind: sum(rarity(counts[s], len(found)) for s in kind) for kind in kinds}
+    counts = [sum(n for kind, n in kinds.items() if kind >> bit & 1) for bit in range(len(starts))]
+    weight = {kind: sum(rarity(counts[bit], len(found)) for bit in bits(kind)) for kind in kinds}
     matching = (index for index, kind in enumerate(found) if kind)
     return heapq.nlargest(_KEPT_BLOCKS, matching, key=lambda index: weight[found[index]])

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from websift_tray.text import weights as w
+from websift_tray.text.collection import collection_paused
 from websift_tray.text.digest import remainder
 from websift_tray.text.digest.allocation import Claim, Share, allocate
 from websift_tray.text.digest.excerpt import Excerpt
@@ -36,6 +37,7 @@ def is_relevant(document: Document, query: str, strict: bool) -> bool:
     return RankedPage(document, Question(query)).is_relevant(strict=strict)
 
 
+@collection_paused()
 def digest(
     documents: Sequence[Document],
     query: str,
@@ -114,7 +116,7 @@ def _facts(page: RankedPage, index: int, *, is_relevant: bool) -> PageDigest:
         "",
         relevant=is_relevant,
         chars_in=chars,
-        tokens_in=layout.tokens * chars // max(len(layout.main_text), 1),
+        tokens_in=round(layout.tokens_per_char * chars),
         tokens_out=0,
         coverage=page.covered,
         absent_names=tuple(names),

@@ -85,6 +85,7 @@ def is_an_order(text: str) -> bool:
     return any(word in _ORDERS for clause in clauses for word in clause.split(None, 1)[:1])
 
 
+@lru_cache(maxsize=512)  # Each chosen passage asks about its neighbours.
 def governs(text: str) -> bool:
     """Whether it limits or qualifies what stands near it."""
     return _GOVERNS.search(fold(text)) is not None

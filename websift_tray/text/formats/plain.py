@@ -15,6 +15,7 @@ _NUMBERED_HEADING = re.compile(
     r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+[A-Z][^.:;]{2,70}|第.{1,6}[章节節](?:\s[^。]{1,30})?"
 )
 _LAID_OUT = re.compile(r"[^\s.!?] {3,}\S|\S\t|[{};]$|\w = \S|^\s*(?:\$|>>>) ")
+_LAYOUT_SIGNS = ("   ", "\t", "{\n", "}\n", ";\n", " = ", "$ ", ">>> ")
 _WIDE = re.compile(f"[{CJK}，。；：、！？（）]")
 _WRAP_WIDTHS = range(40, 133)
 
@@ -29,6 +30,10 @@ def parse_plain(text: str, url: str, notes: Sequence[Problem] = ()) -> Document:
 
 def join_wrapped(lines: Iterable[str]) -> str:
     """Chinese wraps without a space, and so does a word at its hyphen."""
+    lines = list(lines)
+    text = "\n".join(lines)
+    if len(lines) == 1 or (text.isascii() and "-" not in text):
+        return clean_line(text.replace("\n", " "))
     parts: list[str] = []
     for line in filter(None, map(clean_line, lines)):
         if parts:
@@ -55,10 +60,10 @@ def paragraphs(lines: Sequence[str], width: int) -> Iterator[Block]:
 
 
 def _runs_on(line: str, following: str, width: int) -> bool:
-    words = following.split(None, 1)
-    if not words or BULLET.match(following):
+    lacking = 0.85 * width - display_width(line)
+    if lacking > 12 or not (words := following.split(None, 1)):
         return False
-    return display_width(line) + min(len(words[0]), 12) >= 0.85 * width
+    return len(words[0]) >= lacking and not BULLET.match(following)
 
 
 def _blocks(lines: list[str]) -> Iterator[Block]:
@@ -83,8 +88,10 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
 def _is_laid_out(lines: list[str]) -> bool:
     if len(lines) == 1:
         return lines[0].startswith(("    ", "\t")) and len(lines[0]) < 100
-    if 2 * sum(_LAID_OUT.search(line) is not None for line in lines) >= len(lines):
+    text = "\n".join(lines) + "\n"
+    may_be = any(sign in text for sign in _LAYOUT_SIGNS)  # Far quicker than the pattern.
+    if may_be and 2 * sum(_LAID_OUT.search(line) is not None for line in lines) >= len(lines):
         return True
-    if any(map(BULLET.match, lines)):
+    if not ("\n " in text or "\n\t" in text) or any(map(BULLET.match, lines)):
         return False
-    return any(line[0] in " \t" for line in textwrap.dedent("\n".join(lines)).split("\n")[1:])
+    return any(line[0] in " \t" for line in textwrap.dedent(text).splitlines()[1:])

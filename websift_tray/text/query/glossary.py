@@ -122,4 +122,96 @@ GLOSSARY = """
 含义:meaning; 定义:define definition; 建议 推荐:recommend; 限额:quota limit; 账单:billing
 订单:order; 支付 付款:payment; 发票:invoice; 折扣 优惠:discount; 截止:deadline
 申请:apply application; 资格:eligibility; 地点:location; 电话:phone; 联系:contact; 隐私:privacy
+购买 买了 买的 入手 下单:buy order purchase; 出售 卖掉 销售:sell sale
+退货 退回 退了:return refund; 退订:cancel unsubscribe; 便宜:cheap; 昂贵 太贵:expensive
+成本 花费 开销:cost overhead; 定价 售价 报价 价钱 票价 收取:price cost; 预算:budget
+套餐 方案 计划:plan; 试用:trial try; 会员:member membership; 年付 每年 按年:annual year yearly
+月付 每月 按月 一个月:month monthly; 每天 每日:day daily; 每周:week weekly; 学期:semester term
+学费:tuition; 学分:credit; 课程 网课:course class; 讲座 讲义:lecture; 学生:student
+老师 教师:teacher instructor; 考试:exam; 作业:homework assignment
+成绩 分数 得分 评分:score grade rating; 学位:degree; 奖学金:scholarship; 入学 录取:admission
+押金 定金:deposit; 罚款 违约金 罚金:penalty fee fine; 手续费:fee; 免除 减免 豁免 免交:waive exempt
+税费 税率:tax; 利率 利息:interest rate; 贷款:loan; 保险:insurance; 理赔 索赔:claim; 银行:bank
+信用卡:card credit; 转账:transfer; 余额:balance; 货币 币种:currency; 金额 数额:amount
+工资 薪水:salary pay; 投资:invest; 融资:funding; 股票:stock share; 收购:acquisition
+客户 顾客:customer; 商家 商户:merchant; 供应商 厂商:vendor provider; 产品 商品:product item
+品牌:brand; 型号:model; 规格:specification spec; 库存 现货:stock inventory
+运费 发货 配送 快递:shipping delivery; 店铺 商店:store shop; 合同:contract; 条款:terms
+优惠券:coupon; 促销:promotion sale; 赠送 附带 自带:include come; 员工:employee staff; 团队:team
+企业:enterprise business; 个人:personal individual; 家庭 家人:family; 夫妻 情侣:couple
+儿童 孩子:child kid; 成人:adult; 年龄:age; 客服:support; 工作日:business day; 营业:open hours
+预约 预订:book reservation; 机票 车票 门票:ticket; 航班:flight; 航空:airline; 机场:airport
+火车 列车:train; 酒店:hotel; 行李:luggage baggage; 签证:visa; 护照:passport; 旅行 旅游:travel trip
+往返:round return; 单程:way; 路线 行程:route itinerary; 汽车:car vehicle; 搬家:move; 房间:room
+租金 房租:rent; 天花板:ceiling; 地板:floor; 墙壁:wall; 噪音 噪声:noise; 声音 音频:sound audio
+手机:phone mobile; 手表:watch; 耳机:headphone earbud; 相机 摄像头:camera; 镜头:lens
+照片 拍照:photo shot; 电视:tv television; 显示器:monitor display; 投影仪 投影:projector
+音箱 扬声器:speaker; 麦克风:microphone; 打印机:printer; 笔记本:laptop notebook; 平板:tablet
+显卡:gpu graphics; 处理器:processor cpu; 芯片:chip; 主板:motherboard; 传感器:sensor; 路由器:router
+蓝牙:bluetooth; 充电:charge; 续航:battery life; 电源 功率 功耗:power; 电压:voltage; 电流:current
+防水:water waterproof resistant; 防尘:dust; 分辨率:resolution; 亮度:brightness; 刷新率:refresh
+帧率:frame fps; 像素:pixel; 插槽 卡槽:slot; 存储卡:card; 配件 零件 备件:part accessory spare
+材质 材料:material; 厚度:thickness; 维修 修理:repair; 更换:replace; 耐用:durable
+质量 品质:quality; 等级 评级:rating level; 传输:transfer transmission; 最远:range distance
+散热 冷却:cooling; 风扇:fan; 游戏:game; 电影:movie; 音乐 歌曲:music song; 食谱 菜谱:recipe
+食材 配料 成分:ingredient; 烤箱:oven; 烘焙:bake; 烹饪:cook; 冰箱 冷藏:refrigerator fridge
+冷冻:freeze; 热量 卡路里:calorie; 蛋白质:protein; 过敏:allergy; 睡眠:sleep
+锻炼 运动:exercise workout; 健康:health; 医生:doctor; 药物:drug medication; 疾病:disease
+疼痛:pain; 怀孕:pregnancy; 心率:heart; 血压:pressure; 疫苗:vaccine; 诊断:diagnosis; 预防:prevent
+测评 评测 评价:review; 基准 跑分:benchmark; 排名:rank; 胜出 获胜 赢家:winner win
+最好 最佳 最优:best; 最差:worst; 最快 更快:fast faster; 变慢 很慢 太慢:slow; 准确率 准确:accuracy
+表现:performance; 结论:conclusion; 总结 摘要 概述:summary overview; 实验:experiment; 论文:paper
+数据集:dataset; 样本:sample; 微调:fine tuning; 阶段:stage phase; 指令:instruction directive
+提示词:prompt; 向量:vector; 嵌入:embedding embed; 智能体:agent; 神经:neural; 学习:learning
+预测:predict; 分类:classification category; 概率:probability; 物理学:physics; 数学:math
+理论:theory; 证明:proof; 矩阵:matrix; 梯度:gradient; 损失:loss; 指标:metric; 评估:evaluation
+开源:open source; 许可证:license licence; 专利:patent; 版权:copyright; 商标:trademark
+商用 商业:commercial business; 合规:compliance; 社区:community; 贡献:contribute; 上游:upstream
+下游:downstream; 合入:merge; 审核 审查 评审:review; 批准 同意:approve; 维护者:maintainer
+开发者:developer; 路线图:roadmap; 稳定:stable; 实验性:experimental; 测试版:beta
+变更 变化 改动 改过:change; 引入 新增:introduce add; 降级:downgrade
+替代 代替 取代:alternative instead replace; 竞品 竞争:competitor; 对比:compare
+集成 接入 对接:integration integrate; 回答 答案:answer; 回复 回应:reply respond
+问题:problem issue question; 办法 解法:solution workaround; 故障:failure fault; 缺陷:bug
+危险:danger; 注意事项:note caution; 前提 先决:prerequisite; 例外:exception except; 规则:rule
+规范 标准:standard specification; 策略:policy strategy; 行为:behavior behaviour; 效果:effect
+目的 目标:goal target purpose; 场景:scenario case; 原理 机制:mechanism work; 过程:process
+工作流:workflow; 访问:access; 互通 通信:communicate; 可达:reachable; 断开:disconnect
+重连:reconnect; 握手:handshake; 心跳:heartbeat; 端点:endpoint; 网桥:bridge; 广播:broadcast
+长连接:keepalive; 流式:stream; 分块:chunk; 轮询:poll; 限流:throttle limit; 退避:backoff
+幂等:idempotent; 响应头:header; 请求体 响应体:body; 状态码:status code; 载荷:payload; 弹窗:popup
+同源:origin; 来源:source origin; 凭据库:keyring; 渲染:render; 动画:animation; 滚动:scroll
+焦点:focus; 元素:element; 选择器:selector; 主题色:palette; 暗色 深色:dark; 图标:icon
+侧边栏:sidebar; 国际化 多语言:i18n locale; 无障碍:accessibility; 生命周期:lifecycle
+热更新:hot reload; 懒加载 延迟加载:lazy; 运行时:runtime; 解释器:interpreter; 编译器:compiler
+链接器:linker; 工具链:toolchain; 工具:tool; 项目 工程:project; 工作区:workspace; 包管理:package
+虚拟环境:venv virtualenv; 环境变量:environment variable; 配置项:setting option
+开关 标志:flag switch; 清单:manifest list; 所有权:ownership; 借用:borrow; 可变:mutable
+不可变:immutable; 切片:slice; 运算符 操作符:operator; 类型注解 注解:annotation; 签名档:signature
+声明:declare; 赋值:assign; 传入 传递 传参:pass; 实现:implement; 重构:refactor; 封装 包装:wrap
+抽象:abstract; 映射:map mapping; 垃圾回收:garbage; 原子:atomic; 互斥:mutex; 竞争条件 竞态:race
+通道:channel; 消费者:consumer; 生产者:producer; 工作者:worker; 反序列化:deserialize
+验证器 校验器:validator; 模式匹配:pattern; 转储:dump; 追踪 跟踪:trace track; 采样:sampling
+告警:alert; 仪表盘:dashboard; 内连接:inner join; 外连接:outer join; 子查询:subquery
+执行计划:plan explain; 慢查询:slow query; 一致性:consistency; 建表:create table; 列名:column
+虚拟机:vm virtual; 云端:cloud; 托管:host managed; 区域 地区:region; 租户:tenant; 扩容 伸缩:scale
+高可用:availability; 故障转移:failover; 存储桶:bucket; 数据卷:volume; 文件系统:filesystem
+整个系统 全盘:system; 守护:daemon; 上电:power; 加载器:loader; 运行级别:runlevel; 流水线:pipeline
+自动化:automation; 演练 试运行:dry check; 剧本:playbook; 回归:regression; 单元测试:unit test
+夹具:fixture; 沙箱:sandbox; 身份:identity; 双因素 两步验证:2fa factor; 撤回 吊销:revoke
+轮换:rotate; 敏感:sensitive; 机密:secret; 注入:injection; 钓鱼:phishing; 恶意:malicious malware
+病毒:virus; 绕过:bypass; 暴露:expose; 短信:sms text; 通话:call; 聊天:chat; 联系人:contact
+日历:calendar; 会议:meeting; 文章:article post; 博客:blog; 新闻:news; 书籍:book
+章节:chapter section; 文档:documentation document; 报告 报表:report; 分析:analysis analytics
+广告:ad advertising; 营销:marketing; 关注者 粉丝:follower; 转化率:conversion; 调查 问卷:survey
+至少 起码:least minimum; 至多 不超过:most maximum; 超过 超出:exceed; 低于 小于:below less
+高于 大于:above greater; 等于 等价:equal equivalent; 提高 提升 加快 改进:improve increase
+降低 减少 节省:reduce save; 调整:adjust; 控制:control; 切换:switch toggle; 判断:check test
+检测 发现:detect; 识别:recognize; 确认:confirm; 跟随:follow; 省略 不传 不设:omit default
+留下:keep; 放弃:abandon; 完成:complete finish; 开始:start begin; 结束:end; 准备:prepare
+搭建:setup build; 编写:write; 编辑:edit; 标记 标出:mark; 组合:combine; 分开 分离:separate
+重新:again; 再次 两次:twice again; 首次 第一次:first; 一次性:once; 同时:simultaneous
+立即 马上:immediately; 单独:separate individual; 额外:extra additional; 统一:global; 特殊:special
+常见:common; 原始:original raw; 外部:external; 内部:internal; 官方:official; 基础:base basic
+高级:advanced; 简单:simple
 """

@@ -6,6 +6,7 @@ Changing a feature means training again: see `packaging/train_main_text.py`.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from math import log2
 
@@ -33,11 +34,16 @@ _STOPS = tuple('.!?。！？”"')
 
 
 def shares(values: Iterable[float]) -> bytes:
-    return bytes([min(int(value * 255), 255) for value in values])
+    return bytes([int(value * 255) if value < 1 else 255 for value in values])
 
 
 def sizes(values: Iterable[float]) -> bytes:
-    return bytes([min(int(12 * log2(1 + value)), 255) for value in values])
+    return bytes(map(_size, values))
+
+
+@lru_cache(maxsize=4096)
+def _size(value: float) -> int:
+    return min(int(12 * log2(1 + value)), 255)
 
 
 def signed(values: Iterable[float]) -> bytes:
