@@ -303,12 +303,11 @@ def ole(stream):
 @pytest.mark.parametrize(
     ("make", "said"),
     [
-        (lambda: ole("WordDocument"), r"old Word file \(\.doc.*save it as \.docx"),
+        (lambda: ole("WordDocument"), "Word file could not be read"),
         (lambda: ole("EncryptedPackage"), "encrypted with a password"),
         (lambda: saved(docx.Document())[:-300], "damaged or incomplete"),
         (lambda: archive({"word/document.xml": "<"}), "Word file could not be read"),
         (lambda: saved(docx.Document()), "holds no text"),
-        (lambda: archive({"a.txt": "a"}), "a ZIP archive"),
         (
             lambda: archive({"word/document.xml": bytes(MAX_UNPACKED_BYTES + 1)}),
             "unpacks to 128.0 MB",

@@ -8,7 +8,7 @@ from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.text import walls
 from websift_tray.text.collection import collection_paused
 from websift_tray.text.document import Block, Document, Signals
-from websift_tray.text.options import Reading, ReadOptions
+from websift_tray.text.options import Member, Reading, ReadOptions
 from websift_tray.text.page_facts import PageFacts
 
 _MAX_PICTURE_BYTES = 500_000  # What every client takes.
@@ -110,7 +110,14 @@ def _pictured(body: bytes, url: str, number: int) -> Parsed:
 def read_page(blob: bytes, options: ReadOptions) -> Reading:
     from websift_tray.text.reading import read
 
-    return read(unseal(blob), options)
+    document, member = unseal(blob), None
+    while document.archive and options.section:
+        from websift_tray.text.formats.archive import open_member
+
+        document, section = open_member(document, options.section)
+        options = replace(options, section=section)
+        member = Member(tuple(document.notes), document.comments, document.unsought)
+    return replace(read(document, options), member=member)
 
 
 def page_text(blob: bytes) -> str:

@@ -99,6 +99,7 @@ class Document:
     paging: str | None = None  # Such as "2 of 9", if it is one page of several.
     state: str | None = None  # A thread's, such as "open" or "merged".
     more_comments: MaybeProblem = ""  # A statement, if the page has replies that it did not load.
+    archive: bytes = b""  # A ZIP file, whose members are read on request.
     unsought: tuple[str, ...] = ()  # "links" or "comments", if the reader did not look for them.
 
     def main_text(self) -> str:

@@ -110,8 +110,18 @@ class ReadOptions:
 
 
 @dataclass(frozen=True, slots=True)
+class Member:
+    """What is known of a file within an archive, when the text is that file's."""
+
+    notes: tuple[Problem, ...]
+    comments: int
+    unsought: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     text: str
     total_chars: int
     next_offset: int | None  # None at the end.
     secrets: Secrets = field(default_factory=dict)  # What the masks in the text stand for.
+    member: Member | None = None

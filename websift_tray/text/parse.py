@@ -27,12 +27,10 @@ _OTHER_SIGNATURES = {
     b"\xff\xd8\xff": "a JPEG image",
     b"GIF87a": "a GIF image",
     b"GIF89a": "a GIF image",
-    containers.ZIP: "a ZIP archive",
-    containers.OLE: "an old Office document",
+    containers.OLE: "an OLE container with no document of Word, Excel or PowerPoint in it",
     b"Rar!": "a RAR archive",
     b"7z\xbc\xaf": "a 7-Zip archive",
     b"\x1f\x8b": "a gzip archive",
-    b"{\\rtf": "an RTF document",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKDOWN_SIGN = re.compile(r"^(?:#{2,4} \S|```|\|? ?:?-{3,}:? ?\|)", re.MULTILINE)
@@ -44,7 +42,8 @@ def parse(body: bytes, content_type: str, url: str) -> Document:
     """Raises `UnreadableError`, which names the type and size of what cannot be read."""
     media_type = content_type.partition(";")[0].strip().lower()
     if binary := _binary_format(body):
-        document = _read_binary(binary, body, url)
+        with collection_paused():
+            document = _read_file(binary, body, url)
     else:
         _refuse_other_formats(body, media_type)
         _check_size(body, MAX_TEXT_BYTES, "page")
@@ -53,8 +52,10 @@ def parse(body: bytes, content_type: str, url: str) -> Document:
             raise _unreadable("binary data, or text in an undeclared encoding", body, media_type)
         if not text.strip():
             return Document(url, file_name(url), "text", notes=[Problem("empty_document")])
+        kind = _text_format(text, media_type, url)
+        is_office = kind.reader.startswith("formats.office.")
         with collection_paused():
-            document = _text_format(text, media_type, url).read(text, url)
+            document = _read_file(kind, text, url) if is_office else kind.read(text, url)
     if document.format != "html":
         document.title = document.title or file_name(url)
     return document
@@ -71,7 +72,6 @@ def _binary_format(body: bytes) -> FileFormat | None:
         for each in FORMATS:
             if each.member and any(map(re.compile(each.member, re.IGNORECASE).fullmatch, members)):
                 return each
-        return None
     for each in FORMATS:
         if each.signature and re.match(each.signature, body[:_SNIFFED], re.DOTALL):
             _check_size(body, MAX_FILE_BYTES, each.name)
@@ -79,19 +79,19 @@ def _binary_format(body: bytes) -> FileFormat | None:
     return None
 
 
-def _read_binary(binary: FileFormat, body: bytes, url: str) -> Document:
+def _read_file(kind: FileFormat, body: bytes | str, url: str) -> Document:
     try:
-        document = binary.read(body, url)
+        document = kind.read(body, url)
     except (WebsiftError, MemoryError, ImportError):
         raise
     except Exception as error:  # Each library has errors of its own for a damaged file.
         if getattr(error, "code", None) == _XML_OUT_OF_MEMORY:
             raise MemoryError from error
         raise UnreadableError(
-            Problem("file_unreadable", kind=binary.name, detail=clip(str(error), 80))
+            Problem("file_unreadable", kind=kind.name, detail=clip(str(error), 80))
         ) from error
     if not document.blocks:
-        empty = Problem("file_shows_no_text", kind=binary.name)
+        empty = Problem("file_shows_no_text", kind=kind.name)
         raise UnreadableError(
             Problem("several", parts=[empty, *document.notes]) if document.notes else empty
         )

@@ -63,11 +63,12 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
     picture = page.parsed.picture
     if args.page_image and not picture:
         raise UsageError(Problem("page_image_needs_pdf"))
-    notes = page.all_notes
-    if (count := page.parsed.comments) and not args.comments:
+    about = reading.member or page.parsed
+    notes = [*page.notes, *about.notes]
+    if (count := about.comments) and not args.comments:
         notes.append(Problem("comments_left_out", count=count, plural="s" * (count != 1)))
     elif args.comments and not count:
-        is_unknown = "comments" in page.parsed.unsought
+        is_unknown = "comments" in about.unsought
         notes.append(Problem("comments_unsought") if is_unknown else Problem("no_comments"))
     notes += [more] if (more := page.parsed.more_comments) else []
     origin = origin_words(page)

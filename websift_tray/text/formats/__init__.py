@@ -81,14 +81,14 @@ WORD = FileFormat(
     "formats.office.docx:parse_docx",
     "docx docm dotx",
     "wordprocessingml|msword",
-    member=r"word/document\d*\.xml",
+    member=r"word/document\d*\.xml|application/.*word.*\.main\+xml",
 )
 EXCEL = FileFormat(
     "Excel",
     "formats.office.xlsx:parse_xlsx",
     "xlsx xlsm xltx",
     "spreadsheetml|ms-excel",
-    member=r"xl/workbook\.xml",
+    member=r"xl/workbook\.xml|application/.*(?:spreadsheetml|excel).*\.main\+xml",
 )
 OLD_EXCEL = FileFormat("Excel", "formats.office.xls:parse_xls", "xls et", member="Workbook|Book")
 BINARY_EXCEL = FileFormat(
@@ -99,7 +99,55 @@ POWERPOINT = FileFormat(
     "formats.office.pptx:parse_pptx",
     "pptx pptm ppsx potx",
     "presentationml|powerpoint",
-    member=r"ppt/presentation\.xml",
+    member=r"ppt/presentation\.xml|application/.*(?:presentationml|powerpoint).*\.main\+xml",
+)
+OLD_WORD = FileFormat("Word", "formats.office.doc:parse_doc", "doc dot wps", member="WordDocument")
+OLD_POWERPOINT = FileFormat(
+    "PowerPoint", "formats.office.ppt:parse_ppt", "ppt pps dps", member="PowerPoint Document"
+)
+WORD_XML = FileFormat(
+    "Word",
+    "formats.office.flat_xml:parse_word_xml",
+    start=_PROLOGUE + r"<(?:w:wordDocument\b|pkg:package\b(?=.*word/))",
+)
+EXCEL_XML = FileFormat(
+    "Excel",
+    "formats.office.flat_xml:parse_excel_xml",
+    start=_PROLOGUE + r"<(?:\w+:)?Workbook\b[^>]*office:spreadsheet",
+)
+RTF = FileFormat(
+    "RTF", "formats.office.rtf:parse_rtf", "rtf", "rtf", signature=rb"[\xef\xbb\xbf\s]*\{\\rtf"
+)
+OPEN_DOCUMENT = FileFormat(
+    "OpenDocument",
+    "formats.office.odf:parse_odf",
+    "odt ods odp odg ott",
+    "opendocument",
+    member=r"application/vnd\.oasis\.opendocument\.(?:text|spread|present|graphics).*",
+)
+FLAT_OPEN_DOCUMENT = FileFormat(
+    "OpenDocument",
+    "formats.office.odf:parse_flat_odf",
+    "fodt fods fodp",
+    start=_PROLOGUE + r"<office:document\s",
+)
+MHTML = FileFormat(
+    "MHTML",
+    "formats.mime:parse_mime",
+    "mhtml mht eml",
+    "multipart/related|message/rfc822|mimearchive",
+    # A block of headers, one of which is this.
+    signature=rb"[\xef\xbb\xbf\s]*+(?:(?:[\w-]++:|[ \t])[^\n]*+\n)*?(?i:MIME-Version): ?1\.0",
+)
+SUBTITLES = FileFormat(
+    "subtitles",
+    "formats.subtitles:parse_subtitles",
+    "srt vtt ass ssa",
+    "vtt|subrip",
+    start=r"\s*(?:WEBVTT\b|\[Script Info\]|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)",
+)
+ZIP = FileFormat(
+    "ZIP", "formats.archive:parse_archive", "zip", "/(?:x-)?zip", signature=rb"PK\x03\x04"
 )
 EPUB = FileFormat(
     "EPUB", "formats.epub:parse_epub", "epub", "epub", member=r"META-INF/container\.xml"
@@ -129,7 +177,17 @@ FORMATS = (
     OLD_EXCEL,
     BINARY_EXCEL,
     POWERPOINT,
+    OLD_WORD,
+    OLD_POWERPOINT,
+    WORD_XML,
+    EXCEL_XML,
+    RTF,
+    OPEN_DOCUMENT,
+    FLAT_OPEN_DOCUMENT,
+    MHTML,
     EPUB,
+    ZIP,
+    SUBTITLES,
     NOTEBOOK,
     CSV,
     JSON,
@@ -149,7 +207,7 @@ def may_be_readable(content_type: str, name: str) -> bool:
     """Whether a download is worth taking. Only its content can tell what an untyped one is."""
     media_type = content_type.partition(";")[0].strip().lower()
     suffix = name.rpartition(".")[2].lower() if "." in name else ""
-    if suffix in SUFFIXES or suffix in ("doc", "wps", "et"):  # Often newer files under old names.
+    if suffix in SUFFIXES:
         return True
     typed = any(each.media_type and re.search(each.media_type, media_type) for each in FORMATS)
     return typed or (

@@ -1,7 +1,9 @@
 """What a ZIP archive or an OLE container holds, which tells the format of an Office file."""
 
 import io
+import re
 import zipfile
+import zlib
 
 from websift_tray.errors import UnreadableError
 from websift_tray.problems import Problem
@@ -10,11 +12,14 @@ from websift_tray.text.formats.names import size_in_words
 ZIP = b"PK\x03\x04"
 OLE = b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 128 * 2**20
-_OLD_FORMATS = {"WordDocument": ("Word", "doc"), "PowerPoint Document": ("PowerPoint", "ppt")}
+_MAIN_TYPE = re.compile(rb"application/vnd\.[\w.-]+\.main(?:\+xml)?")
 
 
 def members(body: bytes) -> list[str]:
-    """Raises `UnreadableError` for a file that is locked, too old or too large once unpacked."""
+    """Their names, and the media type that an archive declares for its main part.
+
+    Raises `UnreadableError` for a file that is locked, or too large once unpacked.
+    """
     return _zip_members(body) if body.startswith(ZIP) else _ole_streams(body)
 
 
@@ -26,9 +31,19 @@ def part_name(stored: str) -> str:
 def _zip_members(body: bytes) -> list[str]:
     try:
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
-            entries = archive.infolist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            _check_entries(archive.infolist())
+            names = archive.namelist()
+            declared = (
+                archive.read("[Content_Types].xml") if "[Content_Types].xml" in names else b""
+            )
+            types = _MAIN_TYPE.findall(declared)[:1]
+            types += [archive.read("mimetype")[:100].strip()] if "mimetype" in names else []
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
         raise UnreadableError(Problem("file_damaged")) from error
+    return [*map(part_name, names), *(each.decode("latin-1") for each in types)]
+
+
+def _check_entries(entries: list[zipfile.ZipInfo]) -> None:
     if any(entry.flag_bits & 1 for entry in entries):
         raise UnreadableError(Problem("file_locked"))
     if (size := sum(entry.file_size for entry in entries)) > MAX_UNPACKED_BYTES:
@@ -39,7 +54,6 @@ def _zip_members(body: bytes) -> list[str]:
                 limit=size_in_words(MAX_UNPACKED_BYTES),
             )
         )
-    return [part_name(entry.filename) for entry in entries]
 
 
 def _ole_streams(body: bytes) -> list[str]:
@@ -52,14 +66,4 @@ def _ole_streams(body: bytes) -> list[str]:
         raise UnreadableError(Problem("file_damaged")) from error
     if "EncryptedPackage" in streams:
         raise UnreadableError(Problem("file_locked"))
-    for stream, (program, suffix) in _OLD_FORMATS.items():
-        if stream in streams:
-            raise UnreadableError(
-                Problem(
-                    "old_office_format",
-                    program=program,
-                    suffix=suffix,
-                    size=size_in_words(len(body)),
-                )
-            )
     return streams

@@ -12,6 +12,7 @@ from websift_tray.text.html import inline
 from websift_tray.text.sentences import clean_line, clip
 
 MAX_SPAN = 64
+MAX_QUOTED_CHARS = 60
 
 
 class Style(NamedTuple):
@@ -21,6 +22,7 @@ class Style(NamedTuple):
     bold: bool = False
     font: str = ""
     link: str = ""
+    inline: bool = False  # Though drawn in a frame, it is part of the line, as a formula is.
     unread: str = ""  # The kind of thing that this run is a mark for.
 
 
@@ -99,6 +101,34 @@ def tick(is_on: bool) -> Run:
 
 def is_only_marks(item: Item) -> bool:
     return isinstance(item, Paragraph) and all(run.style.unread for run in item.runs)
+
+
+def hide(items: list[Item]) -> list[Item]:
+    for item in items:
+        if isinstance(item, Paragraph):
+            item.label = ""
+            item.runs = [Run(text, style._replace(hidden=True)) for text, style in item.runs]
+        else:
+            hide([inner for row in item.rows for cell in row for inner in cell.content])
+    return items
+
+
+def set_apart(drawn: list[Item], beside: list[Item], *, is_hidden: bool) -> list[Run]:
+    """The marks among what a line draws stay in it. Text boxes and charts go to `beside`."""
+    runs = []
+    for item in hide(drawn) if is_hidden else drawn:
+        if isinstance(item, Paragraph) and all(s.unread or s.inline for _, s in item.runs):
+            runs += item.runs
+        else:
+            beside.append(item)
+    return runs
+
+
+def quoting(runs: list[Run]) -> str:
+    """The place of a comment: the last words of these runs."""
+    text = clean_line("".join(run.text for run in runs[-20:] if not run.style.hidden))
+    cut = "…" if len(text) > MAX_QUOTED_CHARS else ""
+    return f'On "{cut}{text[-MAX_QUOTED_CHARS:]}"' if text else ""
 
 
 def whole(text: str | None, default: int = 0) -> int:

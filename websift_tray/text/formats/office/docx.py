@@ -8,6 +8,7 @@ from websift_tray.problems import Problem
 from websift_tray.text.document import Document
 from websift_tray.text.formats.office import symbols
 from websift_tray.text.formats.office.content import (
+    MAX_QUOTED_CHARS,
     MAX_SPAN,
     PLAIN,
     Cell,
@@ -17,30 +18,33 @@ from websift_tray.text.formats.office.content import (
     Run,
     Style,
     Table,
-    is_only_marks,
     mark,
     marked,
+    quoting,
     said,
+    set_apart,
     tick,
     whole,
 )
 from websift_tray.text.formats.office.docx_styles import Lists, Styles, W, is_on, value_of
-from websift_tray.text.formats.office.drawings import Drawings, hide
+from websift_tray.text.formats.office.drawings import Drawings
 from websift_tray.text.formats.office.equations import MATH, equation
 from websift_tray.text.formats.office.fields import Fields
 from websift_tray.text.formats.office.imported import imported_content
 from websift_tray.text.formats.office.package import Element, Package, name_of, refers_elsewhere
 from websift_tray.text.formats.office.writer import Writer
-from websift_tray.text.sentences import clean_line, clip
 
 # Settings, and what tracked changes took out.
 _NO_CONTENT = frozenset("del moveFrom pPr rPr sdtPr sectPr tcPr trPr tblPr fldData rubyPr".split())
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_MAX_QUOTED_CHARS = 60
 
 
 def parse_docx(body: bytes, url: str) -> Document:
-    package, writer = Package(body), Writer(url)
+    return read_word(Package(body), url)
+
+
+def read_word(package: Package, url: str) -> Document:
+    writer = Writer(url)
     main = package.main_part("word/document.xml")
     root = package.xml(main)
     if not str(root.tag).startswith(W):
@@ -66,8 +70,7 @@ def parse_docx(body: bytes, url: str) -> Document:
                 writer.aside(f"[^{prefix}{note.get(f'{W}id')}]", reader_of(part).story(note))
     for part in package.parts(main, "comments"):
         for each in package.xml(part):
-            quoted = clean_line(reader_of(main).quoted.get(each.get(f"{W}id", ""), ""))
-            place = f'On "{clip(quoted, _MAX_QUOTED_CHARS)}"' if quoted else ""
+            place = quoting([Run(reader_of(main).quoted.get(each.get(f"{W}id", ""), ""))])
             facts = each.get(f"{W}author", ""), each.get(f"{W}date", "")
             writer.comment(Comment(reader_of(part).story(each), *facts, place))
     return writer.finish(title_from=start)
@@ -168,7 +171,7 @@ class _Reader:
                 for shown in self._fields.shown(run):
                     for key in list(self._commented) if not shown.style.hidden else ():
                         self.quoted[key] = self.quoted.get(key, "") + shown.text
-                        if len(self.quoted[key]) > _MAX_QUOTED_CHARS:
+                        if len(self.quoted[key]) > MAX_QUOTED_CHARS:
                             self._commented.discard(key)
                     yield shown
         elif name == "AlternateContent":
@@ -218,13 +221,7 @@ class _Reader:
             case "commentRangeEnd":
                 self._commented.discard(element.get(f"{W}id", ""))
             case "drawing" | "pict" | "object":
-                items = self._drawings.content(element)
-                items = hide(items) if style.hidden else items
-                beside += (item for item in items if not is_only_marks(item))
-                marks = (
-                    item for item in items if isinstance(item, Paragraph) and is_only_marks(item)
-                )
-                return [run for item in marks for run in item.runs]
+                return set_apart(self._drawings.content(element), beside, is_hidden=style.hidden)
             case _ if name in _SIGNS:
                 return [Run(_SIGNS[name], style._replace(font=""))]
             case _ if len(element):

@@ -12,6 +12,7 @@ from websift_tray.text.formats.office.content import (
     Style,
     Table,
     embedded,
+    hide,
     marked,
     picture,
     said,
@@ -38,16 +39,6 @@ _BULLETS = ("{*}buNone", "{*}buAutoNum", "{*}buChar", "{*}buBlip")
 def is_hidden(shape: Element) -> bool:
     about = shape.find("*/{*}cNvPr")
     return about is not None and about.get("hidden") in _ON
-
-
-def hide(items: list[Item]) -> list[Item]:
-    for item in items:
-        if isinstance(item, Paragraph):
-            item.label = ""
-            item.runs = [Run(text, style._replace(hidden=True)) for text, style in item.runs]
-        else:
-            hide([inner for row in item.rows for cell in row for inner in cell.content])
-    return items
 
 
 class Drawings:

@@ -38,6 +38,8 @@ def _usable(code: str) -> str:
     signs = _LITERAL.sub("", code).partition(";")[0].lower()
     if code.lower() in ("", "general", "@", "g/通用格式"):
         return ""
+    if re.search("g+e|^e+[^+-]*m", signs) and "general" not in signs:  # The year of an era.
+        return _ISO
     if "y" in signs and "d" in signs and "mmm" not in signs and "yyyy" not in signs[:4]:
         return _ISO + (" hh:mm:ss" if "s" in signs else " hh:mm" if "h" in signs else "")
     return (

@@ -4,6 +4,7 @@ import io
 import posixpath
 import re
 import zipfile
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -42,12 +43,23 @@ def parse_xml(source: bytes) -> Element:
     return etree.fromstring(source.lstrip(), parser)
 
 
+def parse_text(text: str) -> Element:
+    """XML that is decoded already, whatever it declares."""
+    return parse_xml(re.sub(r"\A\s*<\?xml[^>]*>", "", text).encode("utf-8", "replace"))
+
+
 class Package:
     """Part names are matched as Office matches them: in any case, and with either slash."""
 
-    def __init__(self, body: bytes) -> None:
-        self._archive = zipfile.ZipFile(io.BytesIO(body))
-        self._names = {part_name(name).lower(): name for name in self._archive.namelist()}
+    def __init__(self, source: bytes | Mapping[str, bytes]) -> None:
+        """From an archive, or from its parts."""
+        self._read: Callable[[str], bytes]
+        if isinstance(source, bytes):
+            archive = zipfile.ZipFile(io.BytesIO(source))
+            self._read, names = archive.read, archive.namelist()
+        else:
+            self._read, names = source.__getitem__, list(source)
+        self._names = {part_name(name).lower(): name for name in names}
         self._relations: dict[str, dict[str, Relation]] = {}
 
     def __contains__(self, path: str) -> bool:
@@ -55,7 +67,7 @@ class Package:
 
     def read(self, path: str) -> bytes:
         """Empty if there is no such part."""
-        return self._archive.read(self._names[path.lower()]) if path in self else b""
+        return self._read(self._names[path.lower()]) if path in self else b""
 
     def xml(self, path: str) -> Element:
         """Strict Open XML differs only in its namespaces. A missing part has no children."""

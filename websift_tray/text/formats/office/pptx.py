@@ -4,8 +4,15 @@ from collections.abc import Iterator
 from functools import cache
 
 from websift_tray.text.document import Document
-from websift_tray.text.formats.office.content import Comment, is_only_marks, marked, said, whole
-from websift_tray.text.formats.office.drawings import Drawings, hide, is_hidden
+from websift_tray.text.formats.office.content import (
+    Comment,
+    hide,
+    is_only_marks,
+    marked,
+    said,
+    whole,
+)
+from websift_tray.text.formats.office.drawings import Drawings, is_hidden
 from websift_tray.text.formats.office.package import Element, Package, name_of
 from websift_tray.text.formats.office.slides import Box, Slide, in_order, write_slides
 

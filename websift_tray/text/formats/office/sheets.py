@@ -12,6 +12,7 @@ from websift_tray.text.formats.tabular import Merged, is_figure, table_blocks
 from websift_tray.text.sentences import clean_line, clip
 
 MAX_CELLS = 1_000_000
+MAX_COLUMNS = 2**14
 _MAX_PLACES = 8 * MAX_CELLS  # With the empty ones between them.
 
 Place = tuple[int, int]  # A row and a column, from 0.

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from websift_tray.problems import Problem
 from websift_tray.text.dates import find_date
@@ -81,6 +81,10 @@ class Writer:
         for style, like in groupby(runs, lambda run: run.style):
             texts = [run.text for run in like]
             text = "".join(texts)
+            if len(texts) > 1 and "$$" in text:  # Formulas that follow one another.
+                text = texts[0] + "".join(
+                    " " + b if a[-1:] == b[:1] == "$" != a else b for a, b in pairwise(texts)
+                )
             if style.hidden:
                 self.hidden += len(text.strip())
                 continue

@@ -26,7 +26,7 @@ from websift_tray.text.formats.office.content import (
 from websift_tray.text.formats.office.drawings import Drawings
 from websift_tray.text.formats.office.number_formats import BUILT_IN
 from websift_tray.text.formats.office.package import Element, Package, attribute, name_of, parse_xml
-from websift_tray.text.formats.office.sheets import Sheet, write_sheets
+from websift_tray.text.formats.office.sheets import MAX_COLUMNS, Sheet, write_sheets
 from websift_tray.text.formats.office.writer import Writer
 from websift_tray.text.sentences import clip
 
@@ -35,7 +35,6 @@ _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LINK_FORMULA = re.compile(r'HYPERLINK\("(\w+://[^"]+)"\s*[,)]')
 _SHIFTS = {"superscript": 1, "subscript": -1}
 _MAX_FORMULA_CHARS = 200
-_MAX_COLUMNS = 2**14
 # Related parts that are read, or that add nothing to what the cells show.
 _ACCOUNTED_FOR = """comments threadedComment drawing vmlDrawing hyperlink image ctrlProp oleObject
     package table tableSingleCells queryTable pivotTable printerSettings customProperty slicer
@@ -139,7 +138,7 @@ class _Workbook:
                     if len(cell) and (text := self._text(cell, sheet, top, column)):
                         yield top, column, text
             elif name == "col" and is_hidden:
-                last = min(whole(element.get("max")), _MAX_COLUMNS)
+                last = min(whole(element.get("max")), MAX_COLUMNS)
                 sheet.hidden_columns.update(range(max(whole(element.get("min")), 1) - 1, last))
             elif name == "mergeCell" and places:
                 sheet.merges.append((places[0], places[-1]))
