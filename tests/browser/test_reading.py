@@ -85,12 +85,12 @@ async def test_dialogs_are_answered_and_reported(core, site):
 
 
 async def test_files_are_named_or_read_and_never_saved(core, site, tmp_path):
-    attached = {"Content-Disposition": 'attachment; filename="tides.zip"'}
+    attached = {"Content-Disposition": 'attachment; filename="tides.rar"'}
     site.add(
-        "/file", lambda h: h.reply(b"PK\x03\x04", content_type="application/zip", headers=attached)
+        "/file", lambda h: h.reply(b"Rar!", content_type="application/x-rar", headers=attached)
     )
     said = await core.error("browser", url=site.add("/get", lambda h: h.redirect("/file")))
-    assert '"tides.zip" (application/zip, 4 bytes)' in said and "proxy" not in said
+    assert '"tides.rar" (application/x-rar, 4 bytes)' in said and "proxy" not in said
 
     body = pdf("BT /F 12 Tf 72 720 Td (High water is at noon.) Tj ET")
     url = site.add("/a.pdf", lambda h: h.reply(body, content_type="application/pdf"))
@@ -98,7 +98,7 @@ async def test_files_are_named_or_read_and_never_saved(core, site, tmp_path):
 
     url = site.add("/", article("<a href=/file>Get it</a>"))
     assert (
-        "tides.zip"
+        "tides.rar"
         in (await core.ok("browser", url=url, actions=[{"click": "Get it"}])).data["note"]
     )
     assert not list(tmp_path.rglob("tides*"))

@@ -16,7 +16,7 @@ def markdown_of(text, content_type):
     return to_markdown(parse(text.encode(), content_type, URL))
 
 
-def pdf(*contents, trailer=""):
+def pdf(*contents, trailer="", annotations=""):
     """A page for each content stream. /F is Helvetica, and /C a Chinese font that takes UTF-16."""
     fonts = (
         "/F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
@@ -31,7 +31,7 @@ def pdf(*contents, trailer=""):
     ]
     for content in contents:
         objects.append(
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]"
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Annots[{annotations}]"
             f"/Resources<</Font<<{fonts}>>>>/Contents {len(objects) + 2} 0 R>>"
         )
         objects.append(f"<</Length {len(content)}>>\nstream\n{content}\nendstream")

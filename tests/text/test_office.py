@@ -17,23 +17,12 @@ from openpyxl.comments import Comment
 from pptx.chart.data import CategoryChartData, XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
+from tests.support.office import archive, run, saved
 from websift_tray.errors import UnreadableError
 from websift_tray.text.formats.containers import MAX_UNPACKED_BYTES
 from websift_tray.text.options import ReadOptions
 from websift_tray.text.parse import parse
 from websift_tray.text.reading import read, to_markdown
-
-
-def saved(file):
-    file.save(stream := io.BytesIO())
-    return stream.getvalue()
-
-
-def archive(files):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, content in files.items():
-            packed.writestr(name, content)
-    return stream.getvalue()
 
 
 def opened(body):
@@ -65,10 +54,6 @@ def test_word_keeps_headings_steps_and_merged_cells():
         "# 补贴办法\n\n1. 网上预约\n2. 现场办理\n\n"
         "| 类别 | 学历 | 金额 |\n| --- | --- | --- |\n| 人才 | 硕士 | 2000 |\n| 人才 | 博士 | 3000 |"
     )
-
-
-def run(text, style=""):
-    return f"<w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r>"
 
 
 @pytest.mark.parametrize(

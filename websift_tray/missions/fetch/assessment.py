@@ -24,7 +24,8 @@ _ABOUT_CONSENT = page_signs.pattern(page_signs.ABOUT_CONSENT)
 # A reader's note means that text is missing, unless it is known not to.
 _NO_LOSS = """may_be_wall prose_elsewhere empty_document not_xml pdf_layout_skipped
     excel_values_only formulas_uncalculated sheets_hidden cells_hidden hidden_text_left_out
-    struck_marked pictures_unread pictures_left_out""".split()
+    struck_marked pictures_unread pictures_left_out
+    pdf_parts_unread""".split()
 _NOTICES = {
     "js_required": r"(?:enable|requires?|turn on) javascript|(?:启用|开启)\s*javascript",
     "site_maintenance": r"(?:under|down for|scheduled) maintenance|(?:系统|网站|正在)维护",

@@ -131,6 +131,7 @@ FLAT_OPEN_DOCUMENT = FileFormat(
     "fodt fods fodp",
     start=_PROLOGUE + r"<office:document\s",
 )
+OFD = FileFormat("OFD", "formats.ofd:parse_ofd", "ofd", "/ofd", member=r"OFD\.xml")
 MHTML = FileFormat(
     "MHTML",
     "formats.mime:parse_mime",
@@ -184,6 +185,7 @@ FORMATS = (
     RTF,
     OPEN_DOCUMENT,
     FLAT_OPEN_DOCUMENT,
+    OFD,
     MHTML,
     EPUB,
     ZIP,

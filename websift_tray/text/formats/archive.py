@@ -14,6 +14,7 @@ from websift_tray.text.sections import PATH_SEPARATOR
 from websift_tray.text.sentences import clean_line, clip
 
 _IN_UTF8 = 0x800
+_WINDOWS = 0
 
 
 def parse_archive(body: bytes, url: str) -> Document:
@@ -71,7 +72,8 @@ def _files(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
 
 def _name(entry: zipfile.ZipInfo) -> str:
     """Windows packs names in its own code page, and does not say which."""
-    for encoding in () if entry.flag_bits & _IN_UTF8 else ("utf-8", "gbk"):
+    likely = ("gbk", "utf-8") if entry.create_system == _WINDOWS else ("utf-8", "gbk")
+    for encoding in () if entry.flag_bits & _IN_UTF8 else likely:
         with suppress(UnicodeError):
             return entry.filename.encode("cp437").decode(encoding)
     return entry.filename

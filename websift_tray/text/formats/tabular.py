@@ -11,7 +11,7 @@ Row = Sequence[str]  # A merged cell's text stands in every place that the cell 
 _FIGURE = re.compile(
     r"(?!(?:19|20)\d\d$)[-−+($€£¥￥ ]*\d[\d,./: -]*[%)]?"
 )  # A year may head a column.
-_MAX_TITLE_ROWS = 8
+_MAX_TITLE_ROWS = 40
 _MAX_PADDED_COLUMNS = 30  # In a wider table, empty cells at a row's end are left out.
 _MAX_HEAD_ROWS = 3
 _MAX_HEADING_CHARS = 80
@@ -110,7 +110,7 @@ def _text(row: Row) -> str:
 
 def _title_rows(rows: Sequence[Row]) -> int:
     """How many rows stand above the table itself: a title, a unit, a date."""
-    counts = [len(set(filter(None, row))) for row in rows[: 4 * _MAX_TITLE_ROWS]]
+    counts = [len(set(filter(None, row))) for row in rows[: _MAX_TITLE_ROWS + 24]]
     width = max(counts, default=0)
     for place, count in enumerate(counts[:_MAX_TITLE_ROWS]):
         filled = sum(map(bool, rows[place]))

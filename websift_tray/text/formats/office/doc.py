@@ -192,6 +192,8 @@ class _Reader:
             shape = self._anchors.get(place, 0)
             items = self.box(shape) if shape in self.boxes else self._drawn(shape)
             return set_apart(items, beside, is_hidden=style.hidden)
+        if text == "\x01" and "SHAPE" in code:  # It only keeps the place of the shape before it.
+            return []
         if text == "\x01":
             run = embedded(code) if "EMBED" in code else picture()
             return set_apart([Paragraph([run])], beside, is_hidden=style.hidden)

@@ -8,6 +8,9 @@ from websift_tray.text.formats.office.content import PLAIN, Run, Style, mark
 _LINK = re.compile(r'\s*HYPERLINK\s+"?(\w+://[^"\s]+)', re.IGNORECASE)
 _SYMBOL = re.compile(r'\s*SYMBOL\s+(\d{2,3})\b.*?\\f\s*"([^"]+)', re.IGNORECASE)
 _BUTTON = re.compile(r"\s*(?:MACRO|GOTO)BUTTON\s+\S+\s(.*)", re.IGNORECASE)
+_DRAWS = {"EQ": "formula", "INCLUDEPICTURE": "picture", "DISPLAYBARCODE": "picture"}
+_DRAWS |= dict.fromkeys(("FORMCHECKBOX", "FORMDROPDOWN"), "form control")
+_DRAWS |= dict.fromkeys(("AUTONUM", "AUTONUMLGL", "AUTONUMOUT", "LISTNUM"), "number")
 
 
 @dataclass
@@ -50,8 +53,8 @@ class Fields:
             return self.shown(Run(chr(int(sign[1])), Style(font=sign[2])))
         if button := _BUTTON.match(field.code):
             return self.shown(Run(button[1], PLAIN))
-        is_formula = field.code.upper().split()[:1] == ["EQ"]
-        return self.shown(mark("formula")) if is_formula else []
+        kind = _DRAWS.get("".join(field.code.upper().split()[:1]))
+        return self.shown(mark(kind)) if kind else []
 
     def shown(self, run: Run) -> list[Run]:
         for field in reversed(self._open):

@@ -66,7 +66,8 @@ def _table(rows: list[tuple[list[Cell], list[int]]]) -> Table:
     for edge in sorted({edge for _, rights in rows for edge in rights}):
         if not edges or edge - edges[-1] > _NEAR:
             edges.append(edge)
-    for cells, rights in rows:
+    is_even = len({len(cells) for cells, _ in rows}) == 1
+    for cells, rights in [] if is_even else rows:
         start = 0
         for cell, right in zip(cells, rights, strict=False):
             end = bisect_left(edges, right - _NEAR) + 1

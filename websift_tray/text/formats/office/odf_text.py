@@ -71,6 +71,12 @@ class OdfText:
         self._lists: dict[str, dict[int, Level]] = {}
         self._fonts: dict[str, str] = {}
         self._list_keys: dict[str, object] = {}  # By a list's id, and by its style's name.
+        # What tracked changes took out lies in their list, or between two signs in the text.
+        regions = roots[-1].iterfind("{*}body/*/{*}tracked-changes/*")
+        self._deletions = {
+            attribute(each, "id") for each in regions if each.find("{*}deletion") is not None
+        }
+        self._is_deleted = False
         self._controls = {
             attribute(each, "id"): each for each in roots[-1].iterfind(".//{*}form/*")
         }
@@ -102,6 +108,8 @@ class OdfText:
                 return list(self._list(element, style, 0, "", None))
             case "table":
                 return [self._table(element)]
+            case "change-start" | "change-end":
+                self._take_change(element)
             case "frame":
                 return self._frame(element)
             case "annotation":
@@ -112,6 +120,11 @@ class OdfText:
         items = self.items(element, style)
         if not len(element) and (element.text or "").strip():
             return [said(element.text or "")]
+        if (
+            str(element.tag).startswith(_DRAWN)
+            and self.settings(attribute(element, "style-name")).get("fill") == "bitmap"
+        ):
+            items.append(marked("picture"))
         if name == "g" and not any(isinstance(item, Table) or item.runs for item in items):
             return [marked("drawing")]
         return hide(items) if attribute(element, "display") == "none" else items
@@ -145,6 +158,9 @@ class OdfText:
     def _paragraph(self, element: Element, style: Style) -> list[Item]:
         paragraph, beside = Paragraph(), list[Item]()
         self._add_runs(element, self.look(element, style), paragraph.runs, beside)
+        name = attribute(element, "style-name")
+        if "Title" in (name, attribute(self._styles.get(name), "parent-style-name")):
+            paragraph.level = 1
         if name_of(element) == "h":
             paragraph.level = max(whole(attribute(element, "outline-level"), 1), 1)
             holder = element.getparent()
@@ -155,11 +171,13 @@ class OdfText:
         return [paragraph, *beside]
 
     def _add_runs(self, parent: Element, style: Style, runs: list[Run], beside: list[Item]) -> None:
-        if parent.text:
+        if parent.text and not self._is_deleted:
             runs.append(Run(parent.text.replace("\n", " "), style))
         for child in parent:
             name = name_of(child)
-            if name in _SIGNS:
+            if name in ("change-start", "change-end"):
+                self._take_change(child)
+            elif name in _SIGNS:
                 runs.append(Run(_SIGNS[name], style))
             elif name == "note":
                 self.notes.append(
@@ -192,8 +210,12 @@ class OdfText:
                 self._add_runs(
                     child, inner._replace(hidden=True) if is_hidden else inner, runs, beside
                 )
-            if child.tail:
+            if child.tail and not self._is_deleted:
                 runs.append(Run(child.tail.replace("\n", " "), style))
+
+    def _take_change(self, sign: Element) -> None:
+        if attribute(sign, "change-id") in self._deletions:
+            self._is_deleted = name_of(sign) == "change-start"
 
     def _comment(self, element: Element, place: str) -> None:
         content = [
@@ -256,13 +278,13 @@ class OdfText:
                     return [marked("recording")]
                 case "object-ole" | "applet" | "floating-frame":
                     return [marked("embedded file")]
-        return []
+        return [marked("other content")] if len(frame) else []
 
     def _object(self, holder: Element) -> list[Item]:
         from websift_tray.text.html.page import read_fragment
 
         path = posixpath.normpath(f"{attribute(holder, 'href')}/content.xml")
-        root = holder[0] if len(holder) else self._package.xml(path)
+        root = self._package.xml(path) if path in self._package else next(iter(holder), holder)
         if name_of(root) == "math":
             for each in root.iter("*"):
                 each.tag = name_of(each)

@@ -74,7 +74,7 @@ def parse_groups(source: bytes) -> tuple[Group, bool]:
 def math_tree(group: Group, parent: etree._Element, text_of: Callable[[Group], str]) -> None:
     """RTF's equations are those of .docx, with a group for each element."""
     name = group.name
-    if name == "mmathPict":
+    if name.lower().endswith("pict"):
         return
     if name[:1] == "m" and name[1:].isalpha():
         parent = etree.SubElement(parent, MATH + name[1:])

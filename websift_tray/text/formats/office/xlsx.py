@@ -91,6 +91,8 @@ class _Workbook:
         self._main = main = package.main_part("xl/workbook.xml")
         self._root = package.xml(main)
         self._is_1904 = attribute(self._root.find("{*}workbookPr"), "date1904") in _ON
+        # Programs that cannot calculate save 0, and ask Excel to do it.
+        self._is_stale = attribute(self._root.find("{*}calcPr"), "fullCalcOnLoad") in _ON
         strings = [*package.parts(main, "sharedStrings"), "xl/sharedStrings.xml"]
         source = next(filter(None, map(package.read, strings)), b"")
         self._strings = list(map(_string, _streamed(source, "{*}si")))
@@ -170,7 +172,7 @@ class _Workbook:
         elif kind == "s" and stored:
             is_there = 0 <= (index := whole(stored, -1)) < len(self._strings)
             string = self._strings[index] if is_there else [mark("missing text")]
-        elif formula is not None and not (stored or string) and (kind != "str" or stored is None):
+        elif formula is not None and not string and self._lacks_result(kind, stored):
             self.has_uncalculated = True
             value, code = f"={clip(formula, _MAX_FORMULA_CHARS) or '(a copied formula)'}", ""
         elif kind == "b" and stored:
@@ -188,6 +190,11 @@ class _Workbook:
             code,
             style,
             is_1904=self._is_1904,
+        )
+
+    def _lacks_result(self, kind: str, stored: str | None) -> bool:
+        return (
+            stored is None or (not stored and kind != "str") or (stored == "0" and self._is_stale)
         )
 
     def _add_related(self, part: str, sheet: Sheet) -> None:

@@ -1,5 +1,6 @@
 """A page's spans in reading order, as runs of lines and as tables."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +10,9 @@ from websift_tray.text.formats.pdf.open_tables import Line, table_at
 from websift_tray.text.formats.pdf.words import Span, visual_lines
 
 _LONG = 11  # A line of a column of prose is this many letter heights wide, at least.
+_PROSE_WORD = re.compile(r"(?<!\S)[a-z]{2,}")
 _MIN_COLUMN_LINES = 3
+_MIN_NUMBERED_LINES = 5
 _MAX_CUTS = 12
 
 
@@ -34,11 +37,49 @@ def reading_order(spans: list[Span], cuts: int = 0) -> Iterator[list[Span]]:
         if rows:
             yield _in_order(lines[start:place])
             right = max(each[-1].right for each in lines[place:end])
-            yield [replace(line[0], right=right, rows=rows)]
+            columns = [] if line[0].rows else _running_columns(lines[place:end])
+            yield from columns or [[replace(line[0], right=right, rows=rows)]]
             start = end
         # What was no table from here may be one from a line or two further down.
         place = end if rows or end - place > 60 else place + 1
     yield _in_order(lines[start:])
+
+
+def _running_columns(lines: list[Line]) -> list[list[Span]]:
+    """What looks like a table is columns of prose, if sentences run down through every one."""
+    columns: list[list[Span]] = []
+    for span in sorted((span for line in lines for span in line), key=lambda span: span.left):
+        if not columns or span.left > max(each.right for each in columns[-1][-60:]):
+            columns.append([])
+        columns[-1].append(span)
+    for column in columns:
+        column.sort(key=lambda span: span.top)
+    counts = [sum(_runs_on(*pair) for pair in pairwise(column)) for column in columns]
+    if not all(counts) or 2 * sum(counts) < sum(len(column) - 1 for column in columns):
+        return []
+    return [_in_order(visual_lines(column)) for column in columns]
+
+
+def _runs_on(above: Span, line: Span) -> bool:
+    is_chinese_prose = not line.text.isascii() and re.search("[，。]", above.text + line.text)
+    is_open = _is_long(above) and above.text[-1] not in ".!?。！？"
+    return is_open and bool(line.text[0].islower() or is_chinese_prose)
+
+
+def line_numbers(spans: list[Span]) -> list[Span]:
+    """Numbers in the margin that count the lines of running prose, as in a bill."""
+    if sum(span.text.isdecimal() for span in spans) < _MIN_NUMBERED_LINES:
+        return []
+    lines = [
+        line for line in visual_lines(spans) if line[0].text.isdecimal() and len(line[0].text) < 5
+    ]
+    texts = [line[1] for line in lines if len(line) == 2]
+    counted = sum(int(b[0].text) == int(a[0].text) + 1 for a, b in pairwise(lines))
+    if len(texts) < max(_MIN_NUMBERED_LINES, 0.6 * len(lines)) or counted < 0.75 * len(lines):
+        return []
+    runs_on = sum(_runs_on(*pair) for pair in pairwise(texts))
+    margin = min(text.left for text in texts)
+    return [line[0] for line in lines if line[0].right < margin] if 3 * runs_on > len(texts) else []
 
 
 def _columns(lines: list[Line]) -> tuple[float, int, int] | None:
@@ -61,6 +102,8 @@ def _columns(lines: list[Line]) -> tuple[float, int, int] | None:
 
 
 def _is_long(span: Span) -> bool:
+    if span.width > 0.6 * _LONG * span.size and len(_PROSE_WORD.findall(span.text)) > 2:
+        return True  # Three columns are narrower than two.
     return span.width > _LONG * span.size and (" " in span.text or not span.text.isascii())
 
 

@@ -36,7 +36,8 @@ def ruled_table(grid: Grid, words: list[Span]) -> tuple[Span | None, list[Span]]
     for word in words:
         within = xs[0] < (word.left + word.right) / 2 < xs[-1] and ys[0] < word.middle < ys[-1]
         (inside if within and not word.rows else outside).append(word)
-    if len(xs) < 3 or len(ys) < 3 or len(inside) < 4 or len(xs) * len(ys) > _MAX_CELLS:
+    is_table = len(xs) > 2 and len(inside) > 3 if len(ys) > 2 else min(len(xs) - 1, len(inside)) > 2
+    if not is_table or len(xs) * len(ys) > _MAX_CELLS:
         return None, words
     owners = _merged_cells(grid, xs, ys)
     held: dict[Place, list[Span]] = defaultdict(list)
@@ -116,6 +117,8 @@ def _rows(rows: list[list[Place]], lines: dict[Place, list[list[Span]]]) -> list
                 spans = [
                     s for line in lines.get(owner, []) for s in line if top <= s.middle < bottom
                 ]
+                if owner == row[0] and len(lines.get(owner, [])) == 1:  # It names the whole group.
+                    spans = lines[owner][0]
                 is_heading = len(spans) == 1 and not any(map(str.isdigit, spans[0].text))
                 if not cuts or is_heading or row.count(owner) > 1:
                     text = cell_text(spans)
@@ -134,6 +137,12 @@ def _rows(rows: list[list[Place]], lines: dict[Place, list[list[Span]]]) -> list
 
 def _record_starts(cells: list[list[list[Span]]], ruled_rows: int) -> list[float]:
     """The tops of the lines that each begin a record: a name, with values beside it."""
+    if len(cells[0]) < 2 and len(cells) > 2 and len(cells[1]) > 1:  # A group, then its members.
+        last = cells[-1]
+        is_even = len(last) == len(cells[1]) and all(
+            _WHOLE_NUMBER.fullmatch(line[0].text.strip("$€£¥%")) for line in last
+        )
+        return _record_starts(cells[1:], ruled_rows) if is_even else []
     if len(cells[0]) < 2 or len(cells) < 2:
         return []
     starts = []

@@ -1,7 +1,7 @@
 """The straight lines that a page draws, gathered into the grids that they form."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -30,12 +30,16 @@ class Grid:
     down: list[Rule] = field(default_factory=list)
 
 
-def find_grids(page: pypdfium2.PdfPage, upright: Callable[..., Rectangle]) -> list[Grid]:
+def drawn_objects(page: pypdfium2.PdfPage) -> tuple[list[Rectangle], list[Rectangle]]:
+    """Its thin strokes, and its pictures."""
+    pictures: list[Rectangle] = []
+    strokes = _strokes(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, (), pictures)
+    return list(islice(strokes, _MAX_OBJECTS)), pictures
+
+
+def find_grids(strokes: Iterable[Rectangle]) -> list[Grid]:
     across, down = [], []
-    for drawn in islice(
-        _strokes(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, ()), _MAX_OBJECTS
-    ):
-        left, top, right, bottom = upright(*drawn)
+    for left, top, right, bottom in strokes:
         if right - left > max(bottom - top, NEAR):
             across.append(Rule((top + bottom) / 2, left, right))
         elif bottom - top > NEAR:
@@ -78,7 +82,11 @@ def _joined(rules: list[Rule]) -> list[Rule]:
 
 
 def _strokes(
-    holder: object, count: Callable[..., int], get: Callable[..., object], outer: tuple[Matrix, ...]
+    holder: object,
+    count: Callable[..., int],
+    get: Callable[..., object],
+    outer: tuple[Matrix, ...],
+    pictures: list[Rectangle],
 ) -> Iterator[Rectangle]:
     """Thin rectangles, as left, low, right and high. `outer` has the matrices of the holders."""
     edges = [ctypes.c_float() for _ in range(4)]
@@ -88,8 +96,11 @@ def _strokes(
         if kind == raw.FPDF_PAGEOBJ_FORM and len(outer) < 3:
             inner = (_matrix(drawn), *outer)
             yield from _strokes(
-                drawn, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner
+                drawn, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner, pictures
             )
+        elif kind == raw.FPDF_PAGEOBJ_IMAGE and raw.FPDFPageObj_GetBounds(drawn, *edges):
+            left, low, right, high = (edge.value for edge in edges)
+            pictures.append(_bounds([_moved(left, low, outer), _moved(right, high, outer)]))
         elif kind == raw.FPDF_PAGEOBJ_PATH and raw.FPDFPageObj_GetBounds(drawn, *edges):
             left, low, right, high = (edge.value for edge in edges)
             if min(right - left, high - low) <= NEAR + 1:

@@ -12,6 +12,8 @@ from websift_tray.text.formats.pdf.open_tables import LEADER
 from websift_tray.text.formats.pdf.words import Span
 from websift_tray.text.sentences import NUMBERED_TITLE, clean_line, clip
 
+Bookmarks = dict[int, dict[str, tuple[str, int]]]  # For each page: by name, a title and a level.
+
 _MAX_BOOKMARKS = 5000
 _NOT_A_NAME = re.compile(
     r"^(?:(?i:chapter|appendix|section) \w+ |第.{1,4}[章节] |[A-Z]?[\d. ]+)|[\W_]+"
@@ -21,15 +23,20 @@ _MAX_CHARS = 100
 _MINOR = 9  # The level of a heading that ends no other's section.
 
 
+def bookmarks(pdf: pypdfium2.PdfDocument) -> Bookmarks:
+    found: Bookmarks = {}
+    for bookmark in islice(pdf.get_toc(), _MAX_BOOKMARKS):
+        target, title = bookmark.get_dest(), clean_line(bookmark.get_title())
+        if target and _name(title) and (page := target.get_index()) is not None:
+            found.setdefault(page, {})[_name(title)] = title, bookmark.level + 1
+    return found
+
+
 class Sections:
     """Knows the file's bookmarks and sizes of type. Call `turn_to` before each page's lines."""
 
-    def __init__(self, pdf: pypdfium2.PdfDocument, spans: Iterable[Span]) -> None:
-        self._bookmarks: dict[int, dict[str, tuple[str, int]]] = {}
-        for bookmark in islice(pdf.get_toc(), _MAX_BOOKMARKS):
-            target, title = bookmark.get_dest(), clean_line(bookmark.get_title())
-            if target and _name(title) and (page := target.get_index()) is not None:
-                self._bookmarks.setdefault(page, {})[_name(title)] = title, bookmark.level + 1
+    def __init__(self, bookmarks: Bookmarks, spans: Iterable[Span]) -> None:
+        self._bookmarks = bookmarks
         amounts, bold = Counter[int](), 0
         for span in spans:
             amounts[round(span.size)] += len(span.text)
