@@ -17,6 +17,7 @@ _HEADING_CHARS = 120
 _SECTION_NAME_CHARS = 60
 _MARK_CHARS = 80
 _COUNTED_FROM = 4  # In a shorter table, the gap marks say enough.
+_BADGE = re.compile(r"(?i)(?:(?:since|added in|new in|deprecated)\D{0,12})?v?\d+\.\d.{0,40}")
 # What a page's own line must not pass for: a section's name, a fence, or a count in brackets.
 _LIKE_OURS = re.compile(r"(?m)^(?=#+ |```|\[.*\]$)")
 
@@ -102,6 +103,8 @@ class Excerpt:
         for one, item in layout.items_of(place):
             if one.sure or one.is_procedure:
                 yield layout.places(item).start
+        if _BADGE.fullmatch(layout.passages[opening := layout.entry_of(place).start].block.text):
+            yield opening
         if layout.passages[place].block.kind == "row":
             yield layout.block_of(place).start
         for release in self._releases:

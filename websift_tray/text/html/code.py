@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from websift_tray.text.html.model import Box
 
-_LANGUAGE = re.compile(r"(?:lang(?:uage)?|highlight(?:-source)?)-(?!default|none)([\w+#]+)")
+_LANGUAGE = re.compile(r"(?:(?:lang(?:uage)?|highlight(?:-source)?)-|brush: ?)(?!default|none)([\w+#]+)")
 # Highlighters and editors that draw a listing without <pre>.
 _LISTING_CLASS = re.compile(
     r"(?<!\S)(?:syntaxhighlighter|dp-highlighter|crayon-pre|cm-content|CodeMirror-code|view-lines"

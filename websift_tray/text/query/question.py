@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from websift_tray.text import weights as w
+from websift_tray.text.query.lexicon import STOP_WORDS
 from websift_tray.text.query.pasted import message_of
 from websift_tray.text.query.ranking import Matcher
 from websift_tray.text.query.terms import Query, fold, parse_query
@@ -163,5 +164,6 @@ def split_parts(text: str) -> list[str]:
 
 
 def _has_subject(clause: str) -> bool:
-    concepts = parse_query(_FORM.sub(" ", fold(clause))).concepts
+    words = (word for word in _FORM.sub(" ", fold(clause)).split() if word not in STOP_WORDS)
+    concepts = parse_query(" ".join(words)).concepts
     return sum(concept.weight for concept in concepts if concept.covers) >= 0.6

@@ -155,6 +155,8 @@ def _word_concepts(text: str, stop_words: frozenset[str]) -> list[Concept]:
         kin = tuple(
             dict.fromkeys(_kindred().get(whole, ()) + _into_chinese().get(whole, ()) + paired)
         )
+        member = re.split(r"::|\.(?=\D)", word)[-1]  # `Vec::pop_if` is `pop_if` on its own page.
+        kin += word_terms(member)[:1] if member != word and "_" in member else ()
         capital = word[0].isupper() and found.start() > 0
         name = not word[0].isdigit() and (capital or _IDENTIFIER.search(word) is not None)
         compound = name and bool(parts)
