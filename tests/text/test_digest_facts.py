@@ -146,3 +146,19 @@ def test_the_explanation_says_why_a_passage_won_and_why_one_lost():
     won, *others = one(html, "pool idle connections", explain=True).explanation
     assert won.startswith("1.00 The pool holds") and "shown for the query; has pool idl" in won
     assert any("Be idle" in line and "under the floor" in line for line in others)
+
+
+def test_a_post_is_never_shown_by_its_quotation_alone():
+    document = thread()
+    document.blocks += [
+        Block("heading", "Post by eve", level=2, post=Standing("eve")),
+        Block("paragraph", "Is the impeller to blame?", quote=1, marker=">"),
+        Block("paragraph", f"No, it is not. {'That was ruled out long ago, by a test. ' * 30}"),
+    ]
+    assign_paths(document.blocks)
+    assert "No, it is not." in digest([document], "impeller", DigestOptions(130))[0].text
+
+
+def test_a_members_version_badge_comes_with_any_of_its_text():
+    html = f"<h2>fn pop_if()</h2><p>1.86.0 · Source</p><p>{'It waits. ' * 200}</p><p>It may panic.</p>"
+    assert "1.86.0" in one(html, "does Vec::pop_if panic", 200).text

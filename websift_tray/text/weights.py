@@ -38,6 +38,7 @@ ASKED_POST = 0.6  # In the post that the question names by its standing.
 ASIDE = 0.4  # Beside the main text.
 BACK_MATTER = 0.5  # Among references.
 SCRAP = 0.3  # As a line of a few words.
+EMPTY_SCRAP = 0.7  # The same without a word of the query, such as a greeting.
 LINK_LINE = 0.3
 OLDER = 0.7  # In an earlier release, when the latest is asked for.
 NOTHING_NEW = 0.15  # When better passages elsewhere have all that it has of the query.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, islice
 
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.lists import ItemList
@@ -105,6 +105,10 @@ class Excerpt:
                 yield layout.places(item).start
         if _BADGE.fullmatch(layout.passages[opening := layout.entry_of(place).start].block.text):
             yield opening
+        if layout.is_in_post(place):  # What a post quotes is not what its author says.
+            rest = range(place, layout.section_of(place).stop)
+            quoting = (layout.passages[layout.sequels.get(p, p)].block.quote for p in rest)
+            yield from islice((p for p, is_quote in zip(rest, quoting, strict=True) if not is_quote), 1)
         if layout.passages[place].block.kind == "row":
             yield layout.block_of(place).start
         for release in self._releases:

@@ -88,6 +88,10 @@ class Layout:
         return {self.places(span): starts[span.start] for span in spans if blocks[span.start].main}
 
     @cached_property
+    def _in_posts(self) -> frozenset[int]:
+        return frozenset[int]().union(*self.posts)
+
+    @cached_property
     def link_lines(self) -> frozenset[int]:
         """The blocks that are little but links. They name an answer, and do not give it."""
         blocks, linked = self.document.blocks, dict[int, int]()
@@ -126,7 +130,7 @@ class Layout:
         return any(one.is_procedure for one, _ in self.items_of(place))
 
     def is_in_post(self, place: int) -> bool:
-        return any(place in places for places in self.posts)
+        return place in self._in_posts
 
     def subsections(self, place: int, path: tuple[str, ...]) -> list[range]:
         """Those directly under `path`, which is a start of this place's own."""

@@ -13,6 +13,8 @@ from websift_tray.text.sentences import clean_line, clip
 MAX_NAMES = 8
 _NAME_COST = 10  # Its size and the marks around it.
 _LONG_SECTION_CHARS = 4000  # What one `web_read` gives. In a longer section, an entry is named.
+_FEWEST_NAMES = 3
+_LIKELY = 0.3
 _CUT = 0.7
 _EXPLAINED_LOSERS = 15
 
@@ -26,9 +28,11 @@ def sections_left(page: RankedPage, share: Share, room: int) -> tuple[Section, .
     # A section ranks by the best that it still holds, or by the best that was cut from its text.
     worth = {p: score * (_CUT if p in excerpt.chosen else 1) for p, score in page.scores.items()}
     best = sorted(worth, key=lambda place: -worth[place])
+    likely = dict(_parts(page, (place for place in best if worth[place] >= _LIKELY)))
     for start, part in islice(_parts(page, chain(best, excerpt.chosen, by_depth)), 40):
         rest = [p for p in part if not excerpt.has(p) and p not in share.withheld]
-        if any(layout.passages[p].block.main for p in rest):
+        is_wanted = start in likely or len(found) < _FEWEST_NAMES or not worth
+        if is_wanted and any(layout.passages[p].block.main for p in rest):
             section = _section(page, start, is_begun=any(p in excerpt.chosen for p in part))
             room -= len(section.name) + _NAME_COST
             if room < 0 or len(found) == MAX_NAMES:

@@ -133,9 +133,15 @@ class PageRanking:
         if signs.is_back_matter(block.path):
             yield "references", -w.BACK_MATTER
         if signs.is_scrap(passage):
-            yield "scrap", -w.SCRAP
+            is_empty = block.kind == "paragraph" and not (self._matches[place].mask or block.label)
+            yield "scrap", -w.EMPTY_SCRAP if is_empty and place not in layout.sequels else -w.SCRAP
         if passage.index in layout.link_lines:
             yield "only links", -w.LINK_LINE
+
+    def _reach(self, place: int) -> int:
+        """A row says nothing of its neighbours."""
+        is_row = self._layout.passages[place].block.columns
+        return self.own_or_above(place) if is_row else self.nearby[place]
 
     def _rarities(self, matches: Sequence[Match]) -> list[float]:
         matcher = self._question.matcher
@@ -251,14 +257,14 @@ class PageRanking:
     ) -> dict[int, float]:
         """A passage is worth less if it only has words that a better entry has too."""
         ranked, passages = sorted(scores, key=lambda place: -scores[place]), self._layout.passages
-        names = self._question.identifiers & self.nearby[ranked[0]] if ranked else 0
+        names = self._question.identifiers & self._reach(ranked[0]) if ranked else 0
         first_in: dict[int, int] = {}  # By concept, the entry of the best passage that has it.
         for place in ranked:
-            has, entry = self.own_or_above(place), passages[place].entry
+            has, entry = self.own_or_above(place), _unit_of(passages[place])
             new = sum(importance[at] for at in bits(has) if first_in.setdefault(at, entry) == entry)
-            if entry != passages[ranked[0]].entry:
+            if entry != _unit_of(passages[ranked[0]]):
                 scores[place] *= 1 - w.NOTHING_NEW * (1 - new / (_weight(has, importance) or 1))
-                if names and not self._question.parts and not self.nearby[place] & names:
+                if names and not self._question.parts and not self._reach(place) & names:
                     scores[place] *= 1 - w.LACKS_NAME
         return scores
 
@@ -272,6 +278,10 @@ def bits(mask: int) -> Iterator[int]:
 
 def _weight(mask: int, importance: Sequence[float]) -> float:
     return sum(importance[at] for at in bits(mask))
+
+
+def _unit_of(passage: Passage) -> int:
+    return passage.index if passage.block.columns else passage.entry
 
 
 def _adjoins(passages: Sequence[Passage], place: int, near: int) -> bool:

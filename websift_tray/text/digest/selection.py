@@ -29,6 +29,7 @@ MAP_CHARS = 300
 _UNCOVERED = 0.2  # What a page's best passage is worth when it covers nothing of the query.
 _UNMATCHED = 0.05  # What the overview of a page that matches nothing is worth, beside that.
 _CODED = re.compile(r"^-|_|::|[a-z]\.[a-z]|^[a-z]+[A-Z][a-z]")
+_MOST_OF_A_POST = 12  # Passages.
 _SAME_CONTENT = 0.9
 _SMALLEST_PASSAGE_CHARS = 20
 
@@ -239,8 +240,11 @@ def _key_posts(page: RankedPage, whole: Claim) -> Iterator[Claim]:
     for post, is_asked_for in page.ranking.key_posts.items():
         worth = w.ASKED_POST_BEST if is_asked_for else w.KEY_POST
         if post and worth and page.focus is None:
-            best = max(post, key=lambda place: page.scores.get(place, 0))
-            yield Claim(whole.share, {best: worth}, whole.weight, "its post's standing")
+            said = [p for p in post if not is_scrap(page.layout.passages[p])] or post
+            best = max(said, key=lambda place: page.scores.get(place, 0))
+            read_on = enumerate(post[:_MOST_OF_A_POST] if is_asked_for else ())
+            scores = {place: worth / (1.1 + depth / 20) for depth, place in read_on}
+            yield Claim(whole.share, scores | {best: worth}, whole.weight, "its post's standing")
 
 
 def _definition(page: RankedPage, whole: Claim) -> list[Claim]:

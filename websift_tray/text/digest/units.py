@@ -49,7 +49,7 @@ class Units:
         """The ways to show it at all, best first. A lead-in is of no use alone."""
         sequel = self._layout.sequels.get(place)
         if sequel is None:
-            unit = self._small_table(place) or self._listing(place)
+            unit = self._small_table(place) or self._small_post(place) or self._listing(place)
             may_split = len(unit) > 1 and not self._question.wants_example
             return [self.whole(unit)] + ([self.whole([place])] if may_split else [])
         way = self.whole([place, *self._listing(sequel)])
@@ -231,6 +231,11 @@ class Units:
         table = self._layout.table_of(place)
         is_small = len(table) <= _MOST_ROWS and self._layout.chars(table) <= most
         return tuple(table) if is_small and self._passages[place].block.table else ()
+
+    def _small_post(self, place: int) -> tuple[int, ...]:
+        layout, section = self._layout, self._layout.section_of(place)
+        is_small = layout.is_in_post(place) and layout.chars(section) <= SHORT_CODE_CHARS
+        return tuple(p for p in section if self._passages[p].block.main) if is_small else ()
 
     def _listing(self, place: int) -> tuple[int, ...]:
         block = self._passages[place].block

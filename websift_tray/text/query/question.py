@@ -56,6 +56,7 @@ _TOP = (
     r"\b(?:top|best|highest|most)[ -](?:\w+ )?(?:answer|repl|voted|upvoted)"
     r"|高[赞票]|[赞票]\w?最[多高]"
 )
+_STANDING = re.compile(rf"(?:{_ACCEPTED}|{_TOP})(?:y| answer|的?回答|的?答案)?", re.IGNORECASE)
 _OUTCOME = (
     r"\b(?:op|asker|original poster|finally|eventually|in the end|end(?:ed)? up|fixed"
     r"|(?:re)?solved)\b|楼主|题主|发帖人|提问者|最[后终]|解决了|修[复好]了"
@@ -91,7 +92,10 @@ class Question:
     def __init__(self, text: str, aliases: Sequence[str] = ()) -> None:
         message = message_of(text)
         self.is_pasted = message is not None
-        text = message or text
+        folded = fold(message or text).replace("’", "'")
+        # "The top answer" says where to look, and its words are not to be looked for.
+        subject = _STANDING.sub(" ", message or text)
+        text = subject if _has_subject(subject) else message or text
         parts = [] if self.is_pasted else split_parts(text)
         self.matcher = Matcher(text, others=[*aliases, *parts])
         self._places = {c.term: place for place, c in enumerate(self.matcher.query.concepts)}
@@ -99,7 +103,6 @@ class Question:
         self.parts = [self._wording(part, {text: w.OTHER_PARTS}) for part in parts]
         self.aliases = [self._wording(alias, {text: w.OTHER_PARTS}) for alias in aliases]
         self.proper_names = _PROPER_NAME.findall(text)
-        folded = fold(text).replace("’", "'")
         self.wants_steps = bool(re.search(_STEPS, folded))
         self.wants_how = self.wants_steps or bool(re.search(_HOW, folded))
         self.wants_example = bool(re.search(_EXAMPLE, folded))
