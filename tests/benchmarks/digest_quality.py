@@ -47,7 +47,7 @@ def outcomes(case, document, layouts):
     else:
         which = ", rephrased" * (name == "rephrased")
         yield f"gate: false rejects{which}", not page.relevant, not page.relevant
-        yield f"called doubtful: answer {'kept' if kept else 'lost'}", page.doubtful, False
+        yield "a name is called absent", bool(page.absent_names), False
 
 
 def main():

@@ -93,7 +93,12 @@ def main():
                 ]
                 warns = any(
                     f"[{words}" in text
-                    for words in ("Doubtful", "Unsure", "No match for", "Not in the text")
+                    for words in (
+                        "Nowhere in",
+                        "No word of",
+                        "No passage has",
+                        "The page is not in",
+                    )
                 )
                 for group in (case["kind"], "~all"):
                     rows[group].append((not lacks, len(text), warns))

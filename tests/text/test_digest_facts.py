@@ -160,5 +160,7 @@ def test_a_post_is_never_shown_by_its_quotation_alone():
 
 
 def test_a_members_version_badge_comes_with_any_of_its_text():
-    html = f"<h2>fn pop_if()</h2><p>1.86.0 · Source</p><p>{'It waits. ' * 200}</p><p>It may panic.</p>"
+    html = (
+        f"<h2>fn pop_if()</h2><p>1.86.0 · Source</p><p>{'It waits. ' * 200}</p><p>It may panic.</p>"
+    )
     assert "1.86.0" in one(html, "does Vec::pop_if panic", 200).text

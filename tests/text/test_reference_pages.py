@@ -49,6 +49,27 @@ def test_a_page_of_several_says_so(pager, paging, next_url):
     assert (document.paging, document.next_url) == (paging, next_url)
 
 
+def test_tabs_that_a_style_sheet_switches_label_their_panels():
+    labels = "".join(
+        f"<input type=radio id={n}><label for={n}>{n}</label>" for n in ("npm", "yarn")
+    )
+    panels = "".join(f"<div class=block><pre>{n} add quay</pre></div>" for n in ("npm", "yarn"))
+    blocks = page(
+        f"<div><div class=tabs>{labels}</div><div class=blocks>{panels}</div></div>"
+    ).blocks
+    assert [(b.label, b.text) for b in blocks if b.kind == "code"] == [
+        ("npm", "npm add quay"),
+        ("yarn", "yarn add quay"),
+    ]
+
+
+def test_numbers_of_lines_are_dropped_but_not_a_programs_output():
+    lines = enumerate(["find()", "", "moor()", "log()"], 1)
+    rows = "".join(f"<div><span class=x7>{n}</span><div>{code}</div></div>" for n, code in lines)
+    blocks = page(f"<pre>{rows}</pre><pre>1\na\n2\nb\n3\nc</pre>").blocks
+    assert [b.text for b in blocks[-2:]] == ["find()\n\nmoor()\nlog()", "1\na\n2\nb\n3\nc"]
+
+
 def test_a_post_is_its_authors_and_not_its_editors():
     def signed(verb, name):
         return (

@@ -108,7 +108,9 @@ class Excerpt:
         if layout.is_in_post(place):  # What a post quotes is not what its author says.
             rest = range(place, layout.section_of(place).stop)
             quoting = (layout.passages[layout.sequels.get(p, p)].block.quote for p in rest)
-            yield from islice((p for p, is_quote in zip(rest, quoting, strict=True) if not is_quote), 1)
+            yield from islice(
+                (p for p, is_quote in zip(rest, quoting, strict=True) if not is_quote), 1
+            )
         if layout.passages[place].block.kind == "row":
             yield layout.block_of(place).start
         for release in self._releases:

@@ -97,7 +97,11 @@ def cut_passages(document: Document, longest: int = ROW_CHARS) -> list[Passage]:
         previous, last_label = block, label
         if block.kind == "heading" and not _stands_alone(block, following):
             continue
-        if following and following.kind == "code" and (block.kind, block.text) == ("paragraph", following.marker):
+        if (
+            following
+            and following.kind == "code"
+            and (block.kind, block.text) == ("paragraph", following.marker)
+        ):
             continue  # It only names the listing's language.
         last_name = blocks[after - 1]
         if (

@@ -129,8 +129,8 @@ class Units:
         """The rest of its entry or section, needed ever less with the distance."""
         layout, seed = self._layout, self._passages[place]
         entry, section = layout.entry_of(place), layout.section_of(place)
-        if not seed.label and layout.chars(section) <= EXAMPLE_CHARS:
-            entry = range(entry.start, section.stop)  # The terms below it are parts of its subject.
+        if layout.chars(section) <= (SHORT_CODE_CHARS if seed.label else EXAMPLE_CHARS):
+            entry = range(entry.start, section.stop)  # What is below it is a part of its subject.
         for one, item in layout.items_of(place)[-1:]:
             if not one.is_procedure:  # Another item's default or caveat does not govern this one.
                 own_item = layout.places(item)

@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from websift_tray.text.html.model import Box
 
-_LANGUAGE = re.compile(r"(?:(?:lang(?:uage)?|highlight(?:-source)?)-|brush: ?)(?!default|none)([\w+#]+)")
+_LANGUAGE = re.compile(
+    r"(?:(?:lang(?:uage)?|highlight(?:-source)?)-|brush: ?)(?!default|none)([\w+#]+)"
+)
 # Highlighters and editors that draw a listing without <pre>.
 _LISTING_CLASS = re.compile(
     r"(?<!\S)(?:syntaxhighlighter|dp-highlighter|crayon-pre|cm-content|CodeMirror-code|view-lines"
@@ -51,6 +53,21 @@ def only_counts(text: str) -> bool:
     if not numbers or not numbers[0].isdecimal() or len(numbers[0]) > 6:
         return False
     return all(word == str(number) for number, word in enumerate(numbers, int(numbers[0])))
+
+
+def without_numbers(listing: str) -> str:
+    """If each line stands under its own number, those are dropped."""
+    kept: list[str] = []
+    count = 0
+    for line in listing.split("\n"):
+        if line == str(count + 1):
+            kept += [""] * (count - len(kept))  # The last number's line was empty.
+            count += 1
+        elif len(kept) < count:
+            kept.append(line)
+        elif line:
+            return listing
+    return "\n".join(kept) if count > 2 and 2 * sum(map(bool, kept)) > count else listing
 
 
 def language_in(classes: str) -> str:

@@ -149,6 +149,8 @@ class _Reader:
             if element.attributes or element.tag == "time":
                 widgets.mend_figure(element.attributes, self._line, element.first_part)
                 self._tabs.take(element.attributes, self._line, element.first_part)
+                if element.tag == "label" and "for" in element.attributes:
+                    self._tabs.take_label(self._box, self._line, element.first_part)
                 spans.take_mark(element, self._line, self.markup)
                 pager.take_scripted_link(element, self._line, self.markup)
             if element.box is None:
@@ -270,7 +272,7 @@ class _Reader:
         if attributes:
             box.look = look_of(element.classes)
             box.author = attributes.get("data-author") or attributes.get("author", "")
-            name = self._tabs.name_of(attributes)
+            name = self._tabs.name_of(attributes, box)
             if name and not (markup.pieces and markup.pieces[-1].block.text == name):
                 box.hints |= Hint.PANEL
                 self._context = outer.inner("term")
@@ -355,6 +357,8 @@ class _Reader:
             return
         is_code = self._context.kind == "code"
         text = clean_code(line.since(0)) if is_code else clean_line(line.since(0))
+        if is_code and "1" in line.parts[:4]:  # An element of its own holds the number.
+            text = code.without_numbers(text)
         is_gutter = is_code and self._context.in_cell and "\n" in text and code.only_counts(text)
         if text and not is_gutter:
             block = self._block(text)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from websift_tray.text.html.line import Line
+from websift_tray.text.html.model import Box
 from websift_tray.text.sentences import clean_line
 
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
@@ -23,6 +24,8 @@ class Tabs:
     def __init__(self) -> None:
         self._by_panel: dict[str, str] = {}
         self._in_order: list[str] = []  # Those that do not say which panel is theirs.
+        self._bar: Box | None = None  # Of labels, for tabs that a style sheet alone switches.
+        self._labels: list[str] = []
 
     def take(self, attributes: Mapping[str, str], line: Line, first: int) -> None:
         """From an element that is ending, whose text starts at `first`."""
@@ -37,8 +40,20 @@ class Tabs:
         else:
             self._in_order.append(name)
 
-    def name_of(self, attributes: Mapping[str, str]) -> str:
+    def take_label(self, box: Box, line: Line, first: int) -> None:
+        """From a <label> that is ending in `box`."""
+        if "tab" in box.classes:
+            if box is not self._bar:
+                self._bar, self._labels = box, []
+            self._labels.append(clean_line(line.since(first))[:_MAX_NAME_CHARS])
+            line.add(" ")
+
+    def name_of(self, attributes: Mapping[str, str], box: Box) -> str:
         """Empty unless the element that is starting is a tab's panel."""
+        bar, holder = self._bar, box.parent
+        is_beside_bar = bar and holder and holder.parent is bar.parent and holder.start == bar.end
+        if self._labels and bar and is_beside_bar and bar.end == bar.start + 1:
+            return self._labels.pop(0)
         role = attributes.get("role")
         if role == "tablist":
             self._in_order.clear()
