@@ -17,6 +17,7 @@ from websift_tray.grants.tabs import TabGrants
 from websift_tray.missions.store.strays import sweep_known_projects
 from websift_tray.network.network import Network
 from websift_tray.pages.pages import Pages
+from websift_tray.pages.sites.service import SiteReaders
 from websift_tray.settings import SettingsStore
 from websift_tray.system.events import Event
 from websift_tray.system.tasks import Tasks
@@ -43,7 +44,8 @@ class Services:
         self.consent = Consent(settings, signed_in)
         self.chrome = Chrome(settings, TabGrants(self.network, signed_in))
         self.logins = Logins(settings, self.network, self.chrome, signed_in, self.consent)
-        self.pages = Pages(settings, self.network, self.worker, self.chrome, self.logins)
+        readers = SiteReaders(settings, self.network, self.worker, lambda: self.search.quotas)
+        self.pages = Pages(settings, self.network, self.worker, self.chrome, self.logins, readers)
         self.operator = Operator(settings, self.network, self.chrome, self.consent)
         self.digests = Digests(
             settings, self.pages, self.worker, lambda: self.follower, lambda: self.search
@@ -57,6 +59,7 @@ class Services:
         # Here, so that the tray can listen before the search is loaded. With an engine's id...
         self.engine_check_passed: Event[[str]] = Event()
         self.engine_check_met: Event[[str, str]] = Event()  # ...and here its name too.
+        self.keyless_would_help: Event[[list[str]]] = Event()
 
     @cached_property
     def site_files(self) -> "SiteFiles":
@@ -79,6 +82,7 @@ class Services:
         )
         search.human_checks.met.connect(self.engine_check_met.emit)
         search.human_checks.passed.connect(self.engine_check_passed.emit)
+        search.keyless_would_help.connect(self.keyless_would_help.emit)
         return search
 
     @cached_property

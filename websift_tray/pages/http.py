@@ -1,6 +1,7 @@
 """One page over plain HTTP, through the relay, within limits."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from websift_tray.browser.page.files import MAX_BODY_BYTES
 from websift_tray.errors import PageError, UnreadableError
@@ -16,8 +17,7 @@ from websift_tray.network.network import Network
 from websift_tray.pages.page import PageRequest
 from websift_tray.problems import Problem
 from websift_tray.system import clock
-from websift_tray.text.formats import READABLE_KINDS, is_never_readable
-from websift_tray.text.links import refresh_target
+from websift_tray.text.formats import READABLE_KINDS, is_never_readable, is_typescript
 
 _HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
@@ -37,7 +37,7 @@ class PageReply:
     note: Problem | None
     broke_off: bool
     no_store: bool
-    refresh_url: str | None  # Where its Refresh header leads at once.
+    refresh: str  # The header.
     robots_tag: str
 
 
@@ -61,7 +61,7 @@ async def fetch(
         max_bytes,
         cookies=request.cookies,
         on_redirect=lambda old, new: checked(new),
-        check_head=_refuse_other_files,
+        check_head=partial(_refuse_other_files, url),
         learns_speed=True,
     )
     first = checked(HttpRequest(url, _HEADERS | {"User-Agent": user_agent}))
@@ -91,13 +91,14 @@ async def fetch(
         note=visit.note,
         broke_off=reply.broke_off,
         no_store=forbids_copies(reply.headers),
-        refresh_url=refresh_target(reply.url, reply.headers.get("refresh", "")),
+        refresh=reply.headers.get("refresh", ""),
         robots_tag=reply.headers.get("x-robots-tag", ""),
     )
 
 
-def _refuse_other_files(headers: Headers) -> None:
-    if is_never_readable(headers.get("content-type", "")):
+def _refuse_other_files(url: str, headers: Headers) -> None:
+    kind = headers.get("content-type", "")
+    if is_never_readable(kind) and not is_typescript(kind, url):
         raise UnreadableError(
             Problem(
                 "unreadable_kind", what="a file", facts=_described(headers), kinds=READABLE_KINDS

@@ -33,6 +33,9 @@ class Parsed:
     unsought: tuple[str, ...] = ()
 
 
+UNREAD = Parsed(b"", "", 0, 0, Signals(), None, False, ())  # Of a page that has only been fetched.
+
+
 @collection_paused()
 def seal(document: Document) -> bytes:
     return zlib.compress(pickle.dumps(document), 1)
@@ -51,11 +54,11 @@ def parse_page(body: bytes, content_type: str, url: str, page_image: int | None 
     if page_image and is_pdf(body):
         return _pictured(body, url, page_image)
     document = parse(body, content_type, url)
-    parsed = _sealed(document)
+    parsed = sealed(document)
     return _with_obstacles(parsed, document) if document.format == "html" else parsed
 
 
-def _sealed(document: Document) -> Parsed:
+def sealed(document: Document) -> Parsed:
     return Parsed(
         seal(document),
         document.title,
@@ -104,7 +107,7 @@ def _pictured(body: bytes, url: str, number: int) -> Parsed:
 
     picture, count = page_picture(body, number, _MAX_PICTURE_BYTES)
     said = Block("paragraph", f"Page {number} of {count}, as a picture.")
-    return replace(_sealed(Document(url, file_name(url), "pdf", [said])), picture=picture)
+    return replace(sealed(Document(url, file_name(url), "pdf", [said])), picture=picture)
 
 
 def read_page(blob: bytes, options: ReadOptions) -> Reading:

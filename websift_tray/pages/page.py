@@ -31,6 +31,7 @@ class PageRequest:
     page_image: int | None = None  # This page of a PDF is wanted, as a picture.
     # The caller says how old a cached page is, so it may have its conversation's personal ones.
     tells_age: bool = False
+    followed: bool = False  # Only a link on another page led here.
     even_blocked: bool = False  # A wall or an error page is returned too, with its `fault`.
 
 
@@ -50,6 +51,8 @@ class Page:
     broke_off: bool = False  # The reply ended early, so the text is only its start.
     notes: tuple[Problem, ...] = ()  # About this fetch; `parsed` has those about the content.
     robots_tag: str = ""  # The reply's X-Robots-Tag header.
+    reader: str = ""  # The site reader that made it, if one did.
+    by_key: bool = False  # It took the person's token, and so counts as signed in.
     age_s: float = 0  # Of a cache hit.
     fault: Problem | None = None  # Why it is not the page that was asked for.
 

@@ -20,17 +20,19 @@ from websift_tray.errors import (
 from websift_tray.grants.logins import SignedInSite
 from websift_tray.grants.tabs import LoginNotNamedError
 from websift_tray.network.addresses import is_loopback, target_of, web_url
-from websift_tray.network.http.messages import ClientRefusedError
+from websift_tray.network.http.messages import ClientRefusedError, HttpReply
 from websift_tray.network.network import Network
 from websift_tray.pages import http, jobs
 from websift_tray.pages.browser_only_hosts import BrowserOnlyHosts
 from websift_tray.pages.cache import PageCache
 from websift_tray.pages.page import Page, PageRequest
-from websift_tray.problems import Problem
+from websift_tray.pages.sites.service import SiteOutcome, SiteReaders
+from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.settings import SettingsStore
 from websift_tray.system import clock, slots
 from websift_tray.system.slots import FairSlots, Slot
 from websift_tray.text import walls
+from websift_tray.text.links import refresh_target
 from websift_tray.urls import fetch_key
 from websift_tray.worker.pool import Worker
 
@@ -38,6 +40,7 @@ USUAL_FETCHES = 16
 MAX_FETCHES = 64
 RENDERED_TYPE = "text/html; charset=utf-8"
 _MAX_REFRESHES = 3
+_SHORT_POST_CHARS = 1500  # Under a text this short, the comments are what the page is for.
 # What sites answer to a client that they take for a robot.
 _REFUSALS = (401, 403, 405, 406, 412, 418, 429, 444, 468, 503, 520, 521, 999)
 
@@ -52,12 +55,14 @@ class Pages:
         worker: Worker,
         chrome: Chrome,
         logins: Logins,
+        readers: SiteReaders,
     ) -> None:
         self._settings = settings
         self._network = network
         self._worker = worker
         self._chrome = chrome
         self._logins = logins
+        self._readers = readers
         self._fetches = FairSlots[Slot](
             usual=USUAL_FETCHES, most=MAX_FETCHES, share=4, patience_s=0.5
         )
@@ -81,12 +86,18 @@ class Pages:
         try:
             self.check(page)
         except PageError as error:
+            gaps = (note for note in page.parsed.notes if note.code == "route_failed")
+            if error.status != 404:  # Else both ways say the same.
+                error.args = (
+                    Problem.joined(error.problem, *(gap.values["failure"] for gap in gaps)),
+                )
             if not request.even_blocked:
                 raise
             return replace(page, fault=error.problem)
         # People reload their own servers, and only a call that names one may see its pages.
         is_private = page.private or is_loopback(target_of(request.url).host)
-        if page.tier == "http" and self.is_signed_in(page.url):
+        is_public_data = page.reader == self._readers.first_for(request)
+        if page.tier == "http" and self.is_signed_in(page.url) and not is_public_data:
             return replace(
                 page, notes=tuple(dict.fromkeys((*page.notes, Problem("read_without_login"))))
             )
@@ -145,6 +156,15 @@ class Pages:
         return await self._fetch(request)
 
     async def _fetch(self, request: PageRequest) -> Page:
+        if request.skip_http or not (name := self._readers.first_for(request)):
+            return await self._ordinary(request)
+        if request.check_hop:
+            request.check_hop(request.url)
+        async with self._fetches.hold(Slot(target_of(request.url).host)):
+            outcome = await self._readers.read(name, request, lambda: self._download(request))
+        return outcome.page or _with_gap(await self._ordinary(request), outcome.gap)
+
+    async def _ordinary(self, request: PageRequest) -> Page:
         host = target_of(request.url).host
         if request.allow_browser and host in self._browser_only:
             try:
@@ -207,44 +227,73 @@ class Pages:
         # Scripts may fill a blank page, or draw a login form under its plea.
         may_change = parsed.signals.has_scripts and (parsed.asks_to_sign_in or not parsed.all_chars)
         waits = parsed.signals.script_shell or parsed.signals.late_part
+        is_all_talk = parsed.main_chars < _SHORT_POST_CHARS and not page.reader
+        waits |= is_all_talk and Problem.of(parsed.more_comments).code == "comments_late"
         return bool(waits or parsed.wall or parsed.folded or may_change)
 
     async def _over_http(self, request: PageRequest) -> Page:
-        url, timeout = request.url, self._settings.current.page_wait_ms / 1000
+        url = request.url
         async with self._fetches.hold(Slot(target_of(url).host)):
             for _ in range(_MAX_REFRESHES + 1):
-                reply = await http.fetch(
-                    self._network, request, url, self._chrome.user_agent, timeout
-                )
-                kind = reply.content_type
+                reply, page = await self._download(request, url)
                 try:
-                    parsed = await self._worker.run(
-                        jobs.parse_page, reply.body, kind, reply.url, request.page_image
-                    )
+                    page = await self._with_text(request, reply, page)
                 except UnreadableError:
-                    if reply.status < 300 and reply.broke_off:
+                    if page.status < 300 and page.broke_off:
                         raise PageError(Problem("broke_off_unreadable")) from None
-                    if reply.status < 300:
+                    if page.status < 300:
                         raise
-                    parsed = await self._worker.run(jobs.parse_page, b"", "text/plain", reply.url)
-                url = parsed.signals.refresh_url or reply.refresh_url or reply.url
-                if fetch_key(url) == fetch_key(reply.url) or reply.status >= 300:
-                    notes = reply.note, Problem("broke_off") if reply.broke_off else None
-                    return Page(
-                        reply.url,
-                        parsed,
-                        tier="http",
-                        route=reply.route,
-                        status=reply.status,
-                        content_type=kind,
-                        byte_length=len(reply.body),
-                        private=reply.private,
-                        broke_off=reply.broke_off,
-                        robots_tag=reply.robots_tag,
-                        no_store=reply.no_store,
-                        notes=tuple(filter(None, notes)),
-                    )
-        raise PageError(Problem("redirect_loop", host=target_of(reply.url).host))
+                    empty = await self._worker.run(jobs.parse_page, b"", "text/plain", page.url)
+                    page = replace(page, parsed=empty)
+                refresh = refresh_target(page.url, reply.headers.get("refresh", ""))
+                url = page.parsed.signals.refresh_url or refresh or page.url
+                if fetch_key(url) == fetch_key(page.url) or page.status >= 300:
+                    return page
+        raise PageError(Problem("redirect_loop", host=target_of(page.url).host))
+
+    async def _download(self, request: PageRequest, url: str = "") -> tuple[HttpReply, Page]:
+        """The page has no text yet."""
+        timeout, agent = self._settings.current.page_wait_ms / 1000, self._chrome.user_agent
+        reply = await http.fetch(self._network, request, url or request.url, agent, timeout)
+        headers = {"content-type": reply.content_type, "refresh": reply.refresh}
+        notes = reply.note, Problem("broke_off") if reply.broke_off else None
+        return HttpReply(reply.url, reply.body, reply.status, headers, reply.broke_off), Page(
+            reply.url,
+            jobs.UNREAD,
+            tier="http",
+            route=reply.route,
+            status=reply.status,
+            content_type=reply.content_type,
+            byte_length=len(reply.body),
+            private=reply.private,
+            broke_off=reply.broke_off,
+            robots_tag=reply.robots_tag,
+            no_store=reply.no_store,
+            notes=tuple(filter(None, notes)),
+        )
+
+    async def _with_text(self, request: PageRequest, reply: HttpReply, page: Page) -> Page:
+        """By the site's own reader if it has one, else as any page."""
+
+        async def by_reader(name: str | None) -> SiteOutcome:
+            async def fetched() -> tuple[HttpReply, Page]:
+                return reply, page
+
+            # A redirect names no host.
+            named = request.named and target_of(page.url) == target_of(request.url)
+            here = replace(request, url=page.url, named=named)
+            return await self._readers.read(name, here, fetched) if name else SiteOutcome()
+
+        is_rendered = page.tier == "browser"
+        own = await by_reader(self._readers.own_for(request, reply, is_rendered=is_rendered))
+        if own.page:
+            return own.page
+        parsed = await self._worker.run(
+            jobs.parse_page, reply.body, page.content_type, page.url, request.page_image
+        )
+        is_shell = parsed.signals.script_shell and page.status == 200 and not is_rendered
+        twin = await by_reader(self._readers.shell_for(request) if is_shell else None)
+        return twin.page or _with_gap(replace(page, parsed=parsed), own.gap)
 
     async def _in_browser(self, request: PageRequest) -> Page:
         seen = await render(
@@ -260,13 +309,11 @@ class Pages:
         )
         if seen.file:
             body, kind = seen.file.body or b"", seen.file.content_type
-            parsed = await self.parse_file(seen.file, request.page_image)
         else:
             body, kind = seen.html.encode(errors="replace"), RENDERED_TYPE
-            parsed = await self._worker.run(jobs.parse_page, body, kind, seen.url)
-        return Page(
+        page = Page(
             seen.url,
-            parsed,
+            jobs.UNREAD,
             tier="browser",
             route=seen.route,
             status=seen.status,
@@ -279,10 +326,22 @@ class Pages:
             consent_dismissed=seen.consent_dismissed,
             notes=tuple(seen.notes),
         )
+        if seen.file:
+            return replace(page, parsed=await self.parse_file(seen.file, request.page_image))
+        reply = HttpReply(seen.url, body, seen.status, {"content-type": kind})
+        return await self._with_text(request, reply, page)
 
     def _login_changed(self, site: SignedInSite) -> None:
         self._login_changes += 1  # What is on its way now must not be cached either.
         self.cache.drop_hosts(site.covers)
+
+
+def _with_gap(page: Page, gap: MaybeProblem) -> Page:
+    """The note belongs to the content, so that it lasts in the cache and counts in a mission."""
+    notes = page.parsed.notes
+    if not gap or page.reader or any(note.code == gap.code for note in notes):
+        return page
+    return replace(page, parsed=replace(page.parsed, notes=(gap, *notes)))
 
 
 def _is_refusal(page: Page) -> bool:

@@ -107,6 +107,7 @@ class Engine:
     types: tuple[QueryType, ...] = ()  # The query types that call on it unasked...
     languages: tuple[str, ...] = ()  # ...in these languages; none means all.
     stands_in: bool = False  # It is asked for any query when the web engines have all refused.
+    keyless_service: bool = False  # It stands in too, once the person has accepted such services.
     sites: tuple[str, ...] = ()  # Patterns for the hosts whose own search it is.
     has_pages: bool = False  # Its request obeys `Query.page`.
     one_site: bool = False  # It cannot join several `site:` filters with OR.

@@ -112,19 +112,27 @@ def stand_ins(
     request: SearchRequest, query: Query, settings: Settings, known: Mapping[str, Engine]
 ) -> list[EngineQuery]:
     """The keyless specialists to turn to when the web engines have all refused."""
-    if request.engines or query.sites:
-        return []
     kind = guess_type(query.text) if query.type == "general" else query.type
     asked = [*enabled_engines(settings, known), *specialists(query, settings, known)]
+
+    def fits(engine: Engine) -> bool:
+        if engine.keyless_service:
+            return settings.keyless_search
+        speaks = not engine.languages or query.lang in engine.languages
+        return (engine.stands_in or kind in engine.types) and speaks and not query.sites
+
     return [
         replace(queries_for(e, query, settings, request.proxy)[0], role="stand-in", optional=True)
         for e in known.values()
-        if (e.stands_in or kind in e.types)
-        and (not e.languages or query.lang in e.languages)
-        and weight_of(e, settings)
-        and not e.needs_key
-        and e not in asked
+        if fits(e) and weight_of(e, settings) and not (e.needs_key or e in asked or request.engines)
     ]
+
+
+def check_consent(request: SearchRequest, settings: Settings, known: Mapping[str, Engine]) -> None:
+    """A model cannot choose for the person who gets their queries."""
+    for engine in named_engines(request.engines, known):
+        if engine.keyless_service and not settings.keyless_search:
+            raise UsageError(Problem("keyless_not_accepted", engine=engine.name))
 
 
 def site_queries(

@@ -162,7 +162,8 @@ class RunningSearch:
     def _spawn(self, engine_query: EngineQuery) -> asyncio.Task[EngineAnswer]:
         async def ask() -> EngineAnswer:
             answer = await self._ask(engine_query, self._context)
-            if engine_query.role != "stand-in" or answer.outcome != "results":
+            is_doubted = engine_query.role == "stand-in" and not engine_query.engine.keyless_service
+            if not is_doubted or answer.outcome != "results":
                 return answer
             hits = tuple(hit for hit in answer.hits if hit.relevance >= STAND_IN_RELEVANCE)
             return replace(answer, hits=hits, outcome="results" if hits else "off-topic")

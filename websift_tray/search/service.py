@@ -31,12 +31,14 @@ from websift_tray.search.transport.api_keys import ApiKeys
 from websift_tray.search.transport.client import EngineClient
 from websift_tray.search.transport.health import span
 from websift_tray.search.transport.memory import EngineMemory
+from websift_tray.search.transport.quotas import SharedQuotas
 from websift_tray.search.transport.reader import ReplyReader
 from websift_tray.search.transport.scheduler import EngineScheduler, SearchContext
 from websift_tray.search.turns import PLENTY, TurnQueue
 from websift_tray.settings import Settings
 from websift_tray.settings.store import SettingsStore
 from websift_tray.settings.values import split_sites
+from websift_tray.system.events import Event
 from websift_tray.system.tasks import Tasks
 from websift_tray.worker.pool import Worker
 
@@ -69,6 +71,8 @@ class Search:
         client = EngineClient(network, self._memory)
         self._scheduler = EngineScheduler(client, reader, self._keys, self._memory)
         self._sites = SiteSearch(site_files, worker, self._tasks)
+        self.quotas = SharedQuotas(settings, self._catalogue, self._memory, self._keys)
+        self.keyless_would_help: Event[[list[str]]] = Event()  # With the services' names.
         self.human_checks = HumanChecks(settings, self._scheduler, reader, logins)
 
     async def close(self) -> None:
@@ -83,6 +87,7 @@ class Search:
         started, settings, known = time.monotonic(), self._settings.refresh(), self._known()
         query = plan.query_for(request, settings)
         try:
+            plan.check_consent(request, settings, known)
             turns = plan.turns_for(request, query, settings, known, self._is_ready)
         except UsageError as error:  # An unknown engine may be one whose entry has a fault.
             raise UsageError(Problem.joined(*self._catalogue.problems, error.problem)) from None
@@ -120,6 +125,10 @@ class Search:
             await running.abandon()
             raise
         reports, remarks = self._account(running, turn_queue, turns)
+        web = [r.outcome for r in reports if r.id in known and known[r.id].whole_web]
+        is_refused = "blocked" in web and not {"results", "empty"}.intersection(web)
+        if is_refused and not (settings.keyless_search or request.engines):
+            self.keyless_would_help.emit([e.name for e in known.values() if e.keyless_service])
         seconds = time.monotonic() - started
         return Findings(query, running.merged, tuple(reports), seconds, (*notes, *remarks))
 

@@ -146,6 +146,11 @@ class SearchSettings(Section):
         title=N_("Ask the site itself"),
         description=N_("A query that is confined to a site also goes to that site's own search."),
     )
+    keyless_search: bool = Field(
+        default=False,
+        title=N_("Let keyless search services stand in"),
+        description=N_("When every web engine refuses, Tavily and Firecrawl get the query."),
+    )
     search_contact: Annotated[str, AfterValidator(_check_contact)] = Field(
         default="",
         title=N_("Contact address for Wikipedia"),

@@ -205,6 +205,13 @@ class BrowserSettings(Section):
         title=N_("Page time limit"),
         description=N_("The longest wait for one page."),
     )
+    site_readers: bool = Field(
+        default=True,
+        title=N_("Read known sites their own way"),
+        description=N_(
+            "GitHub, Stack Exchange and some forums are read through their public APIs."
+        ),
+    )
     wait_ms: int = Field(
         default=600,
         ge=0,

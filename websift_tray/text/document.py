@@ -1,6 +1,6 @@
 """The one model that every format becomes, and that digests and reading consume."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -81,6 +81,22 @@ class Signals:
     refresh_url: str | None = None  # Where an immediate meta refresh leads.
 
 
+class Definition(NamedTuple):
+    name: str  # With its owners, as in "Pump.stop". In a diff, a file's path.
+    first: int  # Lines, from 1.
+    last: int
+    depth: int
+
+
+class Listing(NamedTuple):
+    """A text file's own lines."""
+
+    text: str
+    language: str
+    definitions: Sequence[Definition] = ()
+    block_lines: Sequence[int] = ()  # Where each block starts, if the blocks are these lines.
+
+
 @dataclass(slots=True)
 class Document:
     url: str
@@ -101,6 +117,7 @@ class Document:
     more_comments: MaybeProblem = ""  # A statement, if the page has replies that it did not load.
     archive: bytes = b""  # A ZIP file, whose members are read on request.
     unsought: tuple[str, ...] = ()  # "links" or "comments", if the reader did not look for them.
+    listing: Listing | None = None
 
     def main_text(self) -> str:
         return "\n".join(block.text for block in self.blocks if block.main)

@@ -8,7 +8,7 @@ from websift_tray.errors import UnreadableError, WebsiftError
 from websift_tray.problems import Problem
 from websift_tray.text import formats
 from websift_tray.text.collection import collection_paused
-from websift_tray.text.document import Document
+from websift_tray.text.document import Document, Listing
 from websift_tray.text.formats import (
     FORMATS,
     MAX_FILE_BYTES,
@@ -17,6 +17,7 @@ from websift_tray.text.formats import (
     containers,
 )
 from websift_tray.text.formats.names import file_name, size_in_words, suffix_of
+from websift_tray.text.listings import lines_of
 from websift_tray.text.sentences import clip
 
 __all__ = ["MAX_FILE_BYTES", "MAX_TEXT_BYTES", "is_pdf", "parse"]
@@ -35,12 +36,15 @@ _OTHER_SIGNATURES = {
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKDOWN_SIGN = re.compile(r"^(?:#{2,4} \S|```|\|? ?:?-{3,}:? ?\|)", re.MULTILINE)
 _SNIFFED = 4096
+_NUMBERED_CHARS = 2**20  # Up to this size, any text file also keeps its lines for links to them.
 _XML_OUT_OF_MEMORY = 2  # lxml reports it as a mistake in the file.
 
 
 def parse(body: bytes, content_type: str, url: str) -> Document:
     """Raises `UnreadableError`, which names the type and size of what cannot be read."""
     media_type = content_type.partition(";")[0].strip().lower()
+    if formats.is_typescript(media_type, url):
+        media_type = "text/plain"
     if binary := _binary_format(body):
         with collection_paused():
             document = _read_file(binary, body, url)
@@ -56,6 +60,9 @@ def parse(body: bytes, content_type: str, url: str) -> Document:
         is_office = kind.reader.startswith("formats.office.")
         with collection_paused():
             document = _read_file(kind, text, url) if is_office else kind.read(text, url)
+        is_plain = document.format != "html" and not (is_office or document.listing)
+        if is_plain and len(text) <= _NUMBERED_CHARS:
+            document.listing = Listing("\n".join(lines_of(text)), suffix_of(url))
     if document.format != "html":
         document.title = document.title or file_name(url)
     return document

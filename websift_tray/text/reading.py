@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from websift_tray.errors import UsageError
 from websift_tray.problems import Problem
+from websift_tray.text import listings
 from websift_tray.text.document import ELSEWHERE, Block, Document
 from websift_tray.text.links import collect_links, spelt_out
 from websift_tray.text.markdown_writer import write_blocks
@@ -34,6 +35,8 @@ def read(document: Document, options: ReadOptions) -> Reading:
 
 
 def _view(document: Document, options: ReadOptions) -> str:
+    if by_lines := _by_lines(document, options):
+        return by_lines
     part = range(len(document.blocks))
     if options.comments:
         blocks = [replace(b, main=True) if b.comment else b for b in document.blocks]
@@ -57,6 +60,25 @@ def _view(document: Document, options: ReadOptions) -> str:
     if not options.section:
         part = anchored_section(document, options.anchor) or part
     return "".join(write_blocks(_shown(document, part)))
+
+
+def _by_lines(document: Document, options: ReadOptions) -> str | None:
+    listing, wanted = document.listing, options.section
+    lines = listings.named_lines(wanted or options.anchor)
+    if options.find or options.links or (options.outline and wanted):
+        return None
+    if not listing:
+        if lines and document.format != "html":
+            raise UsageError(Problem("no_line_numbers"))
+        return None
+    if options.outline:
+        return listings.outline(listing)
+    if lines:
+        return listings.numbered(listing, *lines)
+    if not listing.definitions:
+        return None
+    name = wanted or next((d.name for d in listing.definitions if d.name == options.anchor), None)
+    return listings.section(listing, name) if name else listings.whole(listing)
 
 
 def _links(document: Document, part: range | None, wanted: str | None) -> str:

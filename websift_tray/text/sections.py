@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from websift_tray.text.document import Document
+from websift_tray.text.listings import blocks_at, named_lines
 from websift_tray.text.query.terms import fold
 from websift_tray.text.sentences import clip
 
@@ -32,6 +33,8 @@ def section_at(document: Document, start: int) -> range:
 def anchored_section(document: Document, anchor: str | None) -> range | None:
     if not anchor:
         return None
+    if document.listing and (lines := named_lines(anchor)):
+        return blocks_at(document.listing, lines)
     for name in (anchor, "user-content-" + anchor):
         if name in document.anchors:
             return section_at(document, document.anchors[name])

@@ -68,6 +68,15 @@ class Commands:
             trusted = self._services.settings.refresh().trusted_hosts
             await self.set({"trustedHosts": [*trusted, str(target)]})
 
+    async def accept_keyless(self, services: str) -> None:
+        _ = self._words
+        question = _(
+            "When every search engine refuses, your queries would go to these companies: "
+            "{services}. They ask for no key or account. You can turn this off in Settings."
+        )
+        if await dialogs.confirm(_, question.format(services=services), _("Allow")):
+            await self.set({"keylessSearch": True})
+
     async def start_clash(self) -> None:
         await self._tell_failure(await self._services.network.start_clash())
 

@@ -1,6 +1,7 @@
 """The moments when the person is needed. Each is announced once and then waits in the menu."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -28,6 +29,7 @@ class Offers:
     def __init__(self, services: Services, words: Words, commands: Commands) -> None:
         self._words = words
         self._commands = commands
+        self._keyless_offered = services.settings.home / "keyless-offered"
         self._made: set[str] = set()
         self.waiting: dict[str, Offer] = {}
         self.made: Event[[Offer]] = Event()
@@ -35,6 +37,7 @@ class Offers:
         services.logins.sites.changed.connect(lambda site: self.waiting.pop(site.name, None))
         services.engine_check_met.connect(self._engine_check_met)
         services.engine_check_passed.connect(lambda engine: self._withdraw(f"engine {engine}"))
+        services.keyless_would_help.connect(self._engines_refused)
         services.network.router.refused.connect(self._refused)
         services.network.clash.news.connect(self._clash_news)
 
@@ -70,6 +73,18 @@ class Offers:
         notice = _("{engine} asks for a human check before more searches. Click to open it.")
         deed = partial(self._commands.start, self._commands.pass_engine_check, engine_id)
         self._offer(f"engine {engine_id}", label, notice.format(engine=name), deed)
+
+    def _engines_refused(self, services: list[str]) -> None:
+        """Once, and not again after a restart. From then on it is only a setting."""
+        if self._keyless_offered.exists():
+            return
+        with suppress(OSError):
+            self._keyless_offered.touch()
+        _, names = self._words, ", ".join(services)
+        notice = _("Every search engine refuses. Click to let these stand in: {services}.")
+        deed = partial(self._commands.start, self._commands.accept_keyless, names)
+        label = _("Let other search services stand in…")
+        self._offer("keyless", label, notice.format(services=names), deed)
 
     def _refused(self, target: Target) -> None:
         _ = self._words

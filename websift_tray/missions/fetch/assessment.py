@@ -22,7 +22,7 @@ _WALL_WORDS = "before you continue|we value your privacy|cookie (?:consent|setti
 _BANNER = page_signs.pattern("|".join([page_signs.USES_COOKIES, _WALL_WORDS, *_FOR_ALL]))
 _ABOUT_CONSENT = page_signs.pattern(page_signs.ABOUT_CONSENT)
 # A reader's note means that text is missing, unless it is known not to.
-_NO_LOSS = """may_be_wall prose_elsewhere empty_document not_xml pdf_layout_skipped
+_NO_LOSS = """read_with_key may_be_wall prose_elsewhere empty_document not_xml pdf_layout_skipped
     excel_values_only formulas_uncalculated sheets_hidden cells_hidden hidden_text_left_out
     struck_marked pictures_unread pictures_left_out
     pdf_parts_unread""".split()

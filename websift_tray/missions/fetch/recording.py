@@ -139,7 +139,8 @@ def _stored_key(url: str) -> str:
 
 def _is_personal(request: FetchRequest, outcome: FetchOutcome) -> bool:
     """Whether it took a login, or a secret in the address, to get the page."""
-    return bool(outcome.login) or any(masked(url) != url for url in (request.url, outcome.page.url))
+    has_secret = any(masked(url) != url for url in (request.url, outcome.page.url))
+    return bool(outcome.login) or outcome.page.by_key or has_secret
 
 
 def _loss(request: FetchRequest, row: Fetched, outcome: FetchOutcome) -> Problem | None:

@@ -1,12 +1,18 @@
 """What the HTTP loop sends, what it brings back, and how it fails."""
 
+import re
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
+from websift_tray import __version__
 from websift_tray.errors import NetworkError, PageError
 from websift_tray.problems import Problem
 
 Headers = Mapping[str, str]  # In a reply, the names are in lower case.
+OWN_USER_AGENT = f"WebsiftTray/{__version__} (a desktop search client for one person)"  # For APIs.
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,21 @@ class HttpReply:
 
 def forbids_copies(headers: Headers) -> bool:
     return "no-store" in headers.get("cache-control", "").lower()
+
+
+def wait_asked(headers: Headers) -> float | None:
+    """How many seconds a reply asks us to stay away, outright or because a quota is spent."""
+    stated, reset = headers.get("retry-after", "").strip(), headers.get("x-ratelimit-reset", "")
+    if re.fullmatch(r"[0-9]{1,9}", stated):
+        return float(stated)
+    if re.fullmatch(r"0(?:\.0)?", headers.get("x-ratelimit-remaining", "")):
+        seconds = int(reset) if re.fullmatch(r"[0-9]{1,10}", reset) else 60
+        return max(1.0, seconds - time.time() if seconds > 10**9 else seconds)  # Or a Unix time.
+    try:
+        when = parsedate_to_datetime(stated)
+    except ValueError:
+        return None
+    return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
 
 
 class TooLargeError(PageError):

@@ -167,7 +167,7 @@ class _Following:
         return self._conclude(known)
 
     def _may_start(self, page: Page) -> bool:
-        is_private = page.private or is_loopback(host_of(page.url))
+        is_private = page.private or page.by_key or is_loopback(host_of(page.url))
         return self._is_asked or not (is_private or self._parts.pages.is_signed_in(page.url))
 
     def _note_links(
@@ -325,7 +325,7 @@ class _Following:
     def _request(self, start: Page, url: str) -> PageRequest:
         # The caller named the start's host and port, and no other that may be private.
         named = self._is_asked and urljoin(url, "/") == urljoin(start.url, "/")
-        return replace(self._template, url=url, named=named, check_hop=None)
+        return replace(self._template, url=url, named=named, check_hop=None, followed=True)
 
     async def _survey(self, blob: bytes) -> Survey:
         return await self._parts.worker.run(survey_page, blob, *self._question)

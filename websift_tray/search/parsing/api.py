@@ -53,6 +53,7 @@ _ERROR_PATHS = (
     "msg",
     "message",
 )
+_WORDINGS = ("query", "web_query", "words", "long_words")
 _CODE_PATHS = ("code", "err_no", "errno", "error_code")
 _GOOD_CODES = ("", "0", "200")
 
@@ -137,6 +138,9 @@ class CatalogueEntry(_Entry):
     regions: tuple[str, ...] = ()  # The only ones that it takes; none means all.
     sites: tuple[str, ...] = ()
     stands_in: bool = False
+    keyless_service: bool = False
+    max_chars: int | None = Field(default=None, ge=1)
+    filters: tuple[str, ...] = ()  # Each whose slots have values is added to the query's words.
     operator: str = ""
     contact_interval_s: float | None = Field(default=None, ge=0, le=3600)
     types: tuple[QueryType, ...] = ()
@@ -154,7 +158,7 @@ class CatalogueEntry(_Entry):
         known = _variables(Query(""), "", {})
         if unknown := self._slots() - known.keys():
             raise ValueError(Problem("unknown_slot", slot=f"{{{min(unknown)}}}", known=[*known]))
-        if not self._slots() & {"query", "web_query", "words", "long_words"}:
+        if not self._slots() & set(_WORDINGS):
             raise ValueError(Problem("slot_missing", slot="{query}"))
         if any(slot not in known or name for slot, name in _SLOT.findall(self.url)):
             raise ValueError(Problem("unknown_url_slot"))
@@ -171,6 +175,7 @@ class CatalogueEntry(_Entry):
             operator=self.operator or urlsplit(self.url).netloc,
             sites=self.sites,
             stands_in=self.stands_in,
+            keyless_service=self.keyless_service,
             contact_interval_s=self.contact_interval_s,
             index=self.index or engine_id,
             evidence=self.evidence,
@@ -193,7 +198,13 @@ class CatalogueEntry(_Entry):
         if self.max_words:  # The filters count too, and must not be what is cut.
             room = self.max_words - len(replace(query, text="").with_filters.split())
             query = replace(query, text=" ".join(query.text.split()[: max(1, room)]))
+        if self.max_chars and len(query.text) > self.max_chars:
+            query = replace(
+                query, text=query.text[: self.max_chars + 1].rsplit(" ", 1)[0][: self.max_chars]
+            )
         values = _variables(query, key, self.time)
+        added = "".join(_fill(list(self.filters), values))
+        values |= {name: values[name] + added for name in _WORDINGS}
         url = _SLOT.sub(lambda slot: quote(_as_text(values[slot[1]]), safe=""), self.url)
         if params := {k: _as_text(v) for k, v in _fill(self.params, values).items()}:
             url += ("&" if "?" in url else "?") + urlencode(params)
@@ -210,7 +221,9 @@ class CatalogueEntry(_Entry):
         return read_records(reply, self.results, {"$lang": query.lang, "$site": _site(query)})
 
     def _slots(self) -> set[str]:
-        sent = repr([self.url, *self.params.values(), *self.headers.values(), self.body])
+        sent = repr(
+            [self.url, self.filters, *self.params.values(), *self.headers.values(), self.body]
+        )
         return set(re.findall(r"\{(\w+)\}", sent))
 
 
@@ -286,12 +299,15 @@ def _render(templates: tuple[str, ...] | str, item: dict[str, Any]) -> str:
 
 def _variables(query: Query, key: str, times: Mapping[TimeRange, str]) -> dict[str, Any]:
     since = query.time_range and date.today() - timedelta(DAYS[query.time_range])
+    place = re.findall(r"/([\w.-]+)", query.sites[0]) if query.sites else []
     return {
         "query": query.text,
         "web_query": query.with_filters,
         "words": " ".join(re.findall(r"\w+", query.text)),  # For APIs with a syntax of their own.
         "long_words": " ".join(re.findall(r"\w{3,}", query.text)) or query.text,
         "site": _site(query),
+        "owner": place[0] if len(place) == 1 else "",
+        "repository": "/".join(place[:2]) if len(place) > 1 else "",
         "site_list": ",".join(map(domain_of, query.sites)),
         "excluded_list": ",".join(map(domain_of, query.excluded)),
         "sites": [domain_of(site) for site in query.sites],
@@ -302,6 +318,7 @@ def _variables(query: Query, key: str, times: Mapping[TimeRange, str]) -> dict[s
         "safe": query.safe,
         "time": query.time_range and times.get(query.time_range),
         "since": since and since.isoformat(),
+        "since_digits": since and since.strftime("%Y%m%d"),
         "since_unix": since and (since - date(1970, 1, 1)).days * 86_400,
         "nonce": secrets.token_hex(8),
         "key": key,

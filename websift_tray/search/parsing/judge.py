@@ -2,12 +2,10 @@
 
 import re
 from dataclasses import replace
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 from w3lib.encoding import html_to_unicode
 
-from websift_tray.network.http.messages import HttpReply
+from websift_tray.network.http.messages import HttpReply, wait_asked
 from websift_tray.problems import Problem
 from websift_tray.search.model import BLANK, CAPTCHA, Engine, EngineAnswer, Hit, Reply, clauses
 from websift_tray.search.parsing.scrub import scrub
@@ -49,7 +47,7 @@ def judge(engine: Engine, query: Query, raw: HttpReply, with_sample: bool = Fals
 
 def _with_status(answer: EngineAnswer, reply: Reply, engine: Engine) -> EngineAnswer:
     """What the page says counts first, since blocks come with any status."""
-    status, wait = reply.status, _retry_after(reply)
+    status, wait = reply.status, wait_asked(reply.headers)
     if answer.outcome == "blocked":
         return answer if answer.retry_after_s is not None else replace(answer, retry_after_s=wait)
     if status == 200 or (answer.outcome in ("results", "empty") and status < 300):
@@ -63,17 +61,6 @@ def _with_status(answer: EngineAnswer, reply: Reply, engine: Engine) -> EngineAn
         cause = Problem("engine_limits" if status == 429 else "engine_refused", status=status)
         return EngineAnswer("blocked", (), clauses(cause, said), "refused", wait)
     return EngineAnswer("failed", detail=clauses(Problem("engine_status", status=status), said))
-
-
-def _retry_after(reply: Reply) -> float | None:
-    stated = reply.headers.get("retry-after", "").strip()
-    if re.fullmatch(r"[0-9]{1,9}", stated):
-        return float(stated)
-    try:
-        when = parsedate_to_datetime(stated)
-    except ValueError:
-        return None
-    return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
 
 
 def tidy_hit(hit: Hit) -> Hit:

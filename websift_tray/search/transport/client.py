@@ -10,10 +10,10 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
 
-from websift_tray import __version__
 from websift_tray.errors import NetworkError, PageError
 from websift_tray.network.http import loop, transports
 from websift_tray.network.http.messages import (
+    OWN_USER_AGENT,
     HttpReply,
     HttpRequest,
     RedirectError,
@@ -29,7 +29,6 @@ from websift_tray.urls import site_of
 
 MAX_BYTES = 5_000_000
 GREET_AGAIN_S = 3600  # For an engine whose home page gave no cookie.
-USER_AGENT = f"WebsiftTray/{__version__} (a desktop search client for one person)"
 
 
 class EngineClient:
@@ -111,7 +110,7 @@ class EngineClient:
 def _signed(engine: Engine, request: HttpRequest) -> HttpRequest:
     if engine.as_browser or "user-agent" in map(str.lower, request.headers):
         return request
-    return replace(request, headers={"User-Agent": USER_AGENT, **request.headers})
+    return replace(request, headers={"User-Agent": OWN_USER_AGENT, **request.headers})
 
 
 def _onward(engine: Engine, old: HttpRequest, new: HttpRequest) -> HttpRequest | None:

@@ -73,11 +73,14 @@ class EngineMemory:
         self._read()
 
     def of(self, engine: Engine, access: EngineAccess) -> EngineState:
-        # Hashed, since a proxy's address may hold a password.
-        way = hashlib.sha256(repr((access.base_url, access.mode, access.upstream)).encode())
-        state = self._states[f"{engine.operator} {way.hexdigest()[:12]}"]
+        state = self.of_operator(engine.operator, access)
         state.lasting = engine.as_browser
         return state
+
+    def of_operator(self, operator: str, access: EngineAccess) -> EngineState:
+        # Hashed, since a proxy's address may hold a password.
+        way = hashlib.sha256(repr((access.base_url, access.mode, access.upstream)).encode())
+        return self._states[f"{operator} {way.hexdigest()[:12]}"]
 
     def forget(self, engine: Engine) -> None:
         for key in [key for key in self._states if key.startswith(f"{engine.operator} ")]:

@@ -10,13 +10,13 @@ from urllib.parse import quote, urljoin, urlsplit
 from cachetools import FIFOCache
 
 from websift_tray.errors import WebsiftError
-from websift_tray.network.http.messages import HttpReply
+from websift_tray.network.http.messages import OWN_USER_AGENT, HttpReply
 from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Engine, EngineAnswer, EngineRequest
 from websift_tray.search.parsing import links
 from websift_tray.search.plan import EngineAccess, EngineQuery
 from websift_tray.search.transport.api_keys import ApiKeys
-from websift_tray.search.transport.client import USER_AGENT, EngineClient
+from websift_tray.search.transport.client import EngineClient
 from websift_tray.search.transport.health import ANSWERED, EngineHealth, span
 from websift_tray.search.transport.memory import EngineMemory
 from websift_tray.search.transport.reader import ReplyReader
@@ -299,7 +299,7 @@ class EngineScheduler:
             language = {"Accept-Language": f"{query.language},{query.lang};q=0.9,en;q=0.8"}
             request = replace(request, headers=language | dict(request.headers))
         if engine.contact_interval_s is not None and (contact := context.settings.search_contact):
-            agent = {"User-Agent": f"{USER_AGENT.removesuffix(')')}; {contact})"}
+            agent = {"User-Agent": f"{OWN_USER_AGENT.removesuffix(')')}; {contact})"}
             request = replace(request, headers=agent | dict(request.headers))
         reply, route = await self._client.search(engine_query, request)
         answer = await self._reader.read(engine_query, _without(key, reply), context.with_sample)

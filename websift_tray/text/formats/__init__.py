@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from websift_tray.text.document import Document
+from websift_tray.text.formats.names import suffix_of
 
 MAX_TEXT_BYTES = 16 * 2**20
 MAX_FILE_BYTES = 64 * 2**20
@@ -164,9 +165,9 @@ CSV = FileFormat("CSV", "formats.separated:parse_separated", "csv tsv", "csv|tab
 CODE = FileFormat(
     "source code",
     "formats.listing:parse_listing",
-    """bash bat c cfg cmake conf cpp cs css dart diff dockerfile go gradle h hpp ini java js jsx
-    kt lua makefile mjs patch php properties proto ps1 py pyi rb rs scss sh sql swift toml ts
-    tsx vue yaml yml""",
+    """bash bat c cc cfg cjs cmake conf cpp cs css cts cxx dart diff dockerfile go gradle h hh hpp
+    ini java js jsx kt lua makefile mjs mts patch php properties proto ps1 py pyi rb rs scss sh sql
+    swift toml ts tsx vue yaml yml""",
 )
 PLAIN = FileFormat("plain text", "formats.plain:parse_plain", "txt log", media_type="^text/")
 
@@ -215,6 +216,11 @@ def may_be_readable(content_type: str, name: str) -> bool:
     return typed or (
         suffix in ("", "do", "php", "jsp", "aspx", "ashx") and not is_never_readable(media_type)
     )
+
+
+def is_typescript(content_type: str, url: str) -> bool:
+    """Servers take its suffix for that of a video stream. Its content then tells which it is."""
+    return content_type.lower().startswith("video/") and suffix_of(url) in ("ts", "mts")
 
 
 def is_never_readable(content_type: str) -> bool:

@@ -9,6 +9,8 @@ from markdown_it.token import Token
 
 from websift_tray.problems import Problem
 from websift_tray.text.document import Block, Document, Kind, Link, assign_paths, row_text
+from websift_tray.text.formats import mdx
+from websift_tray.text.formats.names import suffix_of
 from websift_tray.text.formats.plain import join_wrapped, parse_plain
 from websift_tray.text.html.page import read_fragment
 from websift_tray.text.links import collect_links
@@ -18,9 +20,12 @@ _MAX_NESTING = 60  # The parser drops what lies deeper.
 # Inline parsing is the slow half, so it runs only on text that has markup.
 _PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
 _PARSER.enable(["table", "strikethrough"]).disable(["inline", "text_join"])
+_MDX_PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
+_MDX_PARSER.enable("table").disable(["inline", "text_join", "code"])
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
 _FRONT_MATTER = re.compile(r"---\n(\w+:.{0,4000}?)\n---\n", re.DOTALL)
 _TITLE = re.compile(r"^title:\s*[\"']?(.+?)[\"']?$", re.MULTILINE)
+_DESCRIPTION = re.compile(r"^description: *[\"']?([^>|\s].*?)[\"']?$", re.MULTILINE)
 # CommonMark does not end bold type between a full-width colon and a letter. Its writers mean it to.
 _CHINESE_BOLD = re.compile(rf"\*\*([^*\s][^*]*)\*\*(?=[{CJK}])|(?<=[{CJK}])\*\*([^*\s][^*]*)\*\*")
 _TAG = re.compile(r"<(/?)(\w+)|<!--")
@@ -35,15 +40,22 @@ _MAX_LABEL_CHARS = 160
 
 def parse_markdown(text: str, url: str) -> Document:
     text = clean_code(text) + "\n"
-    title = ""
+    title, is_mdx = "", suffix_of(url) == "mdx" or mdx.is_mdx(text)
     if front := _FRONT_MATTER.match(text):
         title = named[1] if (named := _TITLE.search(front[1])) else ""
-        text = f"```yaml\n{front[1]}\n```\n{text[front.end() :]}"
+        text = text[front.end() :]
     definitions: dict[str, Any] = {}
-    tokens = _PARSER.parse(text, definitions)
+    if is_mdx:
+        tokens = _MDX_PARSER.parse(mdx.as_markdown(text), definitions)
+    else:
+        tokens = _PARSER.parse(text, definitions)
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
         return parse_plain(text, url, [Problem("nests_too_deeply", kind="Markdown")])
     reader = _Reader(definitions)
+    if front:  # In MDX it is for the site's builder, which shows only the description.
+        reader.blocks.append(Block("code", front[1], marker="yaml", main=not is_mdx))
+        if is_mdx and (described := _DESCRIPTION.search(front[1])):
+            reader.blocks.append(Block("paragraph", described[1]))
     for token in tokens:
         reader.take(token)
     blocks = reader.blocks

@@ -20,13 +20,14 @@ _BUTTON = re.compile(
     r"(?:comments|replies)|(?:加载|查看|展开|显示)更多(?:评论|回复|留言))[^<>]{0,80}<",
     re.IGNORECASE,
 )
+_COUNT_IN_MARKUP = re.compile(r"""omments?[-_]?[Cc]ount["']? ?[=:] ?["']?(\d{1,6})\b""")
 _LOOK_BACK = 15  # A count further from the comments may be another article's.
 
 
 def more_comments_note(html: str, blocks: Sequence[Block], found: int) -> MaybeProblem:
     first = next((index for index, block in enumerate(blocks) if block.comment), None)
     if first is None:
-        return ""
+        return _none_loaded(html, blocks)
     above = reversed(blocks[max(first - _LOOK_BACK, 0) : first])
     stated = next(filter(None, (_TOTAL.fullmatch(block.text) for block in above)), None)
     total = int((stated[1] or stated[2]).replace(",", "")) if stated else 0
@@ -35,3 +36,13 @@ def more_comments_note(html: str, blocks: Sequence[Block], found: int) -> MaybeP
     if not stated and _BUTTON.search(html):
         return Problem("comments_more")
     return ""
+
+
+def _none_loaded(html: str, blocks: Sequence[Block]) -> MaybeProblem:
+    """Several different counts are those of a list of articles."""
+    if any(block.post for block in blocks):
+        return ""
+    stated = (_TOTAL.fullmatch(b.text) for b in blocks if len(b.text) < 40 and b.kind != "item")
+    counts = {int((found[1] or found[2]).replace(",", "")) for found in stated if found}
+    counts = set(map(int, _COUNT_IN_MARKUP.findall(html))) or counts
+    return Problem("comments_late", total=max(counts)) if len(counts) == 1 and max(counts) else ""
