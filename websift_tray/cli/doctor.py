@@ -11,6 +11,7 @@ from websift_tray import __version__
 from websift_tray.cli import doctor_checks
 from websift_tray.cli.doctor_checks import Finding
 from websift_tray.cli.doctor_engines import check_engines
+from websift_tray.cli.doctor_sites import check_sites
 from websift_tray.cli.words import translate as _
 from websift_tray.errors import UsageError, WebsiftError
 from websift_tray.problems import Problem, for_person
@@ -26,6 +27,8 @@ def doctor(args: Namespace) -> int:
     checks = dict(doctor_checks.CHECKS)
     if args.engines:
         checks[N_("Engines")] = lambda: _engines(args.save)
+    if args.sites:
+        checks[N_("Sites")] = check_sites
     print(f"Websift Tray {__version__}, Python {platform.python_version()}, {platform.platform()}")
     failures = 0
     for name, check in checks.items():

@@ -31,6 +31,8 @@ def key(args: Namespace) -> int:
     ApiKeys(app_home()).write(engine.id, secret)
     if args.clear:
         print(f"The stored key of {engine.id} is removed.")
+    elif engine.id == "github":
+        print("The token is stored. It goes to GitHub alone.")
     else:
         print(f"The key is stored. To use {engine.id} in every search, add it to searchEngines.")
     return 0

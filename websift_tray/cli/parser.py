@@ -35,6 +35,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     doctor = command("doctor", "doctor:doctor", "check each part and say how to mend it")
     doctor.add_argument("--engines", action="store_true", help="also ask each search engine")
+    doctor.add_argument("--sites", action="store_true", help="also try each site reader")
     doctor.add_argument("--save", type=Path, metavar="DIR", help="keep unrecognised replies here")
     commands.add_parser("tray-probe").set_defaults(handler="doctor_checks:probe_tray")
 

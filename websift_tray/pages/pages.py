@@ -143,6 +143,11 @@ class Pages:
             jobs.parse_page, file.body, file.content_type, file.url, page_image
         )
 
+    async def by_reader(self, name: str, request: PageRequest) -> SiteOutcome:
+        """One site reader alone, without the cache, the browser or the ordinary page."""
+        async with self._fetches.hold(Slot(target_of(request.url).host)):
+            return await self._readers.read(name, request, lambda: self._download(request))
+
     async def _fetch_awake(self, request: PageRequest) -> Page:
         """A sleep breaks connections, which is not the site's fault. Such a fetch is repeated."""
         sleeps = clock.sleeps()
@@ -160,8 +165,7 @@ class Pages:
             return await self._ordinary(request)
         if request.check_hop:
             request.check_hop(request.url)
-        async with self._fetches.hold(Slot(target_of(request.url).host)):
-            outcome = await self._readers.read(name, request, lambda: self._download(request))
+        outcome = await self.by_reader(name, request)
         return outcome.page or _with_gap(await self._ordinary(request), outcome.gap)
 
     async def _ordinary(self, request: PageRequest) -> Page:
@@ -275,7 +279,7 @@ class Pages:
     async def _with_text(self, request: PageRequest, reply: HttpReply, page: Page) -> Page:
         """By the site's own reader if it has one, else as any page."""
 
-        async def by_reader(name: str | None) -> SiteOutcome:
+        async def read_by(name: str | None) -> SiteOutcome:
             async def fetched() -> tuple[HttpReply, Page]:
                 return reply, page
 
@@ -285,14 +289,14 @@ class Pages:
             return await self._readers.read(name, here, fetched) if name else SiteOutcome()
 
         is_rendered = page.tier == "browser"
-        own = await by_reader(self._readers.own_for(request, reply, is_rendered=is_rendered))
+        own = await read_by(self._readers.own_for(request, reply, is_rendered=is_rendered))
         if own.page:
             return own.page
         parsed = await self._worker.run(
             jobs.parse_page, reply.body, page.content_type, page.url, request.page_image
         )
         is_shell = parsed.signals.script_shell and page.status == 200 and not is_rendered
-        twin = await by_reader(self._readers.shell_for(request) if is_shell else None)
+        twin = await read_by(self._readers.shell_for(request) if is_shell else None)
         return twin.page or _with_gap(replace(page, parsed=parsed), own.gap)
 
     async def _in_browser(self, request: PageRequest) -> Page:

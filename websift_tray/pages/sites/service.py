@@ -47,9 +47,10 @@ PageFetch = Callable[[], Awaitable[tuple[HttpReply, Page]]]
 
 @dataclass(frozen=True)
 class SiteOutcome:
-    """Both are empty where no reader has a part."""
+    """All are empty where no reader has a part."""
 
     page: Page | None = None
+    failure: MaybeProblem = ""
     gap: MaybeProblem = ""  # What the ordinary page may lack, and why it had to be read.
 
 
@@ -127,12 +128,12 @@ class _Reading:
         if isinstance(step.outcome, Parsed):
             size = sum(len(r.body) for r in replies.values() if isinstance(r, HttpReply))
             return SiteOutcome(self._as_page(step.outcome, size))
-        if not (step.outcome and self._reader.lacks):
+        if not step.outcome:
             return SiteOutcome()
         failure = Problem("route_failure", site=self._reader.name, cause=step.outcome)
-        return SiteOutcome(
-            gap=Problem("route_failed", failure=failure, part=Problem(self._reader.lacks))
-        )
+        if not (lacks := self._reader.lacks):
+            return SiteOutcome(None, failure)
+        return SiteOutcome(None, failure, Problem("route_failed", failure=failure, part=Problem(lacks)))
 
     def _as_page(self, parsed: Parsed, size: int) -> Page:
         page = self._page or Page(

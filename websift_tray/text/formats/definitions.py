@@ -105,7 +105,10 @@ def _name(node: Any) -> str:
     if not named or named.type.endswith("pattern"):
         return ""
     receiver = re.findall(r"(\w+)(?:\[.*\])?\s*\)", _text(field("receiver")))
-    return ".".join((*receiver[:1], _text(named).strip("'\"")))[:200]
+    name = _text(named).strip("'\"")
+    if named.type.endswith("identifier") and "operator" not in name:
+        name = name.rpartition(" ")[2]  # After a macro, the type may be taken for a part of it.
+    return ".".join((*receiver[:1], name))[:200]
 
 
 def _lines(node: Any) -> tuple[int, int]:

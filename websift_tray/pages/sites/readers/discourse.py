@@ -65,7 +65,7 @@ def _post(post: Any) -> Post:
 READER = SiteReader(
     "Discourse",
     read,
-    sample="https://discuss.python.org/t/8",
+    sample="https://users.rust-lang.org/t/138416",
     sign=b'<meta name="generator" content="Discourse',
     lacks="part_later_comments",
 )

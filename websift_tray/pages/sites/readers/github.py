@@ -347,7 +347,7 @@ def _labels(item: Any) -> str:
 READER = SiteReader(
     "GitHub",
     read,
-    sample="https://github.com/octocat/Hello-World/pull/1",
+    sample="https://github.com/sigmavirus24/github3.py/pull/235",
     address=rf"github\.com/(?!(?:{_NO_OWNERS})/)[\w-]+/[\w.-]+"
     r"(?:/?(?:[?#]|$)|/(?:issues|pull|commit|compare|blob|tree|releases)\b)",
     asks_first=True,
