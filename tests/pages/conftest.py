@@ -3,6 +3,7 @@ import trustme
 
 from tests.support.services import HOSTS
 from tests.support.sites import Site
+from websift_tray.network.trust import tls_context
 
 
 @pytest.fixture
@@ -11,6 +12,8 @@ def web(core, tmp_path, monkeypatch):
     authority, hosts = trustme.CA(), [*HOSTS, "forum.test"]
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    tls_context.cache_clear()
     with Site(authority.issue_cert(*hosts)) as running:
         core.map_hosts(dict.fromkeys(hosts, running.address))
         yield running
+    tls_context.cache_clear()

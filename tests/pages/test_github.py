@@ -36,7 +36,9 @@ async def test_a_page_that_has_the_whole_issue_costs_no_quota(core, web):
 async def test_what_closed_an_issue_comes_from_its_timeline(core, web):
     closed = {"state": "closed", "state_reason": "not_planned", "closed_by": {"login": "keeper"}}
     url = services.github_issue(web, 2, **closed)
-    web.pages[f"{API}/issues/12/timeline"] = as_json([{"event": "closed", "commit_id": "0a1b2c3d4e5f"}])
+    web.pages[f"{API}/issues/12/timeline"] = as_json(
+        [{"event": "closed", "commit_id": "0a1b2c3d4e5f"}]
+    )
     text = (await read(core, url)).text
     assert "closed as not planned" in text and "Closed by keeper · by commit 0a1b2c3d4e" in text
 
@@ -44,11 +46,18 @@ async def test_what_closed_an_issue_comes_from_its_timeline(core, web):
 async def test_a_pull_request_has_its_reviews_and_their_replies_together(core, web):
     services.github_issue(web, 1, pull_request={"url": "x"})
     pull = github_post(0, "Raises the load.", title="More load", state="closed", merged_at=None)
-    pull |= {"comments": 1, "review_comments": 2, "head": {"label": "ann:load"}, "base": {"ref": "main"}}
+    pull |= {
+        "comments": 1,
+        "review_comments": 2,
+        "head": {"label": "ann:load"},
+        "base": {"ref": "main"},
+    }
     pull |= {"changed_files": 2, "additions": 4, "deletions": 2}
     place = {"path": "pump.py", "line": 3, "diff_hunk": "@@ -1 +1 @@\n+LOAD = 77"}
     first = github_post(7, "Why <b>77</b>?", created_at="2025-03-01T00:00:00Z", **place)
-    reply = github_post(8, "Measured.", created_at="2025-03-09T00:00:00Z", in_reply_to_id=7, **place)
+    reply = github_post(
+        8, "Measured.", created_at="2025-03-09T00:00:00Z", in_reply_to_id=7, **place
+    )
     review = github_post(9, "", state="CHANGES_REQUESTED", submitted_at=WHEN)
     web.pages |= {
         f"{API}/pulls/12": as_json(pull),
@@ -57,12 +66,21 @@ async def test_a_pull_request_has_its_reviews_and_their_replies_together(core, w
     }
     for kind in ("pull", "issues"):
         text = (await read(core, f"{REPO}/{kind}/12")).text
-        order = ["closed without merging", "on pump.py:3", "LOAD = 77", "Measured.", FIX, "changes requested"]
+        order = [
+            "closed without merging",
+            "on pump.py:3",
+            "LOAD = 77",
+            "Measured.",
+            FIX,
+            "changes requested",
+        ]
         assert sorted(order, key=text.index) == order and "This has" not in text
 
 
 async def test_a_diff_is_read_by_file(core, web):
-    web.pages["/quay/pump/pull/12.diff"] = lambda h: h.redirect("https://patch-diff.githubusercontent.com/d")
+    web.pages["/quay/pump/pull/12.diff"] = lambda h: h.redirect(
+        "https://patch-diff.githubusercontent.com/d"
+    )
     web.pages["/d"] = as_text(DIFF)
     url = f"{REPO}/pull/12/files"
     outline = (await read(core, url, outline=True)).data["text"]
@@ -88,8 +106,16 @@ async def test_a_repository_a_folder_and_releases(core, web):
     readme = base64.b64encode(b"Pump\n====\n\nIt lifts water.\n").decode()
     facts = {"description": "A pump", "stargazers_count": 1200, "forks_count": 3, "archived": True}
     entry = {"html_url": f"{REPO}/x", "size": 9}
-    release = {"name": None, "draft": False, "prerelease": False, "published_at": WHEN, "assets": []}
-    releases = [release | {"tag_name": f"v{n}", "body": f"- Change **{n}**"} for n in range(230, 0, -1)]
+    release = {
+        "name": None,
+        "draft": False,
+        "prerelease": False,
+        "published_at": WHEN,
+        "assets": [],
+    }
+    releases = [
+        release | {"tag_name": f"v{n}", "body": f"- Change **{n}**"} for n in range(230, 0, -1)
+    ]
     web.pages |= {
         API: as_json(facts),
         f"{API}/readme": as_json({"content": readme, "html_url": f"{REPO}/blob/main/README.rst"}),
@@ -123,7 +149,9 @@ def only_with_token(web, status, **headers):
             )(h)
 
 
-async def test_the_token_is_sent_only_where_needed_and_its_pages_count_as_signed_in(core, web, site):
+async def test_the_token_is_sent_only_where_needed_and_its_pages_count_as_signed_in(
+    core, web, site
+):
     await core.services.search.set_key("github", "secret-token")
     url = services.github_issue(web, 3)
     assert "token" not in (await read(core, url)).text

@@ -36,8 +36,12 @@ async def test_a_wechat_post_needs_no_browser(core, web, page, text):
 
 
 async def test_a_removed_post_is_called_that(core, web):
-    web.pages["/s/abc"] = '<div class="weui-msg__title warn">该内容已被发布者删除</div><script></script>'
-    assert "The post is gone. The site says: 该内容已被发布者删除" in await core.error("web_read", url=POST)
+    web.pages["/s/abc"] = (
+        '<div class="weui-msg__title warn">该内容已被发布者删除</div><script></script>'
+    )
+    assert "The post is gone. The site says: 该内容已被发布者删除" in await core.error(
+        "web_read", url=POST
+    )
     for url in ("https://blog.csdn.net/ann/article/details/5", "https://zhuanlan.zhihu.com/p/5"):
         assert "it was removed" in await core.error("web_digest", urls=url, query="港口")
     assert core.services.chrome.pid is None
@@ -87,10 +91,14 @@ async def test_markdown_is_asked_for_only_in_place_of_scripts(core, site):
         markdown = as_text(f"# Fees\n\nA night costs nine pounds.\n\n{FILLER}", "text/markdown")
         return lambda h: markdown(h) if h.headers["Accept"] == "text/markdown" else html
 
-    assert "nine pounds" in (await core.ok("web_read", url=site.add("/a", either(scripted("x"))))).text
+    assert (
+        "nine pounds" in (await core.ok("web_read", url=site.add("/a", either(scripted("x"))))).text
+    )
     link = '<link rel="alternate" type="text/markdown" href="/b.md">'
     site.pages["/b.md"] = as_text("# Fees\n\nTen pounds.")
-    assert "Ten pounds" in (await core.ok("web_read", url=site.add("/b", link + scripted("x")))).text
+    assert (
+        "Ten pounds" in (await core.ok("web_read", url=site.add("/b", link + scripted("x")))).text
+    )
     assert core.services.chrome.pid is None
     plain = await core.ok("web_read", url=site.add("/c", either(article("Eight pounds."))))
     assert "Eight pounds" in plain.text and len(site.hits("/c")) == 1

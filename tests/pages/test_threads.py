@@ -1,6 +1,6 @@
 """Site readers on threads: whole, or plain about what is missing."""
 
-import json
+import base64
 import time
 
 import pytest
@@ -8,6 +8,7 @@ import pytest
 from tests.support import services
 from tests.support.services import FIX, as_json, as_text
 from tests.support.sites import article
+from websift_tray.tools.base import Call
 
 ORDINARY = "The ordinary page of the thread."
 # Each maker, and the route that it cannot do without.
@@ -87,7 +88,13 @@ async def test_a_thread_past_the_limit_has_its_start_and_end_and_says_so(core, w
 async def test_answers_are_in_order_of_merit_and_a_link_puts_its_own_first(core, web):
     url = services.stack_question(web, 1)
     text = (await read(core, url)).text
-    order = ["Question by sailor0 & co · 12 votes", "accepted · 9 votes", "410 votes", FIX, "-2 votes"]
+    order = [
+        "Question by sailor0 & co · 12 votes",
+        "accepted · 9 votes",
+        "410 votes",
+        FIX,
+        "-2 votes",
+    ]
     assert sorted(order, key=text.index) == order and 'Why "stall"?' in text
     assert (await read(core, f"{url}#72")).data["text"].count("Answer by") == 1
     linked = (await read(core, "https://cooking.stackexchange.com/a/74/5")).text
@@ -100,7 +107,10 @@ async def test_search_and_reading_share_what_a_service_allows(core, web):
     await read(core, url)
     assert "5 min" in await core.error("web_find", query="pump", engine="stackexchange")
     assert not web.hits("/2.3/search/excerpts")
-    said = {"error_id": 502, "error_message": "too many requests, more requests available in 900 seconds"}
+    said = {
+        "error_id": 502,
+        "error_message": "too many requests, more requests available in 900 seconds",
+    }
     web.pages["/api/v1/search"] = as_json({}, 429, Retry_After="900")
     await core.error("web_find", query="pump", engine="hackernews")
     assert ORDINARY in (await read(core, services.hacker_news_story(web, 3))).text
@@ -125,10 +135,10 @@ async def test_reddit_without_its_feed_gets_the_browser(core, site):
         f'<shreddit-comment postid="ab1" author="bo" score="3"><div slot="comment">{FIX}</div>'
         "</shreddit-comment></shreddit-comment>"
     )
-    script = f"<script>document.body.insertAdjacentHTML('beforeend', {json.dumps(comment)[::-1]!r}.split('').reverse().join('').slice(1, -1).replaceAll('\\\\', ''))</script>"
+    hidden = base64.b64encode(comment.encode()).decode()
+    script = f"<script>document.body.insertAdjacentHTML('beforeend', atob('{hidden}'))</script>"
     site.pages["/r/boats/comments/ab1/pump/"] = services.reddit_page(73, script)
-    core.map_hosts({"www.reddit.com": site.address})
-    result = await core.ok("web_read", url="http://www.reddit.com/r/boats/comments/ab1/pump/")
+    result = await core.ok("web_read", url="http://site.test/r/boats/comments/ab1/pump/")
     assert "This has 2 of the thread's 73 replies" in result.text
     assert f"Comment by bo · 3 votes · reply to ann\n\n{FIX}" in result.text
 
@@ -156,10 +166,10 @@ async def test_the_setting_turns_readers_off(core, web):
 
 
 async def test_a_mission_keeps_a_thread_and_knows_a_partial_one(core, web, tmp_path):
-    from websift_tray.tools.base import Call
-
     caller, url = Call(cwd=str(tmp_path)), services.github_issue(web, 150)
-    started = await core.ok("mission_start", caller, goal="pumps", seeds=[url])
+    started = await core.ok(
+        "mission_start", caller, goal="pumps", note="Why pumps stall.", seeds=[url]
+    )
     own = {"mission_id": started.data["mission_id"]}
     assert "truncated" not in (await core.ok("mission_fetch", caller, url=url, **own)).text
     assert FIX in (await core.ok("mission_find", caller, query="max_pump_load", **own)).text

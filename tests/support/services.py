@@ -37,7 +37,9 @@ def as_text(text, kind="text/plain"):
 def github_list(items):
     def reply(handler):
         size, page = int(asked(handler).get("per_page", 30)), int(asked(handler).get("page", 1))
-        more = {"Link": '<https://api.github.com/x>; rel="next"'} if page * size < len(items) else {}
+        more = (
+            {"Link": '<https://api.github.com/x>; rel="next"'} if page * size < len(items) else {}
+        )
         as_json(items[(page - 1) * size : page * size], **more)(handler)
 
     return reply
@@ -50,7 +52,12 @@ def github_post(number, words, **more):
 
 
 def github_issue(site, count, **more):
-    facts = {"title": "Pump stalls", "state": "open", "comments": count, "labels": [{"name": "bug"}]}
+    facts = {
+        "title": "Pump stalls",
+        "state": "open",
+        "comments": count,
+        "labels": [{"name": "bug"}],
+    }
     comments = [github_post(n, words) for n, words in enumerate(chatter(count), 1)]
     site.pages |= {
         "/repos/quay/pump/issues/12": as_json(github_post(0, "It stalls.", **facts | more)),
@@ -69,9 +76,15 @@ def github_issue_page(words, *, has_more=False):
     closing["closer"] = {"url": "https://github.com/quay/pump/pull/13"}
     nodes = [*(node("IssueComment", n, text) for n, text in enumerate(words, 1)), closing]
     timeline = {"edges": [{"node": each} for each in nodes], "pageInfo": {"hasNextPage": has_more}}
-    issue = node("Issue", 0, "It stalls.") | {"number": 12, "title": "Pump stalls", "state": "CLOSED"}
+    issue = node("Issue", 0, "It stalls.") | {
+        "number": 12,
+        "title": "Pump stalls",
+        "state": "CLOSED",
+    }
     issue |= {"stateReason": "COMPLETED", "labels": {"edges": []}, "frontTimelineItems": timeline}
-    data = {"payload": {"preloadedQueries": [{"result": {"data": {"repository": {"issue": issue}}}}]}}
+    data = {
+        "payload": {"preloadedQueries": [{"result": {"data": {"repository": {"issue": issue}}}}]}
+    }
     text = json.dumps(data).replace("<", "\\u003c")
     return f'<script type="application/json" data-target="react-app.embeddedData">{text}</script>'
 
@@ -88,7 +101,12 @@ def stack_items(items, **more):
 def stack_question(site, count, **more):
     def post(number, score, words, **own):
         owner = {"display_name": f"sailor{number} &amp; co"}
-        return {"score": score, "body": f"<p>{words}</p>", "owner": owner, "creation_date": STAMP} | own
+        return {
+            "score": score,
+            "body": f"<p>{words}</p>",
+            "owner": owner,
+            "creation_date": STAMP,
+        } | own
 
     question = post(0, 12, "It stalls.", question_id=71, title="Why &quot;stall&quot;?")
     question |= {"answer_count": 3, "accepted_answer_id": 73, "tags": ["boats"]}
@@ -153,7 +171,9 @@ def v2ex_topic(site, count):
         return [item(n, words) for n, words in enumerate(chatter(count), 1)][start : start + 100]
 
     site.pages |= {
-        "/api/topics/show.json": as_json([item(0, "水泵停了") | {"title": "水泵", "replies": count}]),
+        "/api/topics/show.json": as_json(
+            [item(0, "水泵停了") | {"title": "水泵", "replies": count}]
+        ),
         "/api/replies/show.json": as_json(replies),
         "/t/7": '<p>The ordinary page of the thread.</p><div class="subtle">附言：已经修好</div>',
     }
@@ -161,7 +181,9 @@ def v2ex_topic(site, count):
 
 
 def reddit_page(count, comments=""):
-    facts = f'id="t3_ab1" comment-count="{count}" post-title="Pump stalls" author="sailor0" score="5"'
+    facts = (
+        f'id="t3_ab1" comment-count="{count}" post-title="Pump stalls" author="sailor0" score="5"'
+    )
     return (
         f'<title>Pump stalls</title><shreddit-post {facts} post-type="text" created-timestamp="{WHEN}">'
         f'<div slot="text-body"><p>The ordinary page of the thread.</p></div></shreddit-post>{comments}'

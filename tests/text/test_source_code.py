@@ -62,7 +62,9 @@ def test_the_outline_names_each_definition_and_each_name_is_a_section(suffix):
     assert shown(source, suffix) == f"```{suffix}\n{source}```"
 
 
-@pytest.mark.parametrize("name", ["stop", "Pump::stop", "Pump#stop", "void stop(int a)", "Pump > Pump.stop"])
+@pytest.mark.parametrize(
+    "name", ["stop", "Pump::stop", "Pump#stop", "void stop(int a)", "Pump > Pump.stop"]
+)
 def test_a_name_may_be_written_in_any_usual_way_and_gives_every_overload(name):
     text = shown(SOURCES["java"][0], "java", section=name)
     assert "4:   void stop() {}" in text and "5:   void stop(int a)" in text and "Mode" not in text
@@ -77,7 +79,10 @@ def test_an_unknown_name_lists_the_known_ones():
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_lines_count_as_in_an_editor(suffix, ending):
     source = "\ufeff" + ending.join(["", "", "a = 1\f", "", "b = 2", "c = 3", ""])
-    assert shown(source, suffix, anchor="L5-L99") == f"Lines 5-6 of 6:\n```{suffix}\n5: b = 2\n6: c = 3\n```"
+    assert (
+        shown(source, suffix, anchor="L5-L99")
+        == f"Lines 5-6 of 6:\n```{suffix}\n5: b = 2\n6: c = 3\n```"
+    )
     assert "3: a = 1\n```" in shown(source, suffix, section="L3")
     with pytest.raises(UsageError, match="no line 7: the file has 6"):
         shown(source, suffix, anchor="L7")

@@ -29,7 +29,10 @@ async def check_site(services: Services, name: str) -> Finding:
         gaps = [for_person(n, _) for n in outcome.parsed.notes if n.code == "route_gap"]
         said = _("{count} characters were read.", count=outcome.parsed.main_chars)
         return Finding("FAIL" if gaps else "ok", " ".join([f"{reader.name}:", said, *gaps]))
-    advice = _("Its ordinary pages are read instead. If {url} opens for you, report this.", url=reader.sample)
+    advice = _(
+        "Its ordinary pages are read instead. If {url} opens for you, report this.",
+        url=reader.sample,
+    )
     return Finding("FAIL", f"{reader.name}: {for_person(outcome, _)} {advice}")
 
 

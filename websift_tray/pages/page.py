@@ -58,4 +58,6 @@ class Page:
 
     @property
     def all_notes(self) -> list[Problem]:
-        return [*self.notes, *self.parsed.notes]
+        """Comments of which none came are always named, since they may be all that matters."""
+        late = self.parsed.more_comments and self.parsed.more_comments.inner("comments_late")
+        return [*self.notes, *self.parsed.notes, *([late] if late else [])]

@@ -70,7 +70,7 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
     elif args.comments and not count:
         is_unknown = "comments" in about.unsought
         notes.append(Problem("comments_unsought") if is_unknown else Problem("no_comments"))
-    notes += [more] if (more := page.parsed.more_comments) else []
+    notes += [more] if (more := page.parsed.more_comments) and more not in notes else []
     origin = origin_words(page)
     lines = [
         f"[web_read] {shown_title(page.parsed.title)}",

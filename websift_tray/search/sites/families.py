@@ -13,7 +13,7 @@ from websift_tray.search.model import EngineAnswer, Reply, with_params
 from websift_tray.search.parsing.api import Join, ResultFields, read_records
 from websift_tray.search.parsing.records import read_json, read_xml, text_at, values_at
 from websift_tray.search.query import Query
-from websift_tray.search.sites import indexes
+from websift_tray.search.sites import indexes, rustdoc
 
 COUNT = 10
 
@@ -22,7 +22,7 @@ COUNT = 10
 class Software:
     family: str  # A key of FAMILIES.
     root: str  # The address that its files or its API start from.
-    page_suffix: str = ""  # What Sphinx puts after a page's name.
+    page_suffix: str = ""  # What Sphinx puts after a page's name, or rustdoc after a file's.
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Family:
     urls: Callable[[Software, str, str], list[str]]  # Also from the words, and the site's path.
     read: Callable[[Software, Reply, Query], EngineAnswer]
     is_index: bool = False  # One file holds everything, and the query is not sent.
+    by_way_of: tuple[str, ...] = ()  # Patterns, each for the next file's name in the one before.
 
 
 def recognise(page: Any, text: str, url: str) -> Software | None:
@@ -53,6 +54,16 @@ def recognise(page: Any, text: str, url: str) -> Software | None:
         mkdocs = (quoted(r'"base":\s*"([^"]{1,300})"') or ".").rstrip("/") + "/"
     if mkdocs is not None:
         return Software("mkdocs", urljoin(url, mkdocs or "."))
+    if "docusaurus" in generator:
+        base = quoted(r"""src=["']?([^"' >]{0,300}?)assets/js/""") or "/"
+        return Software("docusaurus", urljoin(url, urlsplit(base).path))
+    if "vitepress" in generator and (theme := first("//link[contains(@href, '/theme.')]/@href")):
+        return Software("vitepress", urljoin(url, theme))
+    if "rustdoc" in generator and (crate := first("//@data-current-crate")):
+        root = urljoin(url, first("//@data-root-path"))
+        if int(quoted(r'data-rustdoc-version="1\.(\d+)') or 0) in rustdoc.READABLE_VERSIONS:
+            return Software("rustdoc", root, first("//@data-resource-suffix"))
+        return Software("rustdoc-list", urljoin(root, f"{crate}/all.html"))
     if "api.php" in (api := first("//link[@rel='EditURI']/@href")):
         # On this host: a wiki behind a proxy may not know its own name.
         return Software("mediawiki", urljoin(url, urlsplit(api).path))
@@ -158,6 +169,38 @@ FAMILIES = {
         "MkDocs index",
         lambda software, words, path: [f"{software.root}search/search_index.json"],
         lambda software, reply, query: indexes.search_mkdocs(reply.body, query, software.root),
+        is_index=True,
+    ),
+    "docusaurus": Family(
+        "Docusaurus index",
+        lambda software, words, path: [
+            f"{software.root}search-{name}.json" for name in ("index", "doc")
+        ],
+        lambda software, reply, query: indexes.search_docusaurus(reply.body, query, software.root),
+        is_index=True,
+    ),
+    "vitepress": Family(
+        "VitePress index",
+        lambda software, words, path: [software.root],
+        lambda software, reply, query: indexes.search_vitepress(reply.body, query, software.root),
+        is_index=True,
+        # A site in several languages has an index for each. The path may begin with its name.
+        by_way_of=(r"VPLocalSearchBox\.[\w-]+\.js", r"@localSearchIndex([\w-]+)\.[\w-]+\.js"),
+    ),
+    "rustdoc": Family(
+        "rustdoc index",
+        lambda software, words, path: [f"{software.root}search-index{software.page_suffix}.js"],
+        lambda software, reply, query: indexes.search_records(
+            rustdoc.indexed_items(reply.body, software.root), query
+        ),
+        is_index=True,
+    ),
+    "rustdoc-list": Family(
+        "list of items (no methods)",
+        lambda software, words, path: [software.root],
+        lambda software, reply, query: indexes.search_records(
+            rustdoc.listed_items(reply.body, software.root), query
+        ),
         is_index=True,
     ),
     "mediawiki": Family("MediaWiki API", _mediawiki_urls, _read_mediawiki),

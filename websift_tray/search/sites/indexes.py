@@ -1,4 +1,4 @@
-"""Ranks the pages of a Sphinx or MkDocs search index. This runs in the worker.
+"""Ranks the pages of a documentation site's search index. This runs in the worker.
 
 A file of another shape raises ValueError, LookupError, TypeError or AttributeError.
 """
@@ -9,8 +9,8 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 from urllib.parse import quote, urljoin
 
 from websift_tray.search.model import EMPTY, EngineAnswer, Hit
@@ -27,6 +27,12 @@ LEAST_SHARE = 0.4  # Of the question's worth, for a page to be a result at all.
 UNKNOWN_WORD = 0.5  # What a word that no page has counts for in that share.
 
 Postings = Callable[[str], Mapping[int, float]]  # From a term to its strength in each page.
+
+
+class Record(NamedTuple):
+    url: str
+    title: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -70,21 +76,76 @@ def search_sphinx(script: str, query: Query, root: str, suffix: str) -> EngineAn
 
 
 def search_mkdocs(text: str, query: Query, root: str) -> EngineAnswer:
-    """Its records are sections, and a page is as good as its best one."""
     records = json.loads(text)["docs"]
-    titles = {r["location"]: _plain(r["title"]) for r in records if "#" not in r["location"]}
+    titles = {r["location"]: r["title"] for r in records if "#" not in r["location"]}
+
+    def record(each: Any) -> Record:
+        title = _within(titles.get(each["location"].partition("#")[0]), each["title"])
+        return Record(urljoin(root, each["location"]), title, each.get("text", ""))
+
+    return search_records(map(record, records), query)
+
+
+def search_docusaurus(text: str, query: Query, root: str) -> EngineAnswer:
+    """The index of either of its two common plugins for local search."""
+    index = json.loads(text)
+    if isinstance(index, dict):
+        sections = [
+            (each["url"], _within(each.get("pageTitle"), each["title"]), each["content"])
+            for each in index["searchDocs"]
+        ]
+    else:  # First the pages' titles, and last their sections' text.
+        titles = {each["i"]: each["t"] for each in index[0]["documents"]}
+        sections = [(each["u"], each["t"], "") for each in index[0]["documents"]]
+        sections += [
+            (e["u"] + (e.get("h") or ""), _within(titles.get(e["p"]), e.get("s") or ""), e["t"])
+            for e in index[-1]["documents"]
+        ]
+    return search_records((Record(urljoin(root, url), *rest) for url, *rest in sections), query)
+
+
+def search_vitepress(script: str, query: Query, root: str) -> EngineAnswer:
+    """Its index has each section's words, but not their order, and so gives no snippet."""
+    index = json.loads(script_string(script, "="))
+    words: dict[str, list[str]] = defaultdict(list)
+    for word, fields in index["index"]:
+        for section, count in fields.get(str(index["fieldIds"]["text"]), {}).items():
+            words[section] += [word] * min(count, 5)
+    records = (
+        Record(
+            urljoin(root, index["documentIds"][at]),
+            _within("".join(stored["titles"][:1]), stored["title"]),
+            " ".join(words[at]),
+        )
+        for at, stored in index["storedFields"].items()
+    )
+    answer = search_records(records, query)
+    return replace(answer, hits=tuple(replace(hit, snippet="") for hit in answer.hits))
+
+
+def search_records(records: Iterable[Record], query: Query) -> EngineAnswer:
+    """They are sections, and a page is as good as its best one."""
     pages, counts = [], []
-    for record in records:
-        heading, body = _plain(record["title"]), _plain(record.get("text", ""))
-        title = titles.get(record["location"].partition("#")[0], heading)
-        counts.append(Counter(text_terms(body)))
-        shown = heading if title == heading else f"{title}: {heading}"
-        pages.append(_Page(urljoin(root, record["location"]), shown, counts[-1].total(), body))
+    for url, title, text in records:
+        counts.append(Counter(text_terms(body := _plain(text))))
+        pages.append(_Page(url, _plain(title), counts[-1].total(), body))
 
     def postings(term: str) -> dict[int, float]:
         return {at: 2 * c[term] / (c[term] + 1) for at, c in enumerate(counts) if term in c}
 
     return _rank(pages, postings, query)
+
+
+def script_string(script: str, after: str) -> str:
+    """The value of the first string in a script that follows `after`."""
+    found = re.search(rf"{re.escape(after)}\s*(['\"`])((?:(?!\1)[^\\]|\\.)*+)\1", script, re.DOTALL)
+    if not found:
+        raise ValueError(after)
+    return re.sub(r"\\([\\'\"`$\n])", lambda escaped: escaped[1].strip("\n"), found[2])
+
+
+def _within(title: str | None, heading: str) -> str:
+    return ": ".join(dict.fromkeys(filter(None, (title, heading))))
 
 
 def _rank(pages: Sequence[_Page], postings: Postings, query: Query) -> EngineAnswer:

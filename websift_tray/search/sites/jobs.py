@@ -1,7 +1,9 @@
 """What site search has the worker run."""
 
+import re
 import zlib
 from dataclasses import dataclass, replace
+from urllib.parse import urljoin
 
 from websift_tray.search.model import UNRECOGNISED, EngineAnswer, Reply
 from websift_tray.search.query import Query
@@ -58,6 +60,16 @@ def opensearch_url(file: SiteFile, words: str) -> tuple[str, bool] | None:
         return families.opensearch_url(_reply(file), words)
     except ValueError:
         return None
+
+
+def next_file(file: SiteFile, pattern: str, path: str) -> str | None:
+    """Of several, the one whose pattern's group is a folder of `path`; else the root's."""
+
+    def fit(found: re.Match[str]) -> tuple[bool, bool]:
+        return not set(found.groups()).isdisjoint(path.split("/")), "root" in found.groups()
+
+    found = max(re.finditer(pattern, _reply(file).body), key=fit, default=None)
+    return urljoin(file.url, found[0]) if found else None
 
 
 def key_words(text: str) -> str:

@@ -160,7 +160,13 @@ class SiteSearch:
         self, site_task: _SiteTask, software: Software, words: str
     ) -> list[Hit]:
         family, query = FAMILIES[software.family], site_task.query
-        urls = family.urls(software, words, query.sites[0].partition("/")[2])
+        path = query.sites[0].partition("/")[2]
+        urls = family.urls(software, words, path)
+        for pattern in family.by_way_of:
+            script = await self._file(site_task, urls[0])
+            if not (url := await self._worker.run(jobs.next_file, script, pattern, path)):
+                raise _AbsentError("")
+            urls = [url]
         if software.family == "opensearch":
             description = await self._file(site_task, urls[0])
             if not (search := await self._worker.run(jobs.opensearch_url, description, words)):

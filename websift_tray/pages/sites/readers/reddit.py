@@ -26,7 +26,8 @@ def read(source: Source) -> Document | None:
         )
         title, counted = opening.attrib["post-title"], int(opening.attrib["comment-count"])
         posts = [_opening(opening), *map(_comment, comments)]
-    if counted is None or (len(posts) <= counted and not source.is_rendered):
+    lacks_some = counted is None or (len(posts) <= counted and not source.is_rendered)
+    if lacks_some and READER.has_address(source.url):
         with source.optional(None) if len(posts) > 1 else nullcontext():
             named, listed = _from_feed(source, place[1])
             if len(listed) > len(posts):
