@@ -184,10 +184,10 @@ async def test_a_search_names_the_repository_and_the_time(core, web):
     for path in ("/search/issues", "/search/repositories"):
         web.pages[path] = as_json({"total_count": 0, "items": []})
     query = f"{'pump stalls ' * 30}site:github.com/quay/pump/issues"
-    await core.call("web_find", query=query, timeRange="week")
+    await core.call("web_search_meta", query=query, timeRange="week")
     since = date.today() - timedelta(7)
     words, _, filters = asked(web.hits("/search/issues")[0])["q"].partition(" is:issue ")
     assert filters == f"repo:quay/pump updated:>={since}" and 240 < len(words) <= 256
-    await core.call("web_find", query="pump", engine="arxiv", timeRange="week")
+    await core.call("web_search_meta", query="pump", engines="arxiv", timeRange="week")
     sent = asked(web.hits("/api/query")[0])["search_query"]
     assert sent == f"all:pump AND submittedDate:[{since:%Y%m%d}0000 TO 299912312359]"

@@ -119,7 +119,7 @@ async def test_search_and_reading_share_what_a_service_allows(core, web):
     web.pages["/2.3/questions/71"] = as_json(said, 400)
     web.pages["/questions/71/why"] = lambda h: h.reply("<title>Just a moment...</title>", 403)
     failed = await core.error("web_read", url=url, fresh=True, allow_browser=False)
-    assert "human check" in failed and "quota is spent" in failed
+    assert "human verification" in failed and "quota is spent" in failed
     assert "15 min" in await core.error("web_find", query="pump", engine="stackexchange")
 
 

@@ -193,3 +193,62 @@ async def test_contents_pages_stand_in_for_an_index_that_is_missing(core, site):
     )
     result = await core.ok("web_find", query="foghorn site:site.test/v1")
     assert urls(result) == ["http://site.test/v1/fog.html"] and "index: HTTP 404" in result.text
+
+
+def vitepress_index(url, word):
+    index = {"documentIds": {"0": url}, "fieldIds": {"text": 2}, "index": [[word, {"2": {"0": 1}}]]}
+    index["storedFields"] = {"0": {"title": "Fog's horn", "titles": ["Weather"]}}
+    text = json.dumps(index).replace("'", "\\'")
+    return f"const t='{text}';export{{t as default}};"
+
+
+RUSTDOC = '<meta name="generator" content="rustdoc"><meta name="rustdoc-vars" data-root-path="../" data-current-crate="quay" data-resource-suffix="-1" data-rustdoc-version="{}">'
+# As the generators write them: VitePress 1.6, Docusaurus 3.10, and rustdoc 1.88 and 1.96.
+INDEXES = {
+    "/quay/weather.html#fog": {
+        "/quay/": '<meta name="generator" content="VitePress v1.6.4"><link rel="modulepreload" href="/c/theme.a1.js">',
+        "/c/theme.a1.js": 'import("./VPLocalSearchBox.b-2.js")',
+        "/c/VPLocalSearchBox.b-2.js": 'import("./@localSearchIndexroot.c.js"),import("./@localSearchIndexquay.d.js")',
+        "/c/@localSearchIndexquay.d.js": vitepress_index("/quay/weather.html#fog", "foghorn"),
+    },
+    "/quay/weather#fog": {
+        "/quay/": '<meta name="generator" content="Docusaurus v3.10.2"><script src="/quay/assets/js/main.js"></script>',
+        "/quay/search-index.json": json.dumps(
+            [
+                {"documents": [{"i": 1, "t": "Weather", "u": "/quay/weather"}]},
+                {
+                    "documents": [
+                        {
+                            "t": "The foghorn sounds.",
+                            "s": "Fog",
+                            "u": "/quay/weather",
+                            "h": "#fog",
+                            "p": 1,
+                        }
+                    ]
+                },
+            ]
+        ),
+    },
+    "/quay/fog": {
+        "/quay/": '<meta name=generator content="Docusaurus v3.10.2"><script src=/quay/assets/js/main.js></script>',
+        "/quay/search-doc.json": json.dumps(
+            {"searchDocs": [{"title": "Fog", "url": "/quay/fog", "content": "A foghorn."}]}
+        ),
+    },
+    "/quay/weather/struct.Mast.html#method.foghorn": {
+        "/quay/": RUSTDOC.format("1.88.0"),
+        "/search-index-1.js": """var searchIndex = new Map(JSON.parse('[["quay",{"t":"CFNN","n":["weather","Mast","flag","foghorn"],"q":[[0,"quay"],[1,"quay::weather"]],"i":"``d0","p":[[1,"u8"],[5,"Mast",1]]}]]'));""",
+    },
+    "/quay/struct.Foghorn.html": {
+        "/quay/": RUSTDOC.format("1.96.0"),
+        "/quay/all.html": '<ul><li><a href="struct.Foghorn.html">Foghorn</a></li></ul>',
+    },
+}
+
+
+@pytest.mark.parametrize("page", INDEXES)
+async def test_the_index_of_a_documentation_generator(core, site, page):
+    site.pages |= INDEXES[page]
+    result = await core.ok("web_find", query="foghorn site:site.test/quay")
+    assert urls(result) == [f"http://site.test{page}"]

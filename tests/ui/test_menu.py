@@ -8,6 +8,7 @@ from tests.support.sites import Site, article
 from tests.support.windows import answer, menu_actions, open_dialog, show
 from websift_tray.system import autostart
 from websift_tray.ui.names import PAGES
+from websift_tray.ui.offers import Offers
 
 
 def choose(tray, text):
@@ -58,6 +59,18 @@ async def test_a_refused_private_host_is_offered_and_trusted_on_confirmation(tra
         await answer("Trust")
         await eventually(lambda: core.services.settings.current.trusted_hosts)
         assert "Inside." in (await core.ok("web_read", url=url)).text
+
+
+async def test_keyless_services_are_offered_once_and_named(tray, core):
+    core.services.keyless_would_help.emit(["Tavily", "Firecrawl"])
+    choose(tray, "Let other search services stand in…")
+    assert "Tavily, Firecrawl" in (await open_dialog()).text()
+    assert not core.services.settings.current.keyless_search
+    await answer("Allow")
+    await eventually(lambda: core.services.settings.current.keyless_search)
+    after_restart = Offers(core.services, tray.context.words, tray.context.commands)
+    core.services.keyless_would_help.emit(["Tavily"])
+    assert not after_restart.waiting
 
 
 async def test_the_window_follows_keys_and_language_and_is_destroyed_on_close(tray, core):

@@ -100,7 +100,7 @@ class SiteReader:
     sign: bytes = b""  # What its pages have in them, on whichever host.
     for_shells: bool = False  # It is for any page that would need its scripts.
     asks_first: bool = False  # It goes before the page is fetched, since it may not need it.
-    lacks: str = ""  # The code of what the ordinary page may lack. Without one, nothing.
+    lacks: Problem | None = None  # What the ordinary page may lack, if anything.
     api: str = ""  # The host whose pace and rests it keeps.
     quota: str = ""  # Its own name for them, if that host counts it apart from searches.
     key: str = ""  # The name of an optional key, and...

@@ -133,9 +133,7 @@ class _Reading:
         failure = Problem("route_failure", site=self._reader.name, cause=step.outcome)
         if not (lacks := self._reader.lacks):
             return SiteOutcome(None, failure)
-        return SiteOutcome(
-            None, failure, Problem("route_failed", failure=failure, part=Problem(lacks))
-        )
+        return SiteOutcome(None, failure, Problem("route_failed", failure=failure, part=lacks))
 
     def _as_page(self, parsed: Parsed, size: int) -> Page:
         page = self._page or Page(

@@ -29,5 +29,5 @@ READER = SiteReader(
     read,
     sample="https://arxiv.org/abs/1706.03762",
     address=r"(?:export\.)?arxiv\.org/abs/",
-    lacks="part_paper",
+    lacks=Problem("part_paper"),
 )

@@ -67,5 +67,5 @@ READER = SiteReader(
     read,
     sample="https://users.rust-lang.org/t/138416",
     sign=b'<meta name="generator" content="Discourse',
-    lacks="part_later_comments",
+    lacks=Problem("part_later_comments"),
 )

@@ -351,7 +351,7 @@ READER = SiteReader(
     address=rf"github\.com/(?!(?:{_NO_OWNERS})/)[\w-]+/[\w.-]+"
     r"(?:/?(?:[?#]|$)|/(?:issues|pull|commit|compare|blob|tree|releases)\b)",
     asks_first=True,
-    lacks="part_of_github",
+    lacks=Problem("part_of_github"),
     api="api.github.com",
     quota="api.github.com core",  # GitHub counts searches apart, by the minute.
     key="github",

@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from websift_tray.pages.sites.reader import SiteReader, Source
 from websift_tray.pages.sites.thread import Builder, Post, day
+from websift_tray.problems import Problem
 from websift_tray.text.document import Document
 
 _API = "hn.algolia.com"
@@ -44,6 +45,6 @@ READER = SiteReader(
     sample="https://news.ycombinator.com/item?id=8863",
     address=r"news\.ycombinator\.com/item\?(?:[^#]*&)?id=\d",
     asks_first=True,
-    lacks="part_later_comments",
+    lacks=Problem("part_later_comments"),
     api=_API,
 )

@@ -95,6 +95,6 @@ READER = SiteReader(
     address=r"(?:\w+\.)?reddit\.com/(?:(?:r|u|user)/[\w.-]+/)?comments/\w",
     sign=b"<shreddit-post ",
     asks_first=True,
-    lacks="part_comments",
+    lacks=Problem("part_comments"),
     api=_API,
 )

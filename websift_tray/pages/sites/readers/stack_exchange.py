@@ -30,14 +30,18 @@ def read(source: Source) -> Document | None:
     question, answers = found[0], []
     own_id = question["question_id"]
     if question["answer_count"]:
-        answers = _items(source, f"questions/{own_id}/answers", "part_answers", sort="votes")
+        answers = _items(
+            source, f"questions/{own_id}/answers", Problem("part_answers"), sort="votes"
+        )
     answers.sort(key=lambda a: (a["answer_id"] != linked, not a["is_accepted"], -a["score"]))
     ids = [own_id, *(answer["answer_id"] for answer in answers)]
     comments: dict[int, list[Post]] = defaultdict(list)
     with source.optional(Problem("part_comments")):
         for at in range(0, len(ids), _MOST):
             path = f"posts/{';'.join(map(str, ids[at : at + _MOST]))}/comments"
-            for each in _items(source, path, "part_later_comments", sort="creation", order="asc"):
+            for each in _items(
+                source, path, Problem("part_later_comments"), sort="creation", order="asc"
+            ):
                 anchor = f"comment{each['comment_id']}_{each['post_id']}"
                 comments[each["post_id"]].append(_post("Comment", each, [anchor]))
     posts = [_post("Question", question, ["question"]), *comments[own_id]]
@@ -58,11 +62,11 @@ def read(source: Source) -> Document | None:
     return page.done(state=state, updated=day(question.get("last_activity_date")))
 
 
-def _items(source: Source, path: str, later: str = "", **params: object) -> list[Any]:
+def _items(source: Source, path: str, later: Problem | None = None, **params: object) -> list[Any]:
     """With `later`, which names them, also the pages after the first."""
     reply, number = _reply(source, path, 1, params), 1
     items = list(reply["items"])
-    with source.optional(Problem(later) if later else None):
+    with source.optional(later):
         while later and reply["has_more"]:
             reply = _reply(source, path, number := number + 1, params)
             items += reply["items"]
@@ -110,6 +114,6 @@ READER = SiteReader(
     address=r"(?:[\w-]+\.)*(?:(?:stackoverflow|stackexchange|superuser|serverfault|askubuntu"
     r"|stackapps)\.com|mathoverflow\.net)/(?:questions|q|answers|a)/\d",
     asks_first=True,
-    lacks="part_answers",
+    lacks=Problem("part_answers"),
     api=_API,
 )

@@ -52,6 +52,6 @@ READER = SiteReader(
     sample="https://www.v2ex.com/t/1000",
     address=r"(?:\w+\.)?v2ex\.com/t/\d+(?:[/?#]|$)",
     asks_first=True,
-    lacks="part_later_comments",
+    lacks=Problem("part_later_comments"),
     api=_API,
 )
