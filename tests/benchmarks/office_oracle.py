@@ -37,6 +37,7 @@ TELLING = (
     "parts_unread",
     "pictures_unread",
     "excel_values_only",
+    "word_text_only",
     "formulas_uncalculated",
     "sheet_cut",
 )

@@ -3,15 +3,18 @@
 import base64
 import io
 import quopri
+import random
 import re
 import zipfile
 
 import pytest
+import xlfmt
 
 from tests.support.office import SAMPLES, archive, ofd, run, unpacked, word
 from websift_tray.errors import UnreadableError, UsageError
 from websift_tray.pages import jobs
 from websift_tray.text.formats.containers import MAX_UNPACKED_BYTES
+from websift_tray.text.formats.office import number_formats, sheets
 from websift_tray.text.options import ReadOptions
 from websift_tray.text.parse import parse
 from websift_tray.text.reading import read, to_markdown
@@ -159,6 +162,7 @@ def test_rtf_is_decoded_by_its_fonts():
         rf"{{\rtf1\ansi{fonts}\f0 {coded[:4]}" + "\r\n" + rf"{coded[4:]} 5{{\f1 m}}g \u8364?\par}}"
     )
     assert shown(text) == "码头 5µg €"
+    assert shown(r"{\rtf1\ansi 码头 🚢}") == "码头 🚢"
 
 
 def test_ofd_gives_its_paragraphs_tables_and_scans():
@@ -198,6 +202,8 @@ def test_a_saved_page_is_decoded(name, encode):
     document = opened(text + "--B--\r\n")
     assert (document.main_text(), document.notes) == ("码头五月关闭。", [])
     assert document.links[0].url == "https://b.test/rules"
+    for ending in (" \n", "\r"):
+        assert shown(f"{text}--B--".replace("\r\n", ending)) == "码头五月关闭。"
     assert codes(opened(text)) == {"parts_unread"}
 
 
@@ -256,3 +262,20 @@ def test_no_links_is_said_only_by_a_reader_that_looked():
     assert read(document, links).text == "This page has no links."
     document.unsought = ("links",)
     assert "not read" in read(document, links).text
+
+
+@pytest.mark.parametrize(
+    "code", ["0", "0.00", "#,##0.0", "0.0%", '"$"#,##0.00_);[Red](0)', '0"元"', "[$€-407] #,##0"]
+)
+def test_the_quick_way_to_format_a_figure_agrees_with_the_library(code):
+    chance = random.Random(1)
+    values = [
+        round(chance.random() * 10 ** chance.randrange(9), chance.randrange(5)) for _ in range(300)
+    ]
+    for value in (1.005, 2.5, 0.004, 0.0, -3.5, *values):
+        assert number_formats.shown(value, code) == xlfmt.format_value(value, code).strip()
+
+
+def test_a_workbook_that_takes_too_long_is_cut_with_a_note(monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_SECONDS", -1)
+    assert "sheet_cut" in codes(opened(FILES["book.xlsx"]))

@@ -57,7 +57,7 @@ def codes(document):
     return {note.code for note in document.notes}
 
 
-@pytest.mark.parametrize(("kind", "seed"), itertools.product(GRAMMARS, SEEDS))
+@pytest.mark.parametrize(("kind", "seed"), list(itertools.product(GRAMMARS, SEEDS)))
 def test_a_text_accounts_for_every_piece(kind, seed):
     grammar, chance, numbers = GRAMMARS[kind], random.Random(seed), itertools.count()
     made = {"shown": [], "hidden": [], "unread": []}

@@ -91,7 +91,13 @@ EXCEL = FileFormat(
     "spreadsheetml|ms-excel",
     member=r"xl/workbook\.xml|application/.*(?:spreadsheetml|excel).*\.main\+xml",
 )
-OLD_EXCEL = FileFormat("Excel", "formats.office.xls:parse_xls", "xls et", member="Workbook|Book")
+OLD_EXCEL = FileFormat(
+    "Excel",
+    "formats.office.xls:parse_xls",
+    "xls et",
+    signature=rb"\x09[\x00\x02\x04][\x04\x06]\x00..\x10\x00",
+    member="Workbook|Book",
+)
 BINARY_EXCEL = FileFormat(
     "Excel", "formats.office.xls:parse_values", "xlsb", member=r"xl/workbook\.bin"
 )
@@ -139,7 +145,7 @@ MHTML = FileFormat(
     "mhtml mht eml",
     "multipart/related|message/rfc822|mimearchive",
     # A block of headers, one of which is this.
-    signature=rb"[\xef\xbb\xbf\s]*+(?:(?:[\w-]++:|[ \t])[^\n]*+\n)*?(?i:MIME-Version): ?1\.0",
+    signature=rb"[\xef\xbb\xbf\s]*+(?:(?:[\w-]++:|[ \t])[^\r\n]*+\r?+\n?+)*?(?i:MIME-Version): ?1\.0",
 )
 SUBTITLES = FileFormat(
     "subtitles",

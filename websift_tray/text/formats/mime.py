@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import re
 
 from w3lib.encoding import html_to_unicode
 
@@ -16,9 +17,12 @@ from websift_tray.text.sentences import clean_line, clip
 
 def parse_mime(body: bytes, url: str) -> Document:
     """All its pages are given: a frame, or each sheet of a workbook, is a part of its own."""
-    message = email.message_from_bytes(
-        body.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
-    )
+    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not re.search(
+        rb"(?i)Transfer-Encoding: *binary", body
+    ):  # Spaces at a line's end are padding.
+        body = b"\n".join(line.rstrip(b" \t") for line in body.splitlines())
+    message = email.message_from_bytes(body, policy=email.policy.default)
     parts = [part for part in message.walk() if not part.is_multipart()]
     inline = [part for part in parts if not part.is_attachment()]
     pages = [part for part in inline if part.get_content_type() == "text/html"]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from websift_tray.text.formats.office.content import PLAIN, Paragraph, Run, Style, mark
 from websift_tray.text.formats.office.number_formats import shown
 from websift_tray.text.formats.office.sheets import Place
+from websift_tray.text.formats.office.symbols import PRIVATE
 from websift_tray.text.formats.office.writer import Writer
 from websift_tray.text.sentences import clean_line
 
@@ -21,7 +22,7 @@ def cell_text(writer: Writer, value: Value, code: str, style: Style, *, is_1904:
     text = shown(value, code, is_1904=is_1904)
     if not text and value:
         writer.hidden += len(str(value))
-    is_plain = style == PLAIN and text.isascii()
+    is_plain = style == PLAIN and (text.isascii() or not PRIVATE.search(text))
     return clean_line(text if is_plain else writer.text([Run(text, style)]))
 
 

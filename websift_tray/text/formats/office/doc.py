@@ -20,6 +20,7 @@ from websift_tray.text.formats.office.content import (
     set_apart,
     tick,
 )
+from websift_tray.text.formats.office.doc95 import is_word_95, parse_doc95
 from websift_tray.text.formats.office.doc_file import (
     STYLE,
     DocFile,
@@ -29,7 +30,14 @@ from websift_tray.text.formats.office.doc_file import (
 )
 from websift_tray.text.formats.office.fields import Fields
 from websift_tray.text.formats.office.nesting import CellShape, Nesting
-from websift_tray.text.formats.office.records import NO_RECORD, PROPERTIES, drawn, number, records
+from websift_tray.text.formats.office.records import (
+    NO_RECORD,
+    PROPERTIES,
+    drawn,
+    number,
+    records,
+    streams,
+)
 from websift_tray.text.formats.office.writer import Writer
 
 _BODY, _FOOTNOTES, _MARGINS, _, _COMMENTS, _ENDNOTES, _BOXES, _MARGIN_BOXES = range(8)
@@ -40,7 +48,10 @@ _DELETED, _IS_DATA, _DATA_AT, _SYMBOL = 0x0800, 0x0806, 0x6A03, 0x6A09
 
 
 def parse_doc(body: bytes, url: str) -> Document:
-    file, writer = DocFile(body), Writer(url)
+    main, data, *tables = streams(body, "WordDocument", "Data", "0Table", "1Table")
+    if is_word_95(main) and not any(tables):
+        return parse_doc95(main, len(body), url)
+    file, writer = DocFile(main, tables, data), Writer(url)
     reader = _Reader(file)
     # Six separators come first. Then each section has three headers and three footers.
     margins = list(enumerate(reader.stories(_MARGINS, 11)))[6:]

@@ -11,15 +11,14 @@ from typing import NamedTuple
 
 from websift_tray.errors import UnreadableError
 from websift_tray.problems import Problem
-from websift_tray.text.formats.names import size_in_words
 from websift_tray.text.formats.office.numbering import Counters, Level
-from websift_tray.text.formats.office.records import number, streams, wide
+from websift_tray.text.formats.office.records import number, wide
 
 Properties = dict[int, bytes]
 
 STYLE = 0x4600  # Of a paragraph.
 _STSH, _CHPX, _PAPX, _FONTS, _CLX, _LISTS, _LIST_USES = 1, 12, 13, 15, 33, 73, 74
-_WORD_97, _PAGE, _TITLE = 0xC0, 512, 62
+_PAGE, _TITLE = 512, 62
 _SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _NUMBER_STYLES = {
     **dict(enumerate(("decimal", "upperRoman", "lowerRoman", "upperLetter", "lowerLetter"))),
@@ -79,17 +78,12 @@ def _places(data: bytes, size: int) -> tuple[list[int], list[bytes]]:
 
 
 class DocFile:
-    def __init__(self, body: bytes) -> None:
-        main, *tables, self.data = streams(body, "WordDocument", "0Table", "1Table", "Data")
+    def __init__(self, main: bytes, tables: list[bytes], data: bytes) -> None:
+        self.data = data
         flags = number(main, 10, 2)
         if flags & 0x100:
             raise UnreadableError(Problem("file_locked"))
         self._main, self._table = main, tables[bool(flags & 0x200)]
-        if 0 < number(main, 2, 2) < _WORD_97 and not self._table:
-            size = size_in_words(len(body))
-            raise UnreadableError(
-                Problem("old_office_format", program="Word 95", suffix="doc", size=size)
-            )
         # The body, footnotes, margins, macros, comments, endnotes, and two kinds of text boxes.
         self.lengths = struct.unpack_from("<8I", main, 76)
         self._read_pieces()

@@ -6,6 +6,9 @@ from functools import lru_cache
 from xlfmt import format_value
 
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
+_ONE_FIGURE = re.compile(r"[$€£¥ ]*(#,##)?0(?:\.(0{1,4}))?(%)?[$€£¥ ]*")
+_PROBE = 1234567.0
+_ROUND_UP = 1 + 1e-15  # Excel rounds 1.005 up, though it is stored as a little less.
 _ISO = "yyyy-mm-dd"
 _MONEY = "#,##0{0};(#,##0{0})"
 # Those that a file names only by number. The currency of 5 to 8 is that of the reader's Windows.
@@ -47,6 +50,25 @@ def _usable(code: str) -> str:
     )
 
 
+@lru_cache(maxsize=1024)
+def _pattern(code: str) -> tuple[str, str, str] | None:
+    """What stands before a positive figure, Python's format for it, and what follows.
+
+    xlfmt is slow, so it is asked once for a format that has only a figure between signs.
+    """
+    signs = _LITERAL.sub("", code).partition(";")[0]
+    if re.search(r"\[[<>=]", code) or not (found := _ONE_FIGURE.fullmatch(signs)):
+        return None
+    spec = f"{',' if found[1] else ''}.{len(found[2] or '')}{'%' if found[3] else 'f'}"
+    try:
+        before, figure, after = (
+            str(format_value(_PROBE, code)).strip().partition(format(_PROBE, spec))
+        )
+    except (ValueError, ArithmeticError, LookupError):
+        return None
+    return (before, spec, after) if figure else None
+
+
 @lru_cache(maxsize=4096)
 def shown(value: float | str, code: str, *, is_1904: bool = False) -> str:
     """Empty if the format hides the value."""
@@ -55,6 +77,8 @@ def shown(value: float | str, code: str, *, is_1904: bool = False) -> str:
         isinstance(value, str) and "@" not in code and ";;;" not in code
     ):
         return stored
+    if not isinstance(value, str) and 0 < value < 1e8 and (pattern := _pattern(code)):
+        return pattern[0] + format(value * _ROUND_UP, pattern[1]) + pattern[2]
     try:
         text = str(format_value(value, code, is_1904)).strip()
     except (ValueError, ArithmeticError, LookupError, TypeError):

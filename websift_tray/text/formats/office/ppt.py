@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from websift_tray.errors import UnreadableError
 from websift_tray.problems import Problem
 from websift_tray.text.document import Document
+from websift_tray.text.formats.names import size_in_words
 from websift_tray.text.formats.office.content import (
     Cell,
     Comment,
@@ -39,7 +40,16 @@ _LOCKED = 0xF3D1C4DF
 
 
 def parse_ppt(body: bytes, url: str) -> Document:
-    return write_slides(_Deck(*streams(body, "Current User", "PowerPoint Document")).slides(), url)
+    names = ("Current User", "PowerPoint Document")
+    user, stream, old_head, *newer = streams(
+        body, *names, "Header", *(f"PP97_DUALSTORAGE/{name}" for name in names)
+    )
+    if old_head and not all(newer):
+        size = size_in_words(len(body))
+        raise UnreadableError(
+            Problem("old_office_format", program="PowerPoint 95", suffix="ppt", size=size)
+        )
+    return write_slides(_Deck(*(newer if all(newer) else (user, stream))).slides(), url)
 
 
 def _strings(holder: Record) -> dict[int, str]:

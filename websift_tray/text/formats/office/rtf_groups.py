@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from lxml import etree
@@ -12,6 +13,7 @@ _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2})+)|\\(.)|([{}])|([^\\{}\r\n]+)",
     re.DOTALL,
 )
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _MAX_DEPTH = 150
 
 
@@ -47,6 +49,12 @@ class Group(list["Group | Word | bytearray"]):
 def parse_groups(source: bytes) -> tuple[Group, bool]:
     """The file's outermost group, and whether the file goes on to its end."""
     stack, at, too_deep = [Group()], 0, 0
+    with suppress(UnicodeDecodeError):  # Sites fill a template with UTF-8, which RTF does not know.
+        source = (
+            source
+            if source.isascii()
+            else _BEYOND_ASCII.sub(_escaped, source.decode("utf-8-sig")).encode()
+        )
     while found := _TOKEN.search(source, at):
         name, value, coded, sign, brace, text = found.groups()
         group, at = stack[-1], found.end()
@@ -69,6 +77,11 @@ def parse_groups(source: bytes) -> tuple[Group, bool]:
                 group.append(last := bytearray())
             last += bytes.fromhex(coded.replace(b"\\'", b"").decode()) if coded else sign or text
     return next(stack[0].groups("rtf"), stack[0]), source.rstrip(b"\0\r\n\t ").endswith(b"}")
+
+
+def _escaped(found: re.Match[str]) -> str:
+    units = memoryview(found[0].encode("utf-16")[2:]).cast("H")
+    return "{\\uc0" + "".join(f"\\u{unit}" for unit in units) + "}"
 
 
 def math_tree(group: Group, parent: etree._Element, text_of: Callable[[Group], str]) -> None:

@@ -1,5 +1,6 @@
 """Sheets of any format: a section for each, with its rows under their column headings."""
 
+import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,7 +13,9 @@ from websift_tray.text.formats.tabular import Merged, is_figure, table_blocks
 from websift_tray.text.sentences import clean_line, clip
 
 MAX_CELLS = 1_000_000
+MAX_SECONDS = 15  # A part with a note is worth more than a worker that was ended.
 MAX_COLUMNS = 2**14
+_CHARS_A_CELL = 32  # A longer one counts as several: a file can repeat one text at no cost.
 _MAX_PLACES = 8 * MAX_CELLS  # With the empty ones between them.
 
 Place = tuple[int, int]  # A row and a column, from 0.
@@ -37,7 +40,7 @@ class Sheet:
 
 def write_sheets(writer: Writer, sheets: Iterable[Sheet]) -> Document:
     notes, room, places = writer.document.notes, MAX_CELLS, _MAX_PLACES
-    hidden, partly_hidden = [], []
+    hidden, partly_hidden, deadline = [], [], time.monotonic() + MAX_SECONDS
     for sheet in sheets:
         name = clip(clean_line(sheet.name), 100)
         if sheet.is_hidden:
@@ -46,7 +49,8 @@ def write_sheets(writer: Writer, sheets: Iterable[Sheet]) -> Document:
         rows: dict[int, Row] = {}
         cut_at = None
         for row, column, text in sheet.cells:
-            if (room := room - 1) < 0:
+            room -= len(text) // _CHARS_A_CELL or 1
+            if room < 0 or time.monotonic() > deadline:
                 cut_at = row
                 rows.pop(row, None)
                 break

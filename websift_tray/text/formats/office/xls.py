@@ -39,8 +39,10 @@ def parse_xls(body: bytes, url: str) -> Document:
         return write_sheets(writer, _Workbook(book, writer).sheets())
     except MemoryError:
         raise
-    except Exception:  # Exporters bend the format in ways that only calamine takes.
-        return parse_values(body, url)
+    except Exception as error:
+        if "encrypted" in str(error):  # xlrd has one error for every cause.
+            raise UnreadableError(Problem("file_locked")) from error
+        return parse_values(body, url)  # Exporters bend the format in ways that calamine takes.
 
 
 class _Workbook:

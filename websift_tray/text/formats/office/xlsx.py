@@ -32,6 +32,7 @@ from websift_tray.text.sentences import clip
 
 _ON = ("1", "true")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_AS_SHOWN = re.compile(r"[1-9]\d{0,8}(?:\.\d{0,5}[1-9])?")
 _LINK_FORMULA = re.compile(r'HYPERLINK\("(\w+://[^"]+)"\s*[,)]')
 _SHIFTS = {"superscript": 1, "subscript": -1}
 _MAX_FORMULA_CHARS = 200
@@ -101,6 +102,7 @@ class _Workbook:
             whole(each.get("numFmtId")): each.get("formatCode", "")
             for each in styles.iterfind("{*}numFmts/{*}numFmt")
         }
+        codes[0] = ""
         fonts = dict(enumerate(map(_style, styles.iterfind("{*}fonts//{*}font"))))
         self._formats = {
             str(index): (
@@ -164,6 +166,15 @@ class _Workbook:
             elif ending == "is":
                 string = _string(part)
         code, style = self._formats.get(cell.get("s", "0"), ("", PLAIN))
+        if (
+            kind == "n"
+            and not code
+            and style == PLAIN
+            and stored
+            and formula is None
+            and _AS_SHOWN.fullmatch(stored)
+        ):
+            return stored  # Most cells of a large sheet.
         value: Value = stored or ""
         if formula and (link := _LINK_FORMULA.match(formula)):
             sheet.links.append(((row, column), link[1]))
