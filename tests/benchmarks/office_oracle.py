@@ -8,7 +8,8 @@ formats, and those copies are compared.
 
 A file differs if LibreOffice shows a word or number that our text lacks. Each such file is
 listed, and counts as marked if a note says that a part was not read. Repeats are not counted,
-since a header stands on every page; nor are the numbers of pages.
+since a header stands on every page; nor are the numbers of pages, LibreOffice's own errors in
+formulas, or the scale that it draws beside a chart whose figures we give.
 """
 
 import argparse
@@ -50,7 +51,7 @@ def convert(files, suffix, folder, profile):
     def run(batch):
         command = ["soffice", f"-env:UserInstallation={profile.as_uri()}", "--headless"]
         command += ["--convert-to", suffix, "--outdir", folder, *batch]
-        subprocess.run(["timeout", str(15 + len(batch)), *command], capture_output=True)
+        subprocess.run(["timeout", "-k", "2", str(15 + len(batch)), *command], capture_output=True)
 
     def is_due(file):
         return not any((folder / f"{file.stem}.{end}").exists() for end in (suffix, "none"))
@@ -98,7 +99,7 @@ def shown_words(view):
         for gap in page.iter("br"):
             gap.tail = f" {gap.tail or ''}"
         cells = (cell.text_content() for cell in page.iter("td"))
-        return tokens(" ".join(cells))
+        return tokens(" ".join(cell for cell in cells if not cell.startswith("Err:")))
     words = []
     for number, page in enumerate(pdf := pypdfium2.PdfDocument(view), 1):
         text = page.get_textpage().get_text_range().replace("\ufffe", "-")
@@ -113,12 +114,18 @@ def missing(words, text):
     figures = {float(word) for word in known if re.fullmatch(r"\d+(\.\d+)?", word, re.ASCII)}
 
     def is_there(word):
-        if word in known:
+        # A PDF may run two cells or formulas together.
+        if word in known or any(
+            word[:n] in known and word[n:] in known for n in range(1, len(word)) if len(word) == 2
+        ):
             return True
         if not re.fullmatch(r"\d+(\.\d+)?", word, re.ASCII):
             return word in letters
-        places = len(word.partition(".")[2])  # The general format rounds to the cell's width.
-        is_rounded = places > 5 and any(round(each, places) == float(word) for each in figures)
+        if "**Chart" in text and len(word.replace(".", "").strip("0")) < 3:
+            return True
+        # The general format rounds to the cell's width, or differs in the fifteenth digit.
+        places = min(len(word.partition(".")[2]), 12)
+        is_rounded = places > 5 and any(abs(each - float(word)) < 10**-places for each in figures)
         # A date's 3 is our 03, and 10 with a raised 5 is our 10^5.
         return is_rounded or float(word) in figures or word in re.sub(r"[\^_]", "", text)
 

@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 import xlfmt
+from docx.oxml.ns import nsdecls
 
 from tests.support.office import SAMPLES, archive, ofd, run, unpacked, word
 from websift_tray.errors import UnreadableError, UsageError
@@ -279,3 +280,17 @@ def test_the_quick_way_to_format_a_figure_agrees_with_the_library(code):
 def test_a_workbook_that_takes_too_long_is_cut_with_a_note(monkeypatch):
     monkeypatch.setattr(sheets, "MAX_SECONDS", -1)
     assert "sheet_cut" in codes(opened(FILES["book.xlsx"]))
+
+
+def test_notes_are_numbered_in_the_order_of_the_text():
+    references = "".join(f'<w:r><w:footnoteReference w:id="{n}"/></w:r>' for n in (7, 3))
+    parts = unpacked(word(f"<w:p>{run('Dues')}{references}</w:p>"))
+    notes = "".join(
+        f'<w:footnote w:id="{n}"><w:p>{run(f"Note {n}")}</w:p></w:footnote>' for n in (3, 5, 7)
+    )
+    parts["word/notes.xml"] = f"<w:footnotes {nsdecls('w')}>{notes}</w:footnotes>"
+    parts["word/_rels/document.xml.rels"] = (
+        '<R><Relationship Id="n" Type="/footnotes" Target="notes.xml"/></R>'
+    )
+    assert shown(archive(parts)) == "Dues[^1][^2]\n[^1]: Note 7\n[^2]: Note 3"
+    assert shown(r"{\rtf1 Dues{\*\footnote\ftnalt Last}}") == "Dues[^i]\n[^i]: Last"

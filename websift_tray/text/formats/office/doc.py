@@ -30,6 +30,7 @@ from websift_tray.text.formats.office.doc_file import (
 )
 from websift_tray.text.formats.office.fields import Fields
 from websift_tray.text.formats.office.nesting import CellShape, Nesting
+from websift_tray.text.formats.office.numbering import note_sign
 from websift_tray.text.formats.office.records import (
     NO_RECORD,
     PROPERTIES,
@@ -65,9 +66,9 @@ def parse_doc(body: bytes, url: str) -> Document:
     for at, story in margins:
         if at % 6 in (2, 3, 5):
             writer.margin("Page footer", story)
-    for prefix, kind, index in (("", _FOOTNOTES, 3), ("e", _ENDNOTES, 47)):
+    for kind, index in ((_FOOTNOTES, 3), (_ENDNOTES, 47)):
         for count, story in enumerate(reader.stories(kind, index), 1):
-            writer.aside(f"[^{prefix}{count}]", story)
+            writer.aside(note_sign(count, is_endnote=kind == _ENDNOTES), story)
     owners, at, authors = file.part(36), 0, dict[int, str]()
     while at < len(owners):
         authors[len(authors)], at = counted(owners, at)
@@ -88,8 +89,8 @@ class _Reader:
         self._look = cache(self._read_look)
         self.commented: dict[int, str] = {}
         self._notes = {
-            place: f"[^{prefix}{count}]"
-            for prefix, index in (("", 2), ("e", 46))
+            place: note_sign(count, is_endnote=index == 46)
+            for index in (2, 46)
             for count, place in enumerate(file.places(index, 2)[0][:-1], 1)
         }
         self._anchors = {

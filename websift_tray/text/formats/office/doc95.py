@@ -1,7 +1,8 @@
 """The .doc of Word 6 and 95, by its text alone."""
 
-import locale
 import re
+
+from w3lib.encoding import html_to_unicode
 
 from websift_tray.errors import UnreadableError
 from websift_tray.problems import Problem
@@ -12,9 +13,6 @@ from websift_tray.text.formats.office.records import number
 from websift_tray.text.formats.office.writer import Writer
 
 _QUICK_SAVE, _UNICODE = 0x4, 0x1000
-_ENCODINGS = {"zh_CN": "gbk", "zh_SG": "gbk", "zh": "cp950", "ja": "cp932", "ko": "cp949"}
-_ENCODINGS |= dict.fromkeys(("ru", "uk", "bg"), "cp1251") | {"el": "cp1253", "tr": "cp1254"}
-_ENCODINGS |= dict.fromkeys(("cs", "pl", "hu", "sk", "sl", "hr", "ro"), "cp1250")
 _FIELD_CODE = re.compile("\x13[^\x13-\x15]*[\x14\x15]|\x15")
 
 
@@ -31,10 +29,12 @@ def parse_doc95(stream: bytes, file_size: int, url: str) -> Document:
         raise UnreadableError(
             Problem("old_office_format", program="Word 95", suffix="doc", size=size)
         )
-    language = locale.windows_locale.get(number(stream, 6, 2), "")
-    encoding = _ENCODINGS.get(language) or _ENCODINGS.get(language[:2], "cp1252")
     stored = stream[number(stream, 24) : number(stream, 28)]
-    text = stored.decode("utf-16-le" if flags & _UNICODE else encoding, "replace")
+    text = (
+        stored.decode("utf-16-le", "replace")
+        if flags & _UNICODE
+        else html_to_unicode(None, stored)[1]
+    )
     writer = Writer(url)
     for line in re.split("[\r\x0c]|\x07\x07", _FIELD_CODE.sub("", text)):
         parts = re.split("([\x01\x08])", line.replace("\x07", " | ").replace("\x1e", "-"))

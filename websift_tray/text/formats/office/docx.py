@@ -31,6 +31,7 @@ from websift_tray.text.formats.office.drawings import Drawings
 from websift_tray.text.formats.office.equations import MATH, equation
 from websift_tray.text.formats.office.fields import Fields
 from websift_tray.text.formats.office.imported import imported_content
+from websift_tray.text.formats.office.numbering import note_sign
 from websift_tray.text.formats.office.package import Element, Package, name_of, refers_elsewhere
 from websift_tray.text.formats.office.writer import Writer
 
@@ -64,10 +65,15 @@ def read_word(package: Package, url: str) -> Document:
     start = len(writer.blocks)
     writer.write(reader_of(main).story(root))
     write_margins("footer")
-    for kind, prefix in (("footnotes", ""), ("endnotes", "e")):
-        for part in package.parts(main, kind):
-            for note in package.xml(part):
-                writer.aside(f"[^{prefix}{note.get(f'{W}id')}]", reader_of(part).story(note))
+    for kind in ("footnote", "endnote"):
+        for part in package.parts(main, f"{kind}s"):
+            notes = {note.get(f"{W}id", ""): note for note in package.xml(part)}
+            # One that nothing refers to went with deleted text, or only parts notes from the page.
+            for key, sign in reader_of(main).notes[kind].items():
+                writer.aside(
+                    sign,
+                    reader_of(part).story(notes[key]) if key in notes else [marked("missing note")],
+                )
     for part in package.parts(main, "comments"):
         for each in package.xml(part):
             place = quoting([Run(reader_of(main).quoted.get(each.get(f"{W}id", ""), ""))])
@@ -97,6 +103,7 @@ class _Reader:
 
     def __init__(self, package: Package, part: str, styles: Styles, lists: Lists) -> None:
         self.quoted: dict[str, str] = {}  # The words that each comment is about.
+        self.notes: dict[str, dict[str, str]] = {"footnote": {}, "endnote": {}}  # Signs, by id.
         self._package, self._part, self._styles, self._lists = package, part, styles, lists
         self._drawings = Drawings(package, part, self.story)
         self._fields = Fields()
@@ -214,7 +221,9 @@ class _Reader:
             case "oMath" if element.tag == f"{MATH}oMath":
                 return [Run(equation(element), PLAIN._replace(hidden=style.hidden))]
             case "footnoteReference" | "endnoteReference":
-                sign = f"[^{'e' if name[0] == 'e' else ''}{element.get(f'{W}id')}]"
+                signs = self.notes[name.removesuffix("Reference")]
+                following = note_sign(len(signs) + 1, is_endnote=name == "endnoteReference")
+                sign = signs.setdefault(element.get(f"{W}id", ""), following)
                 return [Run(sign, PLAIN._replace(hidden=style.hidden))]
             case "commentRangeStart":
                 self._commented.add(element.get(f"{W}id", ""))

@@ -57,6 +57,11 @@ class Counters:
         return re.sub(r"%(\d)", number, level.text).strip()
 
 
+def note_sign(number: int, *, is_endnote: bool) -> str:
+    """Word counts notes in the order of the text, and endnotes in Roman numerals."""
+    return f"[^{spelt(number, 'lowerRoman' if is_endnote else '')}]"
+
+
 def spelt(number: int, style: str) -> str:
     if style == "none":
         return ""

@@ -64,8 +64,8 @@ def _read(package: Package, content: Element, styles: Element, url: str) -> Docu
     start = len(writer.blocks)
     writer.write(text.items(body))
     write_margins("footer")
-    for count, note in enumerate(text.notes, 1):
-        writer.aside(f"[^{count}]", note)
+    for sign, note in text.notes:
+        writer.aside(sign, note)
     for comment in text.comments:
         writer.comment(comment)
     return writer.finish(title_from=start)

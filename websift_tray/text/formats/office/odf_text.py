@@ -64,7 +64,7 @@ class OdfText:
     """`roots` hold the styles. Notes and comments gather as the text is read."""
 
     def __init__(self, package: Package, *roots: Element) -> None:
-        self.notes: list[list[Item]] = []
+        self.notes: list[tuple[str, list[Item]]] = []
         self.comments: list[Comment] = []
         self._package, self._counters = package, Counters()
         self._styles: dict[str, Element] = {}
@@ -180,10 +180,11 @@ class OdfText:
             elif name in _SIGNS:
                 runs.append(Run(_SIGNS[name], style))
             elif name == "note":
+                sign = f"[^{child.findtext('{*}note-citation') or len(self.notes) + 1}]"
                 self.notes.append(
-                    [i for body in child.iterfind("{*}note-body") for i in self.items(body)]
+                    (sign, [i for body in child.iterfind("{*}note-body") for i in self.items(body)])
                 )
-                runs.append(Run(f"[^{len(self.notes)}]", Style(hidden=style.hidden)))
+                runs.append(Run(sign, Style(hidden=style.hidden)))
             elif name == "annotation":
                 self._comment(
                     child,

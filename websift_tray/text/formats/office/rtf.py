@@ -26,6 +26,7 @@ from websift_tray.text.formats.office.docx_styles import HEADING_STYLE
 from websift_tray.text.formats.office.equations import equation
 from websift_tray.text.formats.office.fields import Fields
 from websift_tray.text.formats.office.nesting import CellShape, Nesting
+from websift_tray.text.formats.office.numbering import note_sign
 from websift_tray.text.formats.office.rtf_groups import Group, Word, math_tree, parse_groups
 from websift_tray.text.formats.office.writer import Writer
 
@@ -60,8 +61,8 @@ def parse_rtf(body: bytes, url: str) -> Document:
     writer.write(content if is_whole else [*content, marked("missing end of the file")])
     for story in file.margins["footer"]:
         writer.margin("Page footer", story)
-    for count, story in enumerate(file.notes, 1):
-        writer.aside(f"[^{count}]", story)
+    for sign, story in (*file.notes[False], *file.notes[True]):
+        writer.aside(sign, story)
     for comment in file.comments:
         writer.comment(comment)
     return writer.finish(title_from=start)
@@ -94,7 +95,7 @@ class _File:
 
     def __init__(self, root: Group) -> None:
         self.margins: dict[str, list[list[Item]]] = {"header": [], "footer": []}
-        self.notes: list[list[Item]] = []
+        self.notes: tuple[list[tuple[str, list[Item]]], ...] = [], []  # Footnotes, and endnotes.
         self.comments: list[Comment] = []
         self.encoding, self.usual_font = (
             _encoding(root.words().get("ansicpg")),
@@ -255,8 +256,10 @@ class _Story:
                 is_number = any(map(str.isalnum, label)) and label not in ("o", "[symbol]")
                 self.paragraph.label = label if is_number else label and symbols.bullet(label)
             case "footnote" if not state.is_deleted:
-                file.notes.append(file.story(group))
-                self._add(f"[^{len(file.notes)}]", _State(style=Style(hidden=state.style.hidden)))
+                notes = file.notes[is_endnote := "ftnalt" in group.words()]
+                sign = note_sign(len(notes) + 1, is_endnote=is_endnote)
+                notes.append((sign, file.story(group)))
+                self._add(sign, _State(style=Style(hidden=state.style.hidden)))
             case "atnauthor":
                 self.author = file.text(group)
             case "annotation":

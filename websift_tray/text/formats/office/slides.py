@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from websift_tray.text.document import Document
-from websift_tray.text.formats.office.content import Cell, Comment, Item, Paragraph, Table
+from websift_tray.text.formats.office.content import Cell, Comment, Item, Paragraph, Table, marked
 from websift_tray.text.formats.office.writer import Writer
 from websift_tray.text.sentences import clip
 
@@ -55,7 +55,10 @@ def write_slides(slides: Iterable[Slide], url: str) -> Document:
 def in_order(boxes: list[Box]) -> list[Item]:
     """They are stored from back to front."""
     filled = [box for box in boxes if any(isinstance(i, Table) or i.runs for i in box.content)]
-    return list(_cut(filled, 0))
+    items, drawing = list(_cut(filled, 0)), marked("drawing")
+    # The groups of shapes without text are parts of one drawing.
+    first = items.index(drawing) if drawing in items else -1
+    return [item for at, item in enumerate(items) if at == first or item != drawing]
 
 
 def _cut(boxes: list[Box], cuts: int) -> Iterator[Item]:
