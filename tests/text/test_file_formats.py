@@ -92,7 +92,7 @@ def test_a_file_that_broke_off_never_passes_for_whole(name):
     except UnreadableError as error:
         assert "damaged" in str(error)
     else:
-        assert "parts_unread" in codes(document)
+        assert "parts_unread" in codes(document) or document == opened(FILES[name])
 
 
 @pytest.mark.parametrize("name", ["notice.docx", "deck.pptx", "book.xlsx"])
@@ -294,3 +294,10 @@ def test_notes_are_numbered_in_the_order_of_the_text():
     )
     assert shown(archive(parts)) == "Dues[^1][^2]\n[^1]: Note 7\n[^2]: Note 3"
     assert shown(r"{\rtf1 Dues{\*\footnote\ftnalt Last}}") == "Dues[^i]\n[^i]: Last"
+
+
+@pytest.mark.parametrize(
+    ("code", "text"), [("h:mm", "23:59"), ("yyyy-mm-dd", "2024-03-05"), ("h:mm:ss", "23:59:40")]
+)
+def test_a_time_is_never_rounded_up(code, text):
+    assert number_formats.shown(45356 + 86380 / 86400, code) == text

@@ -145,7 +145,8 @@ MHTML = FileFormat(
     "mhtml mht eml",
     "multipart/related|message/rfc822|mimearchive",
     # A block of headers, one of which is this.
-    signature=rb"[\xef\xbb\xbf\s]*+(?:(?:[\w-]++:|[ \t])[^\r\n]*+\r?+\n?+)*?(?i:MIME-Version): ?1\.0",
+    signature=rb"[\xef\xbb\xbf\s]*+(?:(?:[\w-]++:|[ \t])[^\r\n]*+\r?+\n?+)*?"
+    rb"(?i:MIME-Version): ?1\.0",
 )
 SUBTITLES = FileFormat(
     "subtitles",

@@ -69,6 +69,15 @@ def _pattern(code: str) -> tuple[str, str, str] | None:
     return (before, spec, after) if figure else None
 
 
+def _whole_units(value: float, code: str) -> float:
+    """Excel shows 5:25:40 as 5:25 and 23:59 as the same day, where xlfmt would round them up."""
+    signs = _LITERAL.sub("", code.replace("[h]", "h")).lower().replace("am/pm", "")
+    if value < 0 or not re.search("[ydh]|mm", signs) or re.search("[s0#?]|general", signs):
+        return value
+    unit = 86400 if "h" not in signs else 60 if "m" in signs.partition("h")[2] else 3600
+    return round(value * 86400) // unit * unit / 86400
+
+
 @lru_cache(maxsize=4096)
 def shown(value: float | str, code: str, *, is_1904: bool = False) -> str:
     """Empty if the format hides the value."""
@@ -80,6 +89,7 @@ def shown(value: float | str, code: str, *, is_1904: bool = False) -> str:
     if not isinstance(value, str) and 0 < value < 1e8 and (pattern := _pattern(code)):
         return pattern[0] + format(value * _ROUND_UP, pattern[1]) + pattern[2]
     try:
+        value = value if isinstance(value, str) else _whole_units(value, code)
         text = str(format_value(value, code, is_1904)).strip()
     except (ValueError, ArithmeticError, LookupError, TypeError):
         return stored

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import olefile
 
+from websift_tray.errors import UnreadableError
+from websift_tray.problems import Problem
 from websift_tray.text.formats.office.content import Item, Paragraph, marked, picture, said
 
 SHAPE, PROPERTIES = 0xF00A, 0xF00B
@@ -16,7 +18,10 @@ _PICTURE_FRAME, _WORD_ART, _PICTURE, _FILL_PICTURE, _DESCRIPTION = 75, 0xC0, 0x1
 def streams(body: bytes, *names: str) -> list[bytes]:
     """A missing one is empty."""
     with olefile.OleFileIO(io.BytesIO(body)) as file:
-        return [file.openstream(name).read() if file.exists(name) else b"" for name in names]
+        found = {name: file.openstream(name).read() for name in names if file.exists(name)}
+        if any(len(stream) < file.get_size(name) for name, stream in found.items()):
+            raise UnreadableError(Problem("file_damaged"))
+    return [found.get(name, b"") for name in names]
 
 
 def number(data: bytes | memoryview, at: int = 0, size: int = 4, *, signed: bool = False) -> int:

@@ -10,10 +10,12 @@ from typing import Any
 from websift_tray.errors import UnreadableError
 from websift_tray.problems import Problem
 from websift_tray.text.document import Document
+from websift_tray.text.formats.containers import OLE
 from websift_tray.text.formats.office import symbols
 from websift_tray.text.formats.office.cells import Value, cell_text, margin
 from websift_tray.text.formats.office.content import PLAIN, Comment, Run, Style, marked, said
 from websift_tray.text.formats.office.number_formats import BUILT_IN, figure
+from websift_tray.text.formats.office.records import streams
 from websift_tray.text.formats.office.sheets import Sheet, write_sheets
 from websift_tray.text.formats.office.writer import Writer
 from websift_tray.text.sentences import clean_line
@@ -27,14 +29,15 @@ _PUBLISHED_KEY = "VelvetSweatshop"  # [MS-OFFCRYPTO]
 def parse_xls(body: bytes, url: str, *, may_unlock: bool = True) -> Document:
     import xlrd
 
+    # xlrd's own reader of containers never ends on some damaged ones.
+    stream = max(streams(body, "Workbook", "Book"), key=bool) if body.startswith(OLE) else body
     try:
         book = xlrd.open_workbook(
-            file_contents=body,
+            file_contents=stream,
             logfile=io.StringIO(),
             formatting_info=True,
             ragged_rows=True,
             on_demand=True,
-            ignore_workbook_corruption=True,
         )
         writer = Writer(url)
         return write_sheets(writer, _Workbook(book, writer).sheets())
