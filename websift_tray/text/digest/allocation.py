@@ -153,7 +153,7 @@ class _Allocation:
 
     def _offer_addition(self, claim: Claim, addition: Addition, score: float) -> None:
         weight = score * addition.need
-        if addition.places and weight >= claim.share.floor * (1 - w.UNIT_SLACK):
+        if addition.places and weight >= claim.share.floor:
             economy = _economy(claim.share, addition.places) ** 0.6 if addition.need < 1 else 1
             essential = weight >= w.ESSENTIAL and (
                 claim.stands_out or addition.need >= w.STEP_DETAIL

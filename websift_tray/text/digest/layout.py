@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 
 from websift_tray.text.digest.lists import ItemList, find_lists
-from websift_tray.text.digest.passages import Passage, cut_passages, introductions, lead_ins
+from websift_tray.text.digest.passages import Passage, cut_passages, lead_ins
 from websift_tray.text.digest.releases import Release, find_releases
 from websift_tray.text.digest.signs import is_scrap
 from websift_tray.text.document import Document, Standing
@@ -27,7 +27,6 @@ class Layout:
         self.document = document
         self.passages = cut_passages(document, longest)
         self.sequels = lead_ins(self.passages)
-        self.introductions = introductions(self.passages)
         self.lists = find_lists(document.blocks)
         self.tokenised = [Tokens.of(passage.text) for passage in self.passages]
         # By place: the label, column headings and headings above each passage.

@@ -215,28 +215,3 @@ def _line_spans(lines: str, longest: int) -> Iterator[tuple[int, int]]:
     if len(lines) <= longest:
         return iter([(0, len(lines))])
     return sentence_spans(lines, min(SENTENCE_CHARS, longest))
-
-
-def introductions(passages: Sequence[Passage]) -> dict[int, range]:
-    """For each part of a list, table or listing, the places of the words that lead into it."""
-    found = {}
-    lead: int | None = None
-    paragraph = range(0)
-    for place, passage in enumerate(passages):
-        if place and passages[place - 1].section != passage.section:
-            lead, paragraph = None, range(0)
-        block = passage.block
-        label = "" if lead is None else passages[lead].block.label
-        if (
-            block.kind == "code"
-            and paragraph
-            and passages[paragraph[-1]].index == passage.index - 1
-        ):
-            found[place] = paragraph[-3:]
-        elif lead is not None and (block.kind != "paragraph" or block.label != label):
-            found[place] = range(lead, lead + 1)
-        elif block.kind == "paragraph":
-            lead = place if passage.text.endswith((":", "：")) else None
-        if block.kind in ("paragraph", "item"):
-            paragraph = range(paragraph.start if passage.start and paragraph else place, place + 1)
-    return found

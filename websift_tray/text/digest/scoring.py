@@ -11,7 +11,6 @@ from websift_tray.text import weights as w
 from websift_tray.text.digest import signs
 from websift_tray.text.digest.layout import Layout
 from websift_tray.text.digest.passages import Passage
-from websift_tray.text.digest.posts import key_posts
 from websift_tray.text.digest.releases import newest
 from websift_tray.text.query.bm25 import damping, saturated
 from websift_tray.text.query.question import Question, Wording
@@ -22,7 +21,6 @@ RANKED_IN_FULL = 120
 _LEAD_PASSAGES = 15  # After so many, the bonus for the page's start is halved.
 _USUAL_ENTRY_CHARS = 1200
 _WORD_WEIGHT = 8
-_BLOCK_REACH = 20
 
 
 class PageRanking:
@@ -40,7 +38,6 @@ class PageRanking:
         )
         self.in_title = matcher.match(layout.subject).mask
         self.found = reduce(or_, (match.mask for match in self._matches), 0)
-        self.key_posts = key_posts(layout, question)
         self._rarity = self._rarities(self._matches)
         self._name_rarity = self._rarities([self._captions[name] for name in layout.names])
         self._above = {
@@ -82,7 +79,6 @@ class PageRanking:
             points += w.ENTRY * min(score(self._entry(entry), importance), w.ENTRY_AT_MOST * points)
             if points:
                 scores[place] = points * factor
-        scores = _spill(passages, scores)
         if in_range := self._in_range(scores):
             return in_range
         if question.wants_latest and layout.releases:
@@ -125,18 +121,9 @@ class PageRanking:
             yield "example", w.EXAMPLE
         elif question.wants_how and layout.is_step(announced):
             yield "step", w.STEPS if question.wants_steps else w.STEPS / 2
-        elif question.wants_how and is_code:
-            yield "code", w.HOW_CODE
-        for post, is_asked_for in self.key_posts.items():
-            if place in post:
-                yield "standing", w.ASKED_POST if is_asked_for else w.STANDING
-        if signs.is_back_matter(block.path):
-            yield "references", -w.BACK_MATTER
         if signs.is_scrap(passage):
             is_empty = block.kind == "paragraph" and not (self._matches[place].mask or block.label)
             yield "scrap", -w.EMPTY_SCRAP if is_empty and place not in layout.sequels else -w.SCRAP
-        if passage.index in layout.link_lines:
-            yield "only links", -w.LINK_LINE
 
     def _reach(self, place: int) -> int:
         """A row says nothing of its neighbours."""
@@ -164,7 +151,6 @@ class PageRanking:
             for near, own in zip(self.nearby, self._matches, strict=True)
         ]
         best = heapq.nlargest(RANKED_IN_FULL, range(len(rough)), key=rough.__getitem__)
-        best += (place for post in self.key_posts for place in post[:RANKED_IN_FULL])
         # Code is found by the words that lead into it.
         sequels = (self._layout.sequels.get(place, place) for place in best)
         return [place for place in dict.fromkeys([*best, *sequels]) if rough[place]]
@@ -180,26 +166,14 @@ class PageRanking:
 
     def _context(self, place: int) -> Iterator[tuple[float, Strengths]]:
         """What stands above and beside a passage, with the share of it that the passage borrows."""
-        layout, matches = self._layout, self._matches
+        layout = self._layout
         passage = layout.passages[place]
-        block, whole = passage.block, layout.block_of(place)
         yield w.LABEL, self._captions[passage.term].strengths
-        yield w.COLUMNS, self._captions[block.columns].strengths
-        for heading in block.path:
+        for heading in passage.block.path:
             share = w.HEADING if heading in passage.heading else w.OUTER_HEADING
             yield share, self._captions[heading].strengths
-        for _, item in layout.items_of(place)[-1:]:
-            if (opening := layout.places(item).start) != place:  # It names the item.
-                yield w.ITEM, matches[opening].strengths
-        if introduction := layout.introductions.get(whole.start):
-            yield w.INTRODUCTION, _merged(matches[introduction.start : introduction.stop])
-        around = matches[
-            max(whole.start, place - _BLOCK_REACH) : min(whole.stop, place + _BLOCK_REACH)
-        ]
-        yield w.LISTING if block.kind == "code" else w.PARAGRAPH, _merged(around)
-        for near, share in ((place - 1, w.BEFORE), (place + 1, w.AFTER)):
-            if _adjoins(layout.passages, place, near):
-                yield share, matches[near].strengths
+        if _adjoins(layout.passages, place, place - 1):
+            yield w.BEFORE, self._matches[place - 1].strengths
 
     def _entry(self, places: range) -> Match:
         """An entry or section as one text: an answer's words are often spread over sentences."""
@@ -294,18 +268,3 @@ def _adjoins(passages: Sequence[Passage], place: int, near: int) -> bool:
     if one.block.columns and other.block.columns:
         return False
     return one.section == other.section and one.block.main == other.block.main
-
-
-def _merged(matches: Iterable[Match]) -> Strengths:
-    return {at: strength for match in matches for at, strength in match.strengths.items()}
-
-
-def _spill(passages: Sequence[Passage], scores: dict[int, float]) -> dict[int, float]:
-    """An answer often follows, or comes just before, the sentence that has the query's words."""
-    spilled = dict(scores)
-    for place, points in scores.items():
-        for near in (place - 1, place + 1):
-            lower = scores.get(near, 0.0)
-            if lower < points and _adjoins(passages, place, near):
-                spilled[near] = max(spilled.get(near, 0.0), lower + w.SPILL * (points - lower))
-    return spilled

@@ -13,6 +13,7 @@ from websift_tray.text.digest.allocation import Claim, Share, allocate
 from websift_tray.text.digest.excerpt import Excerpt
 from websift_tray.text.digest.overview import overview_scores
 from websift_tray.text.digest.passages import ROW_CHARS
+from websift_tray.text.digest.posts import key_posts
 from websift_tray.text.digest.ranked_page import OUTSIDE_ANCHOR, Layouts, RankedPage, compare
 from websift_tray.text.digest.signs import is_scrap
 from websift_tray.text.digest.units import Units
@@ -82,10 +83,7 @@ def digest(
         total -= room if is_cut and options.budget_chars else 0
     whole = {page: _claim(page, options, total, len(wanted), relevant[page]) for page in wanted}
     posts = [claim for page in wanted for claim in _key_posts(page, whole[page])]
-    definitions = [claim for page in wanted for claim in _definition(page, whole[page])]
-    allocate(
-        [*whole.values(), *_claims_of_parts(whole, question, total), *posts, *definitions], total
-    )
+    allocate([*whole.values(), *_claims_of_parts(whole, question, total), *posts], total)
     if options.budget_chars is not None:
         room = min(
             MAP_CHARS, options.budget_chars - sum(c.share.excerpt.size for c in whole.values())
@@ -122,7 +120,7 @@ def _facts(page: RankedPage, index: int, *, is_relevant: bool) -> PageDigest:
         coverage=page.covered,
         absent_names=tuple(names),
         absent_words=tuple(word for word in others if word not in names),
-        other_language=page.coverage.is_other_language,
+        other_language=page.coverage.is_other_language and not page.is_sure,
         note=page.note,
     )
 
@@ -237,7 +235,7 @@ def _claim(
 
 def _key_posts(page: RankedPage, whole: Claim) -> Iterator[Claim]:
     """Of each post that settles a thread: the passage that matches best, or else its opening."""
-    for post, is_asked_for in page.ranking.key_posts.items():
+    for post, is_asked_for in key_posts(page.layout, page.question).items():
         worth = w.ASKED_POST_BEST if is_asked_for else w.KEY_POST
         if post and worth and page.focus is None:
             said = [p for p in post if not is_scrap(page.layout.passages[p])] or post
@@ -245,22 +243,6 @@ def _key_posts(page: RankedPage, whole: Claim) -> Iterator[Claim]:
             read_on = enumerate(post[:_MOST_OF_A_POST] if is_asked_for else ())
             scores = {place: worth / (1.1 + depth / 20) for depth, place in read_on}
             yield Claim(whole.share, scores | {best: worth}, whole.weight, "its post's standing")
-
-
-def _definition(page: RankedPage, whole: Claim) -> list[Claim]:
-    """Who asks what the page's own subject is, or how it differs, needs its opening words."""
-    if not (page.question.wants_definition and page.ranking.in_title and page.focus is None):
-        return []
-    prose = (
-        place
-        for place, passage in enumerate(page.layout.passages)
-        if passage.block.main and passage.block.kind == "paragraph" and not is_scrap(passage)
-        if passage.block.text.endswith((".", "。"))
-    )
-    weight = whole.weight * w.DEFINITION
-    return [
-        Claim(whole.share, {p: w.DEFINITION}, weight, "the definition") for p in islice(prose, 1)
-    ]
 
 
 def _claims_of_parts(whole: dict[RankedPage, Claim], question: Question, total: int) -> list[Claim]:
@@ -273,7 +255,7 @@ def _claims_of_parts(whole: dict[RankedPage, Claim], question: Question, total: 
         if (best := max(found.values(), default=0)) >= PART_FOUND / 2:
             page = max(found, key=lambda page: (found[page], page.covered))
             share, weight = whole[page].share, whole[page].weight
-            weight *= w.PART_BEST if best >= PART_FOUND and len(whole) == 1 else w.DEFINITION
+            weight *= w.PART_BEST if best >= PART_FOUND and len(whole) == 1 else w.WEAK_PART_BEST
             claims.append(Claim(share, page.scores_for(part), weight, repr(part.text)))
             share.norm = min(total, share.norm + share.norm // 2)
     return claims

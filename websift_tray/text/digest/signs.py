@@ -23,12 +23,6 @@ _GOVERNS = re.compile(
     r"|not (?:be )?(?:supported|allowed|available))\b"
     r"|警告|注意|切勿|只[有能在对]|仅|必须|不能|除非|已弃用|不过|然而|不要|无法|前提|否则|默认|缺省|预设"
 )
-# Sections that list the titles of other works, which repeat a query's words and answer nothing.
-_BACK_MATTER = re.compile(
-    r"[\d. ]*(?:references|citations|sources|footnotes|bibliography|further reading|external links"
-    r"|see also|related (?:articles|posts|links)|(?:table of )?contents|参考(?:文献|资料|来源)"
-    r"|外部[链连][接结]|[延扩][伸展]阅读|参见|相关(?:条目|文章|链接|阅读)|目录)(?: ?[(\[].*)?"
-)
 # A kind of question, and what its answer looks like.
 _ANSWER_KINDS = [
     (re.compile(question), re.compile(answer))
@@ -99,8 +93,3 @@ def is_scrap(passage: Passage) -> bool:
     if block.kind == "code" or len(block.text) >= _SCRAP_WEIGHT:
         return False
     return weight(block.text) < _SCRAP_WEIGHT
-
-
-@lru_cache(maxsize=256)
-def is_back_matter(path: tuple[str, ...]) -> bool:
-    return any(_BACK_MATTER.fullmatch(fold(heading)) for heading in path[-2:])

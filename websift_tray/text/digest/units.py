@@ -64,7 +64,6 @@ class Units:
         yield from self._surroundings(place)
         yield from self._procedures_beside(place)
         yield from self._subsections(place)
-        yield from self._reply(place)
         if self._question.wants_date:
             yield from self._date(place)
         if self._layout.document.format == "json":
@@ -198,15 +197,6 @@ class Units:
             is_short = len(self._passages[place].block.text) <= SHORT_CODE_CHARS
             listing = (*self._lead_in(place), *self._layout.block_of(place))
             yield Addition("command", (need if is_short else w.NEAR_TEXT) * 0.9**count, listing)
-
-    def _reply(self, place: int) -> Iterator[Addition]:
-        """What a post asks, the next one may answer."""
-        layout = self._layout
-        section = layout.section_of(place)
-        if "?" in self._passages[section[-1]].text or self._passages[place].block.comment:
-            for reply in map(layout.section_of, range(section.stop, len(self._passages))[:1]):
-                if layout.document.blocks[self._passages[reply.start].section].post:
-                    yield Addition("reply", w.REPLY, tuple(reply[:3]))
 
     def _date(self, place: int) -> Iterator[Addition]:
         """A release's date often stands in the line below its heading."""

@@ -9,7 +9,7 @@ from websift_tray.text import weights as w
 from websift_tray.text.query.lexicon import STOP_WORDS
 from websift_tray.text.query.pasted import message_of
 from websift_tray.text.query.ranking import Matcher
-from websift_tray.text.query.terms import Query, fold, parse_query
+from websift_tray.text.query.terms import WORD, Query, fold, normalise, parse_query
 
 MAX_PARTS = 6
 
@@ -66,7 +66,6 @@ _TIME_WORDS = (
     "latest newest recent last current stable new version release update change feature fix bug "
     "add 最新版本 最近更新 当前版本 新功能 新特性 发布 修复 变化 改动 内容"
 )
-_DEFINITION = r"\b(?:vs|versus|difference|what (?:is|are) an?)\b|区别|对比|什么是|是什么|什么意思"
 _WHEN = r"\bwhen\b|\b(?:what|which) (?:year|date|day)|什么时候|何时|哪一?[年天]"
 # Words that say what form the answer should have, and nothing of its subject.
 _FORM = re.compile(
@@ -97,18 +96,22 @@ class Question:
         subject = _STANDING.sub(" ", message or text)
         text = subject if _has_subject(subject) else message or text
         parts = [] if self.is_pasted else split_parts(text)
-        self.matcher = Matcher(text, others=[*aliases, *parts])
+        # Where a query has several identifiers, each needs its own entry, as each alias does.
+        coded = (c for c in parse_query(text).concepts if c.compound and not self.is_pasted)
+        names = [found[0] for c in coded if (found := WORD.match(normalise(text), c.covers[0]))]
+        names = names[:MAX_PARTS] if len(names) > 1 else []
+        self.matcher = Matcher(text, others=[*aliases, *parts, *names])
         self._places = {c.term: place for place, c in enumerate(self.matcher.query.concepts)}
         self.whole = self._wording(text, dict.fromkeys(aliases, w.ALIAS))
         self.parts = [self._wording(part, {text: w.OTHER_PARTS}) for part in parts]
         self.aliases = [self._wording(alias, {text: w.OTHER_PARTS}) for alias in aliases]
+        self.names = [self._wording(name, {text: w.OTHER_PARTS}) for name in names]
         self.proper_names = _PROPER_NAME.findall(text)
         self.wants_steps = bool(re.search(_STEPS, folded))
         self.wants_how = self.wants_steps or bool(re.search(_HOW, folded))
         self.wants_example = bool(re.search(_EXAMPLE, folded))
         # "What is new in 2.5" names its release, and the words find that.
         self.wants_latest = bool(re.search(_LATEST, folded)) and not re.search(r"\d\.\d", folded)
-        self.wants_definition = bool(re.search(_DEFINITION, folded))
         # A bit for each concept that only speaks of time and of change, as "latest fix" does.
         self.time_words = self.matcher.match(_TIME_WORDS).mask if self.wants_latest else 0
         self.wants_date = bool(re.search(_WHEN, folded))
