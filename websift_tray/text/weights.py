@@ -37,8 +37,7 @@ TITLE = 0.45  # It is in the page's title, and so finds no place within the page
 TRANSLATION = 0.5  # The page also has the word as it was written.
 
 # What the best passage for something else is worth, where the best for the query is worth 1.
-ALIAS_BEST = 0.9
-ALIASES_AGREE = 0.0  # And more for each further alias whose best is in the same entry.
+ALIAS_BEST = 0.95
 ALIAS_ECHO = 0.4  # How much that depends on its worth for the whole query.
 PART_BEST = 1.1
 WEAK_PART_BEST = 0.8  # With few of its words in one place, or among several pages.
@@ -60,7 +59,7 @@ REACH = 2500  # At this many characters from a passage, text is needed half as m
 # Sharing the budget.
 COST = 0.16  # Of two equal passages, the shorter leaves room for more.
 ADDITION = 0.87  # What a wholly needed addition is worth beside a passage.
-RIVAL = 0.15  # What a runner-up's additions lose, for each runner-up before it and for itself.
+RIVAL = 0.1  # What a runner-up's additions lose, for each runner-up before it and for itself.
 FAIRNESS = 0.5  # How fast a page's or a part's offers lose worth as it uses up its even share.
 CLOSE = 0.85  # A passage this near the best may take the page past its tier...
 ESSENTIAL = 0.6  # ...and so may an addition of this worth.

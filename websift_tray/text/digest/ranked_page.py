@@ -1,7 +1,6 @@
 """One page beside one question: its passages' scores, and how sure the match is."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, reduce
 from itertools import islice
@@ -79,18 +78,12 @@ class RankedPage:
     def scores(self) -> dict[int, float]:
         """As `scores_for` the question, but the best passage for each alias is raised."""
         question, scores = self.question, self.scores_for(self.question.whole)
-        bests = [
-            (place, has)
-            for alias in (*question.aliases, *question.names)
-            if (has := self.coverage.in_one_place(alias))
-            for place in islice(self.scores_for(alias), 1)
-        ]
-        raised, passages = dict(scores), self.layout.passages
-        agreeing = Counter(passages[place].entry for place, _ in bests)
-        for place, has in bests:
-            worth = w.ALIAS_BEST * math.sqrt(has) * scores.get(place, 0) ** w.ALIAS_ECHO
-            worth *= 1 + w.ALIASES_AGREE * (agreeing[passages[place].entry] - 1)
-            raised[place] = max(raised.get(place, 0), min(worth, 1.1))
+        raised = dict(scores)
+        for alias in (*question.aliases, *question.names):
+            has = self.coverage.in_one_place(alias)
+            for place in islice(self.scores_for(alias), 1) if has else ():
+                worth = w.ALIAS_BEST * math.sqrt(has) * scores.get(place, 0) ** w.ALIAS_ECHO
+                raised[place] = max(raised.get(place, 0), worth)
         return dict(sorted(raised.items(), key=lambda pair: -pair[1]))
 
     def is_relevant(self, *, strict: bool) -> bool:
