@@ -65,3 +65,20 @@ def test_a_notebooks_drawn_output_is_read_or_marked():
     cell = {"cell_type": "code", "source": "show()", "outputs": outputs}
     text = parse(json.dumps({"cells": [cell]}).encode(), "", "https://a.test/a.ipynb").main_text()
     assert "12 euros" in text and text.endswith("[output, not read]")
+
+
+@pytest.mark.parametrize(
+    ("markup", "is_marked"),
+    [
+        ("<p>各类船只的收费标准见下表：</p><p><img src=a.png></p>", True),
+        ("<p>The dues for each kind of boat are in the table below.<img src=a.png></p>", True),
+        (
+            "<p>The dues for each kind of boat are in the table below.<img src=a.png width=16></p>",
+            False,
+        ),
+        ("<p>The dues for each kind of boat have not changed.</p><img src=a.png>", False),
+    ],
+)
+def test_a_picture_that_the_text_points_to_leaves_a_mark(markup, is_marked):
+    document = opened(PROSE + markup)
+    assert ("[picture]" in document.main_text()) == bool(document.notes) == is_marked

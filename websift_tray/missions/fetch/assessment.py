@@ -25,7 +25,7 @@ _ABOUT_CONSENT = page_signs.pattern(page_signs.ABOUT_CONSENT)
 _NO_LOSS = """read_with_key may_be_wall prose_elsewhere empty_document not_xml pdf_layout_skipped
     excel_values_only formulas_uncalculated sheets_hidden cells_hidden hidden_text_left_out
     struck_marked pictures_unread pictures_left_out
-    pdf_parts_unread""".split()
+    pdf_parts_unread page_pictures_unread""".split()
 _NOTICES = {
     "js_required": r"(?:enable|requires?|turn on) javascript|(?:启用|开启)\s*javascript",
     "site_maintenance": r"(?:under|down for|scheduled) maintenance|(?:系统|网站|正在)维护",

@@ -27,6 +27,7 @@ _POINTS = 72 / 25.4  # In a millimetre, which is the file's unit.
 _NUMBER = r"-?\d*\.?\d+(?:[eE][-+]?\d{1,2})?"
 _STEP = re.compile(rf"(?:g\s+(\d{{1,4}})\s+)?({_NUMBER})")
 _ESCAPE = re.compile(r"\\([0-9A-Fa-f]{4})")
+_MAX_ORNAMENTS = 10
 _A4 = "0 0 210 297"
 
 
@@ -117,6 +118,13 @@ class _Drawn:
 
     def add(self, content: Element) -> None:
         self.annotations.links += ((u.get("URI", ""),) * 2 for u in content.iter("{*}URI"))
+        curves = (
+            path
+            for path in content.iter("{*}AbbreviatedData")
+            if re.search("[QBA]", path.text or "")
+        )
+        if sum(1 for _ in curves) > _MAX_ORNAMENTS:  # Text may be drawn as its outlines.
+            self.annotations.unread.append("drawing")
         for each in content.iter(
             "{*}TextObject", "{*}PathObject", "{*}ImageObject", "{*}CompositeObject"
         ):

@@ -1,6 +1,7 @@
 """An HTML page as a document."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from websift_tray.problems import Problem
 from websift_tray.text.document import (
@@ -22,6 +23,7 @@ from websift_tray.text.html.model import Markup, Piece
 from websift_tray.text.html.more_comments import more_comments_note
 from websift_tray.text.html.pager import read_pager
 from websift_tray.text.html.reader import read_markup
+from websift_tray.text.html.stand_ins import PICTURE
 from websift_tray.text.html.threads import Post, thread_state
 from websift_tray.text.html.unshown import EMBEDDED
 from websift_tray.text.html.visibility import drop_unseen
@@ -61,6 +63,8 @@ def parse_html(html: str, url: str, classifier: Classifier | None = None) -> Doc
     pieces = [each for piece in whole for each in (titles.get(piece), piece) if each]
     _show_files(pieces, base)
     document.blocks = [piece.block for piece in pieces]
+    if count := _show_announced_pictures(document.blocks):
+        document.notes.append(Problem("page_pictures_unread", count=count))
     assign_paths(document.blocks)
     document.more_comments = more_comments_note(html, document.blocks, choice.comments)
     for index, piece in enumerate(pieces):
@@ -79,6 +83,16 @@ def parse_html(html: str, url: str, classifier: Classifier | None = None) -> Doc
             Problem("prose_elsewhere", count=choice.prose_outside, section=ELSEWHERE)
         )
     return document
+
+
+def _show_announced_pictures(blocks: Sequence[Block]) -> int:
+    """Such a picture is main text if the words that point to it are."""
+    count = 0
+    for before, block in pairwise(blocks):
+        if block.text == PICTURE:
+            block.main = before.main
+            count += block.main
+    return count
 
 
 def visible_markup(html: str) -> Markup:

@@ -1,5 +1,6 @@
 """Text that stands in for what is not text: formulas, pictures, icons and embedded files."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from websift_tray.text.document import Block, Link
@@ -14,6 +15,13 @@ from websift_tray.text.html.style_sheet import StyleSheet
 from websift_tray.text.html.unshown import EMBEDDED, embedded_file, note_unshown
 from websift_tray.text.sentences import clean_line
 
+PICTURE = "[picture]"
+_POINTS_ON = re.compile(
+    r"(?:[见如見]下?[表图圖]|下[表图圖]|如下"
+    r"|as follows|\bbelow|following (?:table|chart|figure|diagram))"
+    r"[^.。!！?？]{0,12}[.。:：]?\s*\Z",
+    re.IGNORECASE,
+)
 _DRAWN = ("img", "svg", "input", "select", "iframe", "frame", "embed", "object")
 
 
@@ -71,6 +79,10 @@ class StandIns:
             line.add(inline.task_box(attributes))
         elif tag in ("img", "svg"):
             line.pictures += tag == "img"
+            if tag == "img" and not context.in_cell and self._is_announced(attributes):
+                self._end_line()
+                self._add_picture(PICTURE, box, context, in_link=False)
+                return
             if context.in_cell:
                 self._take_icon(attributes)
             elif tag == "img" and context.kind == "paragraph":
@@ -113,8 +125,26 @@ class StandIns:
         if inline.is_word(name) and is_in_sentence(line, box, context) and not in_link:
             line.add(name)
         elif inline.is_description(name) and not line.said and not self._lists.bullet:
-            block = Block("paragraph", f"[Image: {clean_line(name)}]", label=context.label)
-            self._lists.place(block)
-            self._markup.pieces.append(
-                Piece(block, box, len(block.text) * in_link, is_picture=True)
-            )
+            self._add_picture(f"[Image: {clean_line(name)}]", box, context, in_link)
+
+    def _add_picture(self, text: str, box: Box, context: Context, in_link: bool) -> None:
+        block = Block("paragraph", text, label=context.label)
+        self._lists.place(block)
+        self._markup.pieces.append(Piece(block, box, len(text) * in_link, is_picture=True))
+
+    def _is_announced(self, attributes: Mapping[str, str]) -> bool:
+        """Whether the text has just pointed to this picture, which has no description."""
+        line, pieces = self._line, self._markup.pieces
+        before = (
+            line.before(len(line.parts))
+            if line.said
+            else pieces[-1].block.text[-80:]
+            if pieces
+            else ""
+        )
+        width = attributes.get("width", "")
+        return (
+            _POINTS_ON.search(before) is not None
+            and not (width.isdecimal() and len(width) < 3)  # An icon.
+            and not inline.is_description(inline.picture_name(attributes))
+        )
