@@ -5,8 +5,10 @@ import io
 import quopri
 import random
 import re
+import struct
 import zipfile
 
+import msoffcrypto
 import pytest
 import xlfmt
 from docx.oxml.ns import nsdecls
@@ -15,7 +17,7 @@ from tests.support.office import SAMPLES, archive, ofd, run, unpacked, word
 from websift_tray.errors import UnreadableError, UsageError
 from websift_tray.pages import jobs
 from websift_tray.text.formats.containers import MAX_UNPACKED_BYTES
-from websift_tray.text.formats.office import number_formats, sheets
+from websift_tray.text.formats.office import doc95, number_formats, sheets
 from websift_tray.text.options import ReadOptions
 from websift_tray.text.parse import parse
 from websift_tray.text.reading import read, to_markdown
@@ -301,3 +303,22 @@ def test_notes_are_numbered_in_the_order_of_the_text():
 )
 def test_a_time_is_never_rounded_up(code, text):
     assert number_formats.shown(45356 + 86380 / 86400, code) == text
+
+
+@pytest.mark.parametrize("password", ["VelvetSweatshop", "the owner's own"])
+def test_only_a_password_of_its_own_locks_a_file(password):
+    msoffcrypto.OfficeFile(io.BytesIO(FILES["book.xlsx"])).encrypt(password, stream := io.BytesIO())
+    if password == "VelvetSweatshop":  # The key of a file that is only protected from changes.
+        assert shown(stream.getvalue()) == shown(FILES["book.xlsx"])
+    else:
+        with pytest.raises(UnreadableError, match="password"):
+            opened(stream.getvalue())
+
+
+def test_word_95_gives_its_text_in_order_with_a_note():
+    head = struct.pack("<2xH6xH", 104, 4).ljust(0x160, b"\0") + struct.pack("<I", 0x170).ljust(
+        16, b"\0"
+    )
+    table = struct.pack("<BI3I2xI4xI2x", 2, 28, 0, 4, 10, 0x200 + 6, 0x200)
+    document = doc95.parse_doc95((head + table).ljust(0x200, b"\0") + b" due.\rDues", URL)
+    assert document.main_text() == "Dues due." and codes(document) == {"word_text_only"}

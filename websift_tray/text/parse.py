@@ -45,7 +45,7 @@ def parse(body: bytes, content_type: str, url: str) -> Document:
     media_type = content_type.partition(";")[0].strip().lower()
     if formats.is_typescript(media_type, url):
         media_type = "text/plain"
-    if binary := _binary_format(body):
+    if binary := _binary_format(body := containers.unwrapped(body)):
         with collection_paused():
             document = _read_file(binary, body, url)
     else:

@@ -12,7 +12,14 @@ from websift_tray.text.formats.names import size_in_words
 ZIP = b"PK\x03\x04"
 OLE = b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 128 * 2**20
+_PUBLISHED_KEY = "VelvetSweatshop"  # [MS-OFFCRYPTO]
 _MAIN_TYPE = re.compile(rb"application/vnd\.[\w.-]+\.main(?:\+xml)?")
+
+
+def unwrapped(body: bytes) -> bytes:
+    """The archive within an OLE container, if it is only protected from changes; else the file."""
+    is_wrapped = body.startswith(OLE) and "EncryptedPackage".encode("utf-16-le") in body
+    return (is_wrapped and without_write_protection(body)) or body
 
 
 def members(body: bytes) -> list[str]:
@@ -21,6 +28,22 @@ def members(body: bytes) -> list[str]:
     Raises `UnreadableError` for a file that is locked, or too large once unpacked.
     """
     return _zip_members(body) if body.startswith(ZIP) else _ole_streams(body)
+
+
+def without_write_protection(body: bytes) -> bytes:
+    """Office stores a file that is protected from changes under a published key, and opens it
+    without asking. Empty if the file has a password of its own."""
+    import msoffcrypto
+
+    try:
+        file = msoffcrypto.OfficeFile(io.BytesIO(body))
+        file.load_key(password=_PUBLISHED_KEY)
+        file.decrypt(plain := io.BytesIO())
+    except MemoryError:
+        raise
+    except Exception:  # It has no one error for a wrong key.
+        return b""
+    return plain.getvalue()
 
 
 def part_name(stored: str) -> str:

@@ -51,7 +51,7 @@ _DELETED, _IS_DATA, _DATA_AT, _SYMBOL = 0x0800, 0x0806, 0x6A03, 0x6A09
 def parse_doc(body: bytes, url: str) -> Document:
     main, data, *tables = streams(body, "WordDocument", "Data", "0Table", "1Table")
     if is_word_95(main) and not any(tables):
-        return parse_doc95(main, len(body), url)
+        return parse_doc95(main, url)
     file, writer = DocFile(main, tables, data), Writer(url)
     reader = _Reader(file)
     # Six separators come first. Then each section has three headers and three footers.

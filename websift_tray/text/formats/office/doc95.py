@@ -7,7 +7,6 @@ from w3lib.encoding import html_to_unicode
 from websift_tray.errors import UnreadableError
 from websift_tray.problems import Problem
 from websift_tray.text.document import Document
-from websift_tray.text.formats.names import size_in_words
 from websift_tray.text.formats.office.content import Paragraph, Run, mark
 from websift_tray.text.formats.office.records import number
 from websift_tray.text.formats.office.writer import Writer
@@ -20,16 +19,13 @@ def is_word_95(stream: bytes) -> bool:
     return 0 < number(stream, 2, 2) < 106
 
 
-def parse_doc95(stream: bytes, file_size: int, url: str) -> Document:
+def parse_doc95(stream: bytes, url: str) -> Document:
     flags = number(stream, 10, 2)
     if flags & 0x100:
         raise UnreadableError(Problem("file_locked"))
-    if flags & _QUICK_SAVE:  # Its text is out of order, and has what was deleted.
-        size = size_in_words(file_size)
-        raise UnreadableError(
-            Problem("old_office_format", program="Word 95", suffix="doc", size=size)
-        )
-    stored = stream[number(stream, 24) : number(stream, 28)]
+    stored = (
+        _pieces(stream) if flags & _QUICK_SAVE else stream[number(stream, 24) : number(stream, 28)]
+    )
     text = (
         stored.decode("utf-16-le", "replace")
         if flags & _UNICODE
@@ -44,3 +40,19 @@ def parse_doc95(stream: bytes, file_size: int, url: str) -> Document:
     writer.document.notes.append(Problem("word_text_only"))
     writer.document.unsought = ("links", "comments")
     return writer.finish()
+
+
+def _pieces(stream: bytes) -> bytes:
+    """A quick save adds its changes at the end, with a table that puts the text in order."""
+    at = number(stream, 0x160)
+    while stream[at] == 1:
+        at += 3 + number(stream, at + 1, 2)
+    count, at, text = (number(stream, at + 1) - 4) // 12, at + 5, bytearray()
+    for piece in range(min(count, len(stream) // 12)):
+        start = number(stream, at + 4 * count + 6 + 8 * piece)
+        text += stream[
+            start : start + number(stream, at + 4 * piece + 4) - number(stream, at + 4 * piece)
+        ]
+        if len(text) > len(stream):
+            raise UnreadableError(Problem("file_damaged"))
+    return bytes(text)

@@ -10,7 +10,7 @@ from typing import Any
 from websift_tray.errors import UnreadableError
 from websift_tray.problems import Problem
 from websift_tray.text.document import Document
-from websift_tray.text.formats.containers import OLE
+from websift_tray.text.formats.containers import OLE, without_write_protection
 from websift_tray.text.formats.office import symbols
 from websift_tray.text.formats.office.cells import Value, cell_text, margin
 from websift_tray.text.formats.office.content import PLAIN, Comment, Run, Style, marked, said
@@ -23,7 +23,6 @@ from websift_tray.text.sentences import clean_line
 _BEGIN, _END, _HEADER, _FOOTER, _OBJECT, _TEXT, _MORE = 0x809, 0xA, 0x14, 0x15, 0x5D, 0x1B6, 0x3C
 _OBJECTS = {5: "chart", 8: "picture", **dict.fromkeys((7, 11, 12, 16, 17, 18), "form control")}
 _NOTE = 25
-_PUBLISHED_KEY = "VelvetSweatshop"  # [MS-OFFCRYPTO]
 
 
 def parse_xls(body: bytes, url: str, *, may_unlock: bool = True) -> Document:
@@ -46,25 +45,9 @@ def parse_xls(body: bytes, url: str, *, may_unlock: bool = True) -> Document:
     except Exception as error:
         if "encrypted" not in str(error):  # xlrd has one error for every cause.
             return parse_values(body, url)  # Exporters bend the format in ways that calamine takes.
-    if may_unlock and (plain := _without_write_protection(body)):
+    if may_unlock and (plain := without_write_protection(body)):
         return parse_xls(plain, url, may_unlock=False)
     raise UnreadableError(Problem("file_locked"))
-
-
-def _without_write_protection(body: bytes) -> bytes:
-    """Excel stores a workbook that is protected from changes under a published key, and opens it
-    without asking. Empty if the file has a password of its own."""
-    import msoffcrypto
-
-    try:
-        file = msoffcrypto.OfficeFile(io.BytesIO(body))
-        file.load_key(password=_PUBLISHED_KEY)
-        file.decrypt(plain := io.BytesIO())
-    except MemoryError:
-        raise
-    except Exception:  # It has no one error for a wrong key.
-        return b""
-    return plain.getvalue()
 
 
 class _Workbook:
