@@ -3,6 +3,7 @@
 import pytest
 
 from tests.text.test_whole_answers import FILLER
+from websift_tray.cli.files import digest_files
 from websift_tray.digests import shown
 from websift_tray.tools.base import Call
 
@@ -51,3 +52,11 @@ async def test_all_is_given_to_one_who_may_not_have_it(ask, how, monkeypatch):
         monkeypatch.setattr(shown, "REMEMBERED_S", 0)
     second = await ask(SECOND, Call("other") if how == "other chat" else call, fresh=how == "fresh")
     assert second.text.count("tonnes") == 6 and "already got" not in second.text
+
+
+def test_the_command_explains_its_choice(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEBSIFT_HOME", str(tmp_path / "home"))
+    (page := tmp_path / "quay.html").write_text(CRANE, encoding="utf-8")
+    text = digest_files([str(page)], [], {"query": "crane cost"}, explain=True).text
+    passages, why = text.split("¤ Why, for ")
+    assert "80 pounds" in passages and "shown for the query; has crane cost" in why

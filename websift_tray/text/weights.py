@@ -22,7 +22,8 @@ OPENING = 0.2  # As the first under a heading or a term.
 FACT = 0.1  # With a version, or a number and its unit.
 ANSWER_KIND = 0.4  # With a date for "when", and the like.
 EXAMPLE = 0.7  # As code, when code is asked for.
-STEPS = 0.4  # As a step, likewise.
+STEPS = 0.4  # As a step, when the question is how.
+HOW_CODE = 0.2  # As code, likewise.
 
 # ...and the share that it loses.
 ASIDE = 0.4  # Beside the main text.
@@ -51,6 +52,7 @@ STEP_DETAIL = 0.95
 OWN_PARAGRAPH = 0.85
 NEAR_CODE = 0.85  # When the question is how.
 GOVERNING = 0.75  # A caveat, a default, or the sentence that says what an entry is.
+USAGE = 0.9  # The syntax with which its section opens.
 WHOLE_ENTRY = 0.75
 NEAR_TEXT = 0.7
 SUBSECTIONS = 0.9  # Their openings, under a heading that says what is asked.

@@ -121,6 +121,8 @@ class PageRanking:
             yield "example", w.EXAMPLE
         elif question.wants_how and layout.is_step(announced):
             yield "step", w.STEPS if question.wants_steps else w.STEPS / 2
+        elif question.wants_how and is_code:
+            yield "code", w.HOW_CODE
         if signs.is_scrap(passage):
             is_empty = block.kind == "paragraph" and not (self._matches[place].mask or block.label)
             yield "scrap", -w.EMPTY_SCRAP if is_empty and place not in layout.sequels else -w.SCRAP

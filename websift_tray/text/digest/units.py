@@ -19,6 +19,7 @@ SHORT_PARAGRAPH_CHARS = 600
 SHORT_UNIT_CHARS = 900
 MAX_STEPS = 40
 _MOST_SECTIONS = 16
+_USAGE_CHARS = 200
 _MOST_ROWS = 12
 _NEAR_PASSAGES = 40
 _SHORTEST_STEP_CHARS = 24
@@ -136,6 +137,11 @@ class Units:
                 entry = range(max(entry.start, own_item.start), min(entry.stop, own_item.stop))
         if seed.block.table and not self._small_table(place, SHORT_UNIT_CHARS):
             entry = layout.block_of(place)  # A row of a long table stands alone.
+        if (
+            not seed.label
+            and layout.chars(usage := range(section.start, entry.start)) <= _USAGE_CHARS
+        ):
+            yield Addition("usage", w.USAGE, tuple(usage))  # A short entry that opens the section.
         near = range(max(entry.start, place - _NEAR_PASSAGES), entry.stop)[: 2 * _NEAR_PASSAGES]
         others = [p for p in near if self._passages[p].block.main == seed.block.main]
         if layout.chars(entry) <= SHORT_UNIT_CHARS:
