@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
@@ -20,6 +21,7 @@ from websift_tray.text.sentences import weight
 RANKED_IN_FULL = 120
 _LEAD_PASSAGES = 15  # After so many, the bonus for the page's start is halved.
 _USUAL_ENTRY_CHARS = 1200
+_SAYS_SOMETHING = re.compile(r"\d|[.。]$")
 _WORD_WEIGHT = 8
 
 
@@ -125,7 +127,8 @@ class PageRanking:
             yield "code", w.HOW_CODE
         if signs.is_scrap(passage):
             is_empty = block.kind == "paragraph" and not (self._matches[place].mask or block.label)
-            yield "scrap", -w.EMPTY_SCRAP if is_empty and place not in layout.sequels else -w.SCRAP
+            is_empty = is_empty and place not in layout.sequels and not _SAYS_SOMETHING.search(text)
+            yield "scrap", -w.EMPTY_SCRAP if is_empty else -w.SCRAP
 
     def _reach(self, place: int) -> int:
         """A row says nothing of its neighbours."""
