@@ -47,8 +47,9 @@ def main() -> int:
     found = (path.relative_to(ROOT) for path in sorted((ROOT / "resources").rglob("*.js")))
     scripts = [path for path in found if path.as_posix() not in unchecked]
     # A page script's functions are used by the scripts that it is joined with.
-    skipped = "--skip=correctness/noUnusedVariables"
-    linted = run("biome", "lint", "--error-on-warnings", "--colors=off", skipped, *scripts)
+    skipped = ["--skip=correctness/noUnusedVariables"]
+    skipped += ["--skip=performance/useDomNodeTextContent"]  # What is drawn is what they are after.
+    linted = run("biome", "lint", "--error-on-warnings", "--colors=off", *skipped, *scripts)
     faults = [fault for script in scripts for fault in type_faults(script)]
     print(linted.stdout + linted.stderr, *faults, sep="\n")
     return linted.returncode or len(faults) > 0

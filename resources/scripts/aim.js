@@ -1,11 +1,12 @@
-// Uses: controls, layers
+// Uses: controls, layers, hits
 // The point at which a press reaches the held element, or `why` there is none.
 
 // `offset` is from the element's corner. `hovered` is where the pointer already is.
-function main(slot, { offset, hovered, needsEnabled, throughCovers }) {
+function main(slot, { offset, hovered, needsEnabled, isDropGoal, byFocus }) {
   const element = state.held[slot];
   const face = element?.isConnected && (element === document.documentElement ? element : faceOf(element));
-  if (!face) return { why: problem("not_visible") };
+  if (!face && element?.localName === "option") return { why: problem("is_an_option"), isFinal: true };
+  if (!face) return { why: problem("not_visible"), isHidden: Boolean(element?.isConnected) };
   if (needsEnabled && around(element, (node) => node.matches(CONTROLS) && isDisabled(node))) return { why: problem("disabled") };
   // A step that works in the cookie banner has taken it over.
   if (state.banner && isInside(element, state.banner)) state.banner = null;
@@ -14,6 +15,9 @@ function main(slot, { offset, hovered, needsEnabled, throughCovers }) {
     const isOutside = Math.min(offset.x, offset.y) < 0 || offset.x > width || offset.y > height;
     if (isOutside) return { why: problem("point_outside", { width: Math.round(width), height: Math.round(height) }), isFinal: true };
   }
+  // A map or a slide show undoes our scrolling, but moves by itself to what has the focus.
+  if (byFocus) return element.focus({ preventScroll: true }), { why: problem("beyond_edge") };
+  if (isDropGoal === "before") state.beforeDrag = new WeakSet(allElements().filter(isVisible));
   let cover = null;
   for (const block of [null, "nearest", "center", "start"]) {
     if (block) face.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
@@ -23,10 +27,15 @@ function main(slot, { offset, hovered, needsEnabled, throughCovers }) {
       const hit = elementAt(point.x, point.y);
       cover ??= block && hit;
       const isOwnOverlay = hovered?.x === point.x && hovered.y === point.y && hit && !around(hit, isFixed) && !hit.closest(CONTROLS);
-      if (hit && (reaches(hit, face, element, Boolean(offset)) || isOwnOverlay || (throughCovers && block))) return point;
+      if (hit && (reaches(hit, face, element, Boolean(offset)) || isOwnOverlay || (block && isDropGoal && letsDrop(hit, face)))) {
+        [state.aimedAt, state.goalPoint] = [hit, point];
+        return isDropGoal ? { ...point, lane: laneOf(face) } : point;
+      }
     }
   }
-  return coveredBy(cover);
+  const { opener } = state;
+  const floats = cover && around(cover, (box) => /fixed|absolute/.test(getComputedStyle(box).position));
+  return { ...coveredBy(cover), mayBeOurs: Boolean(floats && opener?.isConnected && opener !== element && !isInside(opener, floats)) };
 }
 
 function bringIntoView({ x, y }) {
@@ -62,25 +71,10 @@ function ownWords(face) {
   return [];
 }
 
-// A control inside `face` that has a purpose of its own, such as the "delete" icon of a row.
-function otherControlAt(hit, face) {
-  const listed = [...state.refs.values()].map(({ element }) => element);
-  const inner = around(hit, (node) => node === face || listed.includes(node) || node.matches("a[href], button"));
-  return inner !== face && isInside(inner, face) && squash(inner.textContent) !== squash(face.textContent) ? inner : null;
-}
-
-function reaches(hit, face, element, isExact) {
-  if (isInside(hit, face)) return isExact || !otherControlAt(hit, face) || otherControlAt(hit, face) === element;
-  const isAround = isInside(face, hit.closest("a, button, label")) || hit === face.getRootNode().host;
-  const letsThrough = getComputedStyle(face).pointerEvents === "none" && isInside(face, hit) && hit.offsetHeight < 120;
-  return isAround || letsThrough || hit.closest("label")?.control === element || isOwnDressing(hit, face, element);
-}
-
-// A field's placeholder, floating label or chosen value lies over it, in a small box of their own.
-function isOwnDressing(hit, face, element) {
-  if (!element.matches(FIELDS) || hit.closest("a[href], button")) return false;
-  const shared = around(face, (box) => isInside(hit, box));
-  const others = [...shared.querySelectorAll(FIELDS)].filter((field) => !isInside(element, field) && faceOf(field));
-  const isSmall = shared.offsetHeight < Math.max(120, face.offsetHeight + 60) && shared !== document.body && shared !== document.documentElement;
-  return isSmall && !others.length && !isInside(around(hit, (box) => box === shared || isFixed(box))?.parentElement, shared);
+// A label at the start of a row that is otherwise empty, such as an hour in a calendar, stands for
+// the whole row. Gives how far that reaches to its right.
+function laneOf(face) {
+  const row = face.closest("tr, [role=row]");
+  const isLabel = row?.childElementCount > 1 && row.firstElementChild.contains(face) && squash(row.innerText) === squash(face.innerText);
+  return isLabel ? row.getBoundingClientRect().right - face.getBoundingClientRect().right : 0;
 }

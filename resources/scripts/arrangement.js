@@ -5,7 +5,13 @@ function main() {
   if (state.held.target?.matches(drawn) || state.held.target?.querySelector(drawn)) return null;
   const parts = allElements().map((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
-    return width || height ? `${[x, y, width, height].map(Math.round)} ${element.value ?? ""};` : "";
+    // Within its parent, so that mere scrolling is no change.
+    const parent = parentOf(element) ?? element;
+    const origin = parent.getBoundingClientRect();
+    const scrolled = parent === document.scrollingElement ? [0, 0] : [parent.scrollLeft, parent.scrollTop];
+    const { position } = getComputedStyle(element);
+    const place = position === "sticky" ? [] : position === "fixed" ? [x, y] : [x - origin.x + scrolled[0], y - origin.y + scrolled[1]];
+    return width || height ? `${[...place, width, height].map(Math.round)} ${element.value ?? ""};` : "";
   });
   const inShadows = allElements().map((element) => element.shadowRoot?.textContent ?? "");
   const all = [location.href, document.body?.innerText, ...inShadows, ...parts].join("");

@@ -1,4 +1,4 @@
-// Uses: meaning, sight
+// Uses: meaning, sight, grid
 // The page as text, as its own HTML, or as the plain markup that digests are made from.
 // Where a frame belongs stands `marker` + its index + `marker`.
 const SKIPPED = /^(script|style|noscript|template|link|svg|canvas|object|embed)$/;
@@ -16,7 +16,7 @@ function main(form, marker, limit, confined) {
   let content = "";
   if (root && form === "text") content = withAllSections(elements, () => asText(scope ?? document.body ?? root, elements, slotFor, marker));
   if (root && form === "html") content = scope ? scope.outerHTML : asHtml(root, elements);
-  if (root && form === "markup") content = asMarkup(scope ?? (window === top ? root : document.body), slotFor);
+  if (root && form === "markup") content = asMarkup(scope ?? (window === top ? root : document.body), slotFor, rearranged(elements));
   return {
     url: location.href,
     title: squash(document.title).slice(0, 200),
@@ -24,6 +24,8 @@ function main(form, marker, limit, confined) {
     content: content.slice(0, limit),
     meanings: JSON.stringify(meanings),
     cut: content.length > limit,
+    gaps: form === "html" ? [] : partialGrids(scope ? elements.filter((element) => isInside(element, scope)) : elements),
+    width: [root?.scrollWidth ?? 0, root?.clientWidth ?? 0],
     frames: form === "html" ? [] : frames.map((frame) => frame.src.slice(0, 120)),
     password: elements.some((element) => element.type === "password" && isVisible(element)),
   };
@@ -32,8 +34,9 @@ function main(form, marker, limit, confined) {
 // innerText knows the layout but not shadow roots, frames or meaning, so only the way to those is walked.
 function asText(root, elements, slotFor, marker) {
   const onTheWay = new Set();
+  const grids = rearranged(elements.filter((element) => root === document.body || isInside(element, root)));
   for (const element of elements) {
-    if (!element.shadowRoot && !/^(i?frame|slot)$/.test(element.localName) && !hasMeaning(element) && !state.wholeTexts?.has(element) && !hidesItsText(element)) continue;
+    if (!grids.has(element) && !element.shadowRoot && !/^(i?frame|slot|canvas)$/.test(element.localName) && !hasMeaning(element) && !state.wholeTexts?.has(element) && !hidesItsText(element)) continue;
     for (let node = element; node && !onTheWay.has(node); node = parentOf(node)) onTheWay.add(node);
   }
   const write = (node) => {
@@ -47,6 +50,8 @@ function asText(root, elements, slotFor, marker) {
     if (node.localName === "br") return "\n";
     const { display } = getComputedStyle(node);
     if (display === "none") return "";
+    if (grids.has(node)) return grids.get(node).map((parts) => `\n${cellsOfLine(parts).map((cell) => squash(write(cell))).join("\t")}`).join("");
+    if (node.localName === "canvas") return fallbackLines(node).map((cells) => `\n${cells.join("\t")}`).join("");
     if (state.wholeTexts?.has(node)) return `\n${state.wholeTexts.get(node)}\n`;
     if (onTheWay.has(node) && hasMeaning(node) && isPutAway(node)) return "";
     const meant = onTheWay.has(node) && hasMeaning(node) && isVisible(node) ? meaningOf(node, () => [...childrenOf(node)].map(write).join(""), marker) : null;
@@ -68,11 +73,13 @@ function asHtml(root, elements) {
 }
 
 // Style sheets stay behind, so what they hide is marked on the element itself.
-function asMarkup(root, slotFor) {
+function asMarkup(root, slotFor, grids) {
   const parts = [];
   const write = (node, insideHidden) => {
     if (node.nodeType === Node.TEXT_NODE) return (insideHidden || !hidesItsText(parentOf(node))) && parts.push(escapeHtml(node.data));
     if (state.wholeTexts?.has(node)) return parts.push(`<pre>${escapeHtml(state.wholeTexts.get(node))}</pre>`);
+    const rows = grids.get(node)?.map((line) => cellsOfLine(line).map((cell) => squash(cell.innerText))) ?? (node.localName === "canvas" ? fallbackLines(node) : null);
+    if (rows) return rows.length && parts.push(`<table>${rows.map((cells) => `<tr>${cells.map((cell) => `<td>${escapeHtml(cell)}</td>`).join("")}</tr>`).join("")}</table>`);
     const meant = node.nodeType === Node.ELEMENT_NODE ? meaningAsMarkup(node) : null;
     if (meant !== null) return parts.push(meant);
     if (node.nodeType !== Node.ELEMENT_NODE || SKIPPED.test(node.localName)) return;

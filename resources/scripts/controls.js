@@ -4,6 +4,7 @@ const FIELDS = `input:not([type=hidden]), textarea, select, ${EDITABLE}, [role=t
 const TOGGLES = "input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio]";
 const CONTROLS = `a[href], button, summary, ${FIELDS}, ${TOGGLES}, [role=button], [role=link], [role=tab], [role=menuitem], [role=option], [role=treeitem]`;
 const ROWS = "tr, [role=row], [role=option], [role=treeitem]";
+const DATA_CELLS = "td, [role=gridcell], [role=cell]";
 const HAND = /^(pointer|move|grab|(col|row|ew|ns)-resize)$/;
 const MAX_NAME = 80;
 
@@ -49,14 +50,23 @@ function faceOf(element) {
 
 // The checkbox that an element is, holds or is drawn in place of.
 function toggleOf(element) {
-  if (element.matches(TOGGLES)) return element;
+  if (element.matches(TOGGLES) || isDrawnSwitch(element)) return element;
   const inside = element.querySelectorAll(TOGGLES);
   if (element.control?.matches(TOGGLES) || inside.length === 1) return element.control ?? inside[0];
   const before = element.previousElementSibling;
   return before?.matches(TOGGLES) && !faceOf(before) ? before : null;
 }
 
-const isTicked = (toggle) => (toggle.localName === "input" ? toggle.checked : toggle.ariaChecked === "true");
+// One that has neither a field nor a role. Only its shape and its classes tell what it is.
+function isDrawnSwitch(element) {
+  const { offsetWidth: width, offsetHeight: height } = element;
+  return /(switch|toggle)(\s|$)/i.test(element.getAttribute("class")) && height < 40 && width > 1.4 * height && width < 3 * height && !element.matches(CONTROLS) && !element.querySelector(CONTROLS);
+}
+
+function isTicked(toggle) {
+  if (toggle.localName === "input") return toggle.checked;
+  return toggle.role ? toggle.ariaChecked === "true" : /(^|[\s_-])(checked|active|on|onswitch)(\s|$)/.test(toggle.className);
+}
 
 // An icon has no text, but its maker named it somewhere.
 function iconName(element) {
@@ -72,20 +82,21 @@ function iconName(element) {
 
 function nameOf(element) {
   const label = labelOf(element);
-  if (/[\p{L}\p{N}]/u.test(label) || element.matches(FIELDS)) return label;
+  if (/[\p{L}\p{N}]/u.test(label) || element.matches(`${FIELDS}, :is(${DATA_CELLS}):not(:has(*))`)) return label;
   return label.replace(/[\ue000-\uf8ff]/g, "") || iconName(element);
 }
 
 function kindOf(element) {
   const tag = element.localName;
   if (isTerminal(element)) return "terminal";
-  if (isEditorInput(element) || element.matches(EDITABLE)) return "editor";
+  if (isEditorInput(element) || (element.matches(EDITABLE) && element.role !== "spinbutton")) return "editor";
   const role = element.getAttribute("role");
   if (role && element.matches(CONTROLS) && !/^(none|presentation)$/.test(role)) return role.slice(0, 16);
   if (tag === "input" && !isButtonInput(element)) return element.type === "text" ? "input" : element.type;
   if (/^(select|textarea|canvas)$/.test(tag)) return tag;
   if (tag === "a") return "link";
-  if (!element.matches(CONTROLS) && toggleOf(element)) return toggleOf(element).type ?? "checkbox";
+  if (element.matches(DATA_CELLS) && !element.matches(CONTROLS) && element.closest("[role=grid], [role=treegrid]")) return "cell";
+  if (!element.matches(CONTROLS) && element.offsetHeight < 120 && toggleOf(element)) return toggleOf(element).type ?? "checkbox";
   return element.getAttribute("draggable") === "true" || /move|grab/.test(getComputedStyle(element).cursor) ? "draggable" : "button";
 }
 

@@ -91,6 +91,7 @@ function labelOf(element) {
     label?.getAttribute("aria-label"),
     element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? element.dataset?.placeholder,
     element.getAttribute("title"),
+    Object.entries(element.dataset ?? {}).find(([name]) => /(tooltip|title|tip|tippyContent)$/i.test(name))?.[1].split("\n")[0],
     element.getAttribute("alt"),
     element.querySelector("img[alt]")?.alt,
     element.querySelector("svg > title")?.textContent,

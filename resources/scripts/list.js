@@ -1,12 +1,14 @@
 // Uses: controls, layers
 // Chooses in the held list: a native one at once, and one that the page draws move by move.
 function main(job, ...args) {
-  const jobs = { examine, chooseNative, findOption, scrollOn, taken, outcome, close };
+  const jobs = { examine, chooseNative, findOption, scrollOn, taken, holdSurplus, outcome };
   return state.held.target?.isConnected || job !== "examine" ? jobs[job](state.held.target, ...args) : null;
 }
 
 const loosely = (text) => text.toLowerCase().replace(/\s+/g, "");
-const showingOption = (wanted) => showing((text) => loosely(text) === loosely(wanted), (text) => loosely(text).includes(loosely(wanted)));
+// A chosen option may be drawn with a tick.
+const reads = (text, wanted) => loosely(text.replace(/[✓✔☑☐√\ue000-\uf8ff]/g, "")) === loosely(wanted);
+const showingOption = (wanted) => showing((text) => reads(text, wanted), (text) => loosely(text).includes(loosely(wanted)));
 const OPTIONS = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem], [role=radio]";
 
 // The box that shows what is chosen: the field with its dressing.
@@ -17,9 +19,10 @@ function widgetOf(field) {
 }
 
 // Also notes what is on the page before the list opens, since an option is what comes new.
-function examine(field) {
-  state.seenBefore = new WeakSet(allElements().filter(isVisible));
+function examine(field, isOpen) {
+  if (!isOpen) state.seenBefore = new WeakSet(allElements().filter(isVisible));
   state.tried = new Set();
+  state.earlier = chipsOf(field).map((chip) => squash(chip.innerText));
   return {
     isNative: field.localName === "select",
     isOpen: field.ariaExpanded === "true" || field.matches("[role=listbox], [role=radiogroup]"),
@@ -77,7 +80,10 @@ function findOption(field, wanted) {
   if (options.length) {
     const row = options[0].closest(OPTIONS);
     state.held.option = options[0];
-    return { count: options.length, isChosen: [row?.ariaSelected, row?.ariaChecked].includes("true") && !row.ariaHasPopup && Boolean(row.closest("[aria-multiselectable=true], .is-multiple") ?? row.role === "option") };
+    const boxes = (row ?? options[0].closest("li, label"))?.querySelectorAll("input[type=checkbox]") ?? [];
+    // A ticked level of a tree must still be opened.
+    const isTicked = boxes.length === 1 && boxes[0].checked && !row?.ariaHasPopup && !row?.ariaExpanded;
+    return { count: options.length, isChosen: isTicked || [row?.ariaSelected, row?.ariaChecked].includes("true") && !row.ariaHasPopup && Boolean(row.closest("[aria-multiselectable=true], .is-multiple") ?? row.role === "option") };
   }
   const leaves = allElements().filter((element) => !element.firstElementChild && squash(element.textContent) && isVisible(element) && belongsToList(element, field));
   return { count: 0, others: someOf([...new Set(leaves.map((element) => squash(element.textContent)))], wanted) };
@@ -97,6 +103,25 @@ async function scrollOn(field, fromTop) {
 // The next level of a list may have an option of the same name.
 const taken = () => void state.tried.add(state.held.option);
 
+// The choices that a list of many shows in its field: each a small filled box with words and a cross.
+function chipsOf(field) {
+  const isChip = (box) => {
+    const isFilled = getComputedStyle(box).backgroundColor !== "rgba(0, 0, 0, 0)";
+    return isFilled && box.offsetHeight < 45 && squash(box.innerText) && !isInside(field, box) && !box.closest(`label, ${OPTIONS}`) && crossOf(box) && isVisible(box);
+  };
+  return innermost(allElements(widgetOf(field)).filter(isChip));
+}
+
+const crossOf = (chip) => [...chip.querySelectorAll("svg, i, button, [role=button]")].findLast(isVisible);
+
+// Holds the cross of an earlier choice that is not wanted now, and gives that choice's name.
+function holdSurplus(field, wanted) {
+  const isSurplus = (name) => state.earlier.includes(name) && !wanted.some((value) => loosely(name).includes(loosely(value)));
+  const chip = field.isConnected && chipsOf(field).find((box) => isSurplus(squash(box.innerText)));
+  if (chip) state.held.option = crossOf(chip);
+  return chip ? squash(chip.innerText) : null;
+}
+
 // Whether the choice shows: in the field, or as a mark on its option.
 function outcome(field, wanted) {
   if (!field?.isConnected) return { holds: true };
@@ -105,19 +130,16 @@ function outcome(field, wanted) {
     return { holds: state.chosen.every((value) => values.includes(value)), shown: [...field.selectedOptions].map((option) => squash(option.text)).join(", ") };
   }
   const widget = widgetOf(field);
-  const shown = squash(`${field.value ?? ""} ${widget.innerText}`);
+  const inShadows = allElements(widget).filter((box) => box.shadowRoot && !box.closest(OPTIONS) && isVisible(box));
+  const shown = squash([field.value, widget.innerText, ...inShadows.map((box) => box.textContent)].join(" "));
   const option = state.held.option;
   const isMarked = (box) => /(^|[\s_-])(selected|checked|active|this)\b/.test(box.getAttribute("class")) || [box.ariaSelected, box.ariaChecked].includes("true");
   const isOpen = Boolean(option?.isConnected) && isVisible(option) && !isInside(option, widget);
   const marked = option?.isConnected && [option, parentOf(option), option.closest(OPTIONS)].some((box) => box && isMarked(box));
   const inField = loosely(shown).includes(loosely(wanted.at(-1)));
-  return { holds: inField || Boolean(marked), inField, isOpen, shown: shorten(shown, MAX_NAME) };
-}
-
-// A list of many choices stays open. Escape might close a dialog around it too, and a click might
-// press something, so it is only told of a press beside it.
-function close(field) {
-  field.blur();
-  const beside = parentOf(widgetOf(field)) ?? document.body;
-  for (const type of ["mousedown", "mouseup"]) beside.dispatchEvent(new MouseEvent(type, { bubbles: true }));
+  const chips = chipsOf(field).map((chip) => loosely(chip.innerText));
+  // With several choices each must show, unless the field sums them up as "+2". Levels give one.
+  const isPath = chips.length < 2 && state.earlier.length === 0;
+  const lacking = chips.length && !isPath && !/\+ ?\d/.test(shown) && wanted.find((value) => !loosely(shown).includes(loosely(value)));
+  return { holds: (inField || Boolean(marked)) && !lacking, lacking, inField, isOpen, shown: shorten(shown, MAX_NAME) };
 }

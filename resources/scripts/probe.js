@@ -12,6 +12,7 @@ function main(timerSignal, enough) {
       else chars += text.length + (text.match(/[\u4e00-\u9fff]/g)?.length ?? 0);
     } else if (node.nodeType === Node.ELEMENT_NODE && !NOT_CONTENT.test(node.localName)) {
       if (getComputedStyle(node).display === "none") return;
+      if (node.ariaBusy === "true" || /skeleton/i.test(`${node.getAttribute("class")} ${node.dataset?.testid}`)) waiting ||= node.offsetHeight > 0;
       if (/^i?frame$/.test(node.localName) && node.offsetHeight > 50) chars += 1;
       if (state.watch && /^(canvas|input|textarea)$/.test(node.localName)) chars += 1; // A step had something to work on.
       for (const child of childrenOf(node)) if (chars < enough * 5) count(child);

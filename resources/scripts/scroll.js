@@ -3,8 +3,9 @@
 const STILL_SCREENS = 3; // After so many without a change, the rest is one jump.
 const MAX_SECONDS = 6;
 
-async function main(amount, isNamed) {
+async function main(amount, isNamed, isSideways) {
   const page = document.scrollingElement ?? document.documentElement;
+  if (isSideways) return sideways(isNamed ? state.held.target : page, amount, page);
   const pane = isNamed ? paneOf(state.held.target, page) : largestPane(page);
   if (!pane) return null;
   const start = pane.scrollTop;
@@ -32,6 +33,17 @@ async function main(amount, isNamed) {
   }
   observer.disconnect();
   return { moved: Math.round(pane.scrollTop - start), skipped, ...passed(seen) };
+}
+
+// Itself, the box inside it, or the box around it that is wider than it looks.
+async function sideways(element, pixels, page) {
+  const slides = (box) => box.scrollWidth > box.clientWidth + 4 && (box === page || /auto|scroll/.test(getComputedStyle(box).overflowX));
+  const pane = slides(element) ? element : (largest(allElements(element).filter(slides)) ?? around(element, slides));
+  if (!pane) return null;
+  const start = pane.scrollLeft;
+  pane.scrollBy({ left: pixels, behavior: "instant" });
+  await nextFrame();
+  return { moved: Math.round(pane.scrollLeft - start), rows: [], skipped: false };
 }
 
 const canScroll = (box) => box.scrollHeight > box.clientHeight + 4;

@@ -1,4 +1,4 @@
-// Uses: controls, layers, sight
+// Uses: controls, layers, sight, grid
 // The page's text and controls in reading order, or the controls alone.
 // Where a frame belongs stands `marker` + its index + `marker`.
 const UNREAD = /^(script|style|noscript|template|link|head|title|desc|defs|object|embed|datalist)$/;
@@ -13,7 +13,8 @@ function main(form, options) {
     const frames = shownFrames(elements.filter((element) => !confined || isInside(element, root)));
     const dialogs = confined ? [] : openDialogs();
     const layers = confined ? [] : [...openPopups().filter((popup) => !dialogs.some((dialog) => isInside(dialog, popup) || isInside(popup, dialog))), ...dialogs];
-    const parts = [...layers, root].map((top) => ({ top, tokens: top ? survey(top, layers, frames, marker) : [] }));
+    const grids = rearranged(elements.filter((element) => !confined || isInside(element, root)));
+    const parts = [...layers, root].map((top) => ({ top, tokens: top ? survey(top, layers, frames, marker, grids) : [] }));
     const controls = parts.flatMap(({ tokens }) => tokens.filter((token) => token.element));
     const nextNumber = refer(controls, options.nextNumber);
     const lines = parts.flatMap(({ top, tokens }) => {
@@ -54,8 +55,9 @@ function claimOf(element, style, outer) {
 }
 
 // The tokens of one part of the page: {text, node}, {element, name}, BREAK and {separator}.
-function survey(top, layers, frames, marker) {
+function survey(top, layers, frames, marker, grids) {
   const tokens = [];
+  let handles = 0;
   const addControl = (element, kind) => tokens.push({ element, kind, name: nameOf(element) });
   const visit = (node, outer) => {
     if (node.nodeType === Node.TEXT_NODE) {
@@ -64,23 +66,41 @@ function survey(top, layers, frames, marker) {
     }
     if (node.nodeType !== Node.ELEMENT_NODE || UNREAD.test(node.localName)) return;
     if (node !== top && layers.includes(node)) return tokens.push({ ...BREAK, isLayer: true });
+    if (grids.has(node)) {
+      for (const parts of grids.get(node)) {
+        tokens.push({ line: "" });
+        for (const cell of cellsOfLine(parts)) visit(cell, { ...outer, inRow: true });
+      }
+      return tokens.push({ line: "" });
+    }
     const tag = node.localName;
     if (tag === "br") return tokens.push(BREAK);
     if (/^i?frame$/.test(tag)) return frames.includes(node) && !isPutAway(node) && tokens.push({ line: marker + frames.indexOf(node) + marker });
     if (/^(input|select|textarea)$/.test(tag) || node.editContext) {
-      if (node.type === "hidden" || (node.ariaHidden === "true" && tag === "textarea") || (outer.inEditor && node.readOnly)) return;
+      if (node.type === "hidden" || (node.ariaHidden === "true" && (tag === "textarea" || node.role === "presentation")) || (outer.inEditor && node.readOnly)) return;
       return (faceOf(node) || (node.type === "file" && outer.visible)) && addControl(node);
     }
     const style = getComputedStyle(node);
-    if (isHidden(node, style)) return node.querySelector(":scope > textarea") && style.display !== "none" && visit(node.querySelector("textarea"), outer);
+    // A field that is kept out of sight may still be the one behind what is drawn.
+    const behind = () => node.querySelector(":scope > textarea, label :scope > input:is([type=checkbox], [type=radio]), :scope > input[type=range]");
+    if (isHidden(node, style)) return style.display !== "none" && behind() && visit(behind(), outer);
     const visible = style.visibility === "visible";
-    if (tag === "canvas") return visible && (!outer.inEditor || node.closest(".xterm")) && node.offsetWidth > 50 && addControl(node);
+    if (tag === "canvas") {
+      if (!visible || (outer.inEditor && !node.closest(".xterm")) || node.offsetWidth <= 50) return;
+      addControl(node);
+      for (const cells of fallbackLines(node)) tokens.push({ line: cells.join(" | ") });
+      return;
+    }
+    // A table has one at each column of each row.
+    const isHandle = !node.firstChild && (/resize$/.test(style.cursor) || /resiz/i.test(node.getAttribute("class")));
+    if (isHandle && (outer.inRow || ++handles > 2)) return;
     if (outer.inEditor && /gutter|line-?number|measure/i.test(node.getAttribute("class") ?? "")) return;
-    const claim = visible && !outer.inEditor ? claimOf(node, style, outer) : "";
+    const hint = visible && !outer.inEditor ? claimOf(node, style, outer) : "";
+    const claim = hint === "listening" && grids.size && around(node, (box) => box.matches(`${GRIDS}, [role=row]`))?.matches(GRIDS) ? "" : hint;
     const isCell = style.display === "table-cell" || /^(cell|gridcell|columnheader|rowheader)$/.test(node.role);
     const isRow = (tag === "tr" || node.role === "row") && !node.querySelector("tr, [role=row]") && node.offsetHeight < 300;
     const edge = isRow ? { line: "" } : outer.inRow ? { separator: isCell ? " | " : " " } : BREAK;
-    const isBlock = isRow || !/^(inline|contents|ruby)/.test(style.display) || (node instanceof SVGTextElement);
+    const isBlock = isRow || (isCell && outer.inRow) || !/^(inline|contents|ruby)/.test(style.display) || (node instanceof SVGTextElement);
     if (isBlock) tokens.push(edge);
     else if (style.display.startsWith("inline-")) tokens.push({ separator: " " });
     if (/^h[1-6]$/.test(tag) && !outer.inRow && !outer.sealed) tokens.push({ prefix: "# " });
@@ -99,13 +119,14 @@ function survey(top, layers, frames, marker) {
     if (whole) for (const text of whole.split("\n")) tokens.push({ line: "" }, { text, node, isExact: true });
     else if (whole === undefined) for (const child of inOrder(node)) visit(child, inner);
     if (tag === "img" && visible && !isPutAway(node) && node.alt && !claim && !parentOf(parentOf(node))?.textContent.includes(node.alt)) tokens.push({ text: ` ${squash(node.alt)} `, node });
-    const isBare = (claim || outer.inCard) && !tokens.slice(start).some((token) => token.element || token.text?.trim());
+    const isBare = (claim || outer.inCard || isCell) && !tokens.slice(start).some((token) => token.element || token.text?.trim());
     const before = claim && isBare ? tokens.slice(Math.max(0, start - 6), start).findLast((token) => token.element)?.element : null;
     const isDrawingOfToggle = before?.matches(TOGGLES) && isInside(node, faceOf(before));
     if (inner.inEditor && !outer.inEditor) putEditorFirst(tokens, start);
     // A control is named by its text, which would bring back what was just left out.
     const saysUnseen = claim && isBare && !isLabel(squash(node.innerText));
     if (isDrawingOfToggle || (saysUnseen && !node.matches(`${FIELDS}, ${EDITABLE}`))) tokens.length = start;
+    else if (isCell && isBare && outer.inRow && visible && !outer.inEditor && bareCell(node)) tokens.push(bareCell(node));
     else if (claim && isVisible(node)) wrap(tokens, start, node, claim);
     else if (outer.inCard && !outer.sealed && visible && isBare && isIcon(node, style)) addControl(node);
     else if (scrolls(node, style) && !inner.inEditor) tokens.splice(start, 0, { element: node, kind: "scrollable", name: "" }, BREAK);
@@ -116,6 +137,15 @@ function survey(top, layers, frames, marker) {
   return tokens;
 }
 
+// An icon is a cell's value, or its button. In a grid an empty cell may be there to be filled.
+function bareCell(cell) {
+  if (!cell.matches(DATA_CELLS) || !isVisible(cell)) return null;
+  const icon = [...cell.querySelectorAll("*")].find((inner) => isVisible(inner) && (inner.title || inner.ariaLabel || inner.matches("svg, img") || isIcon(inner, getComputedStyle(inner))));
+  if (icon) return { element: icon, kind: "icon", name: nameOf(icon) };
+  const mayBeFilled = cell.role === "gridcell" && cell.ariaReadOnly !== "true" && (cell.hasAttribute("tabindex") || state.listening?.has(cell));
+  return mayBeFilled && cell.closest(ROWS).querySelectorAll(":scope > :empty").length < 4 ? { element: cell, kind: "cell", name: "" } : null;
+}
+
 function addText(tokens, node, keepsLines) {
   if (!keepsLines) return tokens.push({ text: node.data.replace(/\s+/g, " "), node });
   node.data.replaceAll("\u00a0", " ").split("\n").forEach((text, index) => tokens.push(...(index ? [{ line: "" }] : []), { text, node, isExact: true }));
@@ -124,7 +154,7 @@ function addText(tokens, node, keepsLines) {
 // The label's words are its control's name, and need not be said twice.
 function isSpokenFor(label) {
   const said = squash(label.innerText).replace(/^[\s*]+|[\s*]+$/g, "");
-  return Boolean(label.control && faceOf(label.control)) && said.length <= MAX_NAME && labelOf(label.control) === said;
+  return Boolean(label.control && faceOf(label.control)) && !label.control.matches("textarea[aria-hidden=true]") && said.length <= MAX_NAME && labelOf(label.control) === said;
 }
 
 function holdsEditor(element) {

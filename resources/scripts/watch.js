@@ -7,6 +7,8 @@ function main(job, timerSignal) {
 function begin(timerSignal) {
   dispatchEvent(new Event(`${timerSignal}-round`));
   state.watch?.stop();
+  state.guard?.stopper.abort();
+  state.guard = null;
   const stopper = new AbortController();
   const observer = new MutationObserver(() => ((watch.changed = true), observer.disconnect()));
   const watch = (state.watch = { changed: false, invalid: null, stop: () => (stopper.abort(), observer.disconnect()) });
@@ -15,6 +17,7 @@ function begin(timerSignal) {
   for (const root of roots) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   for (const type of ["input", "change", "scroll", "submit", "toggle", "play", "pause", "drop", "copy"]) hear(type, () => (watch.changed = true));
   hear("selectionchange", () => (watch.changed ||= !getSelection().isCollapsed));
+  hear("keydown", () => hear("focusin", () => (watch.changed = true))); // As after Tab.
   hear("invalid", (event) => (watch.invalid ??= event.target));
   hear("submit", () => (watch.submitted = true));
   selectAll("input[type=password]").forEach(isSecret); // Before a step presses "show password".
@@ -22,6 +25,7 @@ function begin(timerSignal) {
 }
 
 function report() {
+  state.guard?.stopper.abort();
   const { watch, held } = state;
   if (!watch) return { changed: true }; // This is another document by now.
   // What is drawn on a canvas or inside a frame cannot be seen from here.
@@ -31,6 +35,8 @@ function report() {
   return {
     changed: watch.changed || watch.address !== location.href,
     isOpaque: Boolean(isOpaque),
+    slipped: Boolean(state.guard?.slipped),
+    hasTyped: Boolean(state.typed?.size),
     // The browser's own complaint is a bubble outside the page, so the text would not show it.
     invalid: field ? problem("form_invalid", { field: labelOf(field).slice(0, 60), complaint: field.validationMessage.slice(0, 120) }) : null,
   };

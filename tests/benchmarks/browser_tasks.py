@@ -2,8 +2,9 @@
 
 python -m tests.benchmarks.browser_tasks APPS [--playwright FOLDER] [--seeds 1 2 3] [--only NAME]
 
-APPS is a virtual environment with Django, datasette, jupyterlab and miniwob (without its
-dependencies); `gitea` must be on the PATH. A solver may name only references and text from the
+APPS is a virtual environment with Django, datasette, jupyterlab, streamlit, gradio, flask-admin,
+flask-sqlalchemy and miniwob (without its dependencies). Its `node_modules` has the packages that
+`hard_tasks.py` lists, and `gitea` must be on the PATH. A solver may name only references and text from the
 tool's earlier output, and the app's own state judges it.
 """
 
@@ -17,6 +18,7 @@ from pathlib import Path
 from tests.benchmarks.peers import playwright, websift
 from tests.support.sites import BadHost
 from tests.webapps.agent import Agent, PeerAgent, attempt
+from tests.webapps.hard_tasks import HARD_APPS
 from tests.webapps.miniwob import miniwob_site, miniwob_tasks
 from tests.webapps.real_apps import APPS
 from tests.webapps.widgets import widget_site, widget_tasks
@@ -29,7 +31,7 @@ def groups(args, stack, folder):
     """Each app is started only when its turn comes, and only if it is wanted."""
     if "widgets" in args.groups:
         yield "widgets", widget_tasks(stack.enter_context(widget_site()))
-    for name, running in APPS.items():
+    for name, running in (APPS | HARD_APPS).items():
         if name in args.groups:
             with running(args.apps, folder / name) as tasks:
                 yield name, tasks
@@ -43,11 +45,11 @@ def main():
     parser.add_argument("apps", type=Path)
     parser.add_argument("--playwright", type=Path)
     parser.add_argument("--seeds", nargs="+", default=["101", "102", "103"])
-    parser.add_argument("--groups", nargs="+", default=["widgets", *APPS, "miniwob"])
+    parser.add_argument("--groups", nargs="+", default=["widgets", *APPS, *HARD_APPS, "miniwob"])
     parser.add_argument("--only", default="", help="a pattern for the tasks' names")
     parser.add_argument("--verbose", action="store_true", help="print every call and its output")
     args = parser.parse_args()
-    verdicts, compared = {"miniwob": [], "apps": []}, []
+    verdicts, compared = {"miniwob": [], "apps": [], "hard": []}, []
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (folder / "notes.txt").write_text("high water at noon", encoding="utf-8")
@@ -59,7 +61,9 @@ def main():
             for task in (task for task in tasks if re.search(args.only, task.name)):
                 agent = Agent(send, verbose=args.verbose)
                 verdict = attempt(task, task.solve, agent)
-                verdicts["miniwob" if group == "miniwob" else "apps"].append(verdict)
+                verdicts[
+                    "hard" if group in HARD_APPS else "miniwob" if group == "miniwob" else "apps"
+                ].append(verdict)
                 row = f"{task.name:26}{len(agent.outputs):3} calls{agent.chars:7,}  {verdict}"
                 if args.playwright and task.solve_with_peer:
                     peer = PeerAgent(send_to_peer, verbose=args.verbose)

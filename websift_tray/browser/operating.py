@@ -146,7 +146,7 @@ async def _arrive(navigation: Navigation, operation: Operation, url: str) -> Non
     if not operation.url:
         space.untold_loss = space.untold_loss or Problem("because_no_page")
     await navigation.open(url, wait_s=operation.wait_s)
-    if operation.wait_s is None and operation.wants_controls:
+    if operation.wait_s is None and (operation.wants_controls or space.tab.requests.socket_talk):
         await navigation.await_requests()  # An app's controls come after its text.
 
 
@@ -160,7 +160,7 @@ async def _look_after_acting(
     """Once a step or a script has run, no failure may read as a reason to send it again."""
     navigation, space = context.navigation, context.navigation.space
     script = "" if is_held_back else operation.script
-    is_in_doubt = any("effect" in step for step in done)
+    is_in_doubt = any(step["effect"] == "unknown" and not step["ok"] for step in done)
     try:
         tab, file = context.tab, context.tab.file
         if done and tab.session.ended:

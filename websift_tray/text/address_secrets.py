@@ -64,6 +64,10 @@ _ORDINARY = re.compile(r".{,9}|[A-Za-z][a-z]+(?:[-_. ]?[A-Z][a-z]+|[-_. ][a-z]+)
 _SOMEBODY = word_set("user username name login")
 _TOKEN_CHARS = re.compile(r"[A-Za-z0-9_+/=.~-]+")
 _ONE_TERM = re.compile(r"(?=.*[A-Za-z])[A-Za-z0-9_+=.~-]+")  # No number, date or path.
+_NAMED_VALUE = re.compile(
+    r"""(?<![\w-])([\w-]{2,60})(\\?["']?\s?[:=]\s?\\?["']?(?:Bearer |Basic )?)"""
+    r"""((?<=")(?:[^"\\]|\\[^"])++|[^\s"',&;<{}\[\]\\]++)"""
+)
 _HEX = re.compile(r"[0-9a-fA-F-]+")
 
 
@@ -86,6 +90,16 @@ def secrets_in(address: str, *, strict: bool = False) -> Iterator[Secret]:
         if secret.start >= done and not MASK.match(address, secret.start):
             done = secret.end
             yield secret
+
+
+def without_named_secrets(text: str) -> str:
+    """For a server's reply: JSON, a form, or lines of `name: value`."""
+
+    def shown(found: re.Match[str]) -> str:
+        is_secret = _is_secret(found[1], found[3], True) or _JWT.fullmatch(found[3])
+        return f"{found[1]}{found[2]}***" if is_secret else found[0]
+
+    return _NAMED_VALUE.sub(shown, text)
 
 
 def _candidates(address: str, strict: bool) -> Iterator[Secret]:

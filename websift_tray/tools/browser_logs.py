@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 
 from websift_tray.browser.operating import Outcome
 from websift_tray.browser.page import console
-from websift_tray.browser.page.requests import Request
+from websift_tray.browser.page.requests import MAX_REPLY_CHARS, Request
 from websift_tray.browser.page.tab import Tab
 from websift_tray.errors import BrowserError
 from websift_tray.network import addresses
 from websift_tray.network.guard import Guard
 from websift_tray.problems import Problem
 from websift_tray.text.masks import masked
+from websift_tray.text.sentences import clip
 
 _LEVELS = ("error", "warning", "log")
 _TALK = ("Document", "XHR", "Fetch", "WebSocket", "EventSource")
@@ -58,14 +59,16 @@ def network_text(tab: Tab, guard: Guard, query: str) -> str:
     if words:
         fitting = [r for r in requests if all(w in _line(r, tab, guard).casefold() for w in words)]
         if len(fitting) > _MAX_WITH_HEADERS:
-            return "\n".join(_counted([_line(request, tab, guard) for request in fitting]))
-        detailed = (f"{_line(request, tab, guard)}{_headers(request)}" for request in fitting)
+            return "\n".join(_counted([_line(r, tab, guard) + _reply(r) for r in fitting]))
+        detailed = (f"{_line(r, tab, guard)}{_reply(r)}{_headers(r)}" for r in fitting)
         return "\n".join(detailed) or f"None of {len(requests)} requests fits the query."
     lines = _counted([_line(r, tab, guard) for r in requests if r.failed or r.kind in _TALK])
     rest = Counter(r.kind.lower() for r in requests if not r.failed and r.kind not in _TALK)
     if rest:
         kinds = ", ".join(f"{count} {kind}" for kind, count in rest.most_common())
         lines.append(f"Also {kinds}. query lists requests by any word, with their headers.")
+    if any(request.reply for request in requests):
+        lines.append("query also shows the reply to a failed request.")
     if tab.requests.dropped:
         lines.append(f"{tab.requests.dropped} earlier requests are no longer kept.")
     return "\n".join(lines) or "No request has been made."
@@ -82,6 +85,14 @@ def _line(request: Request, tab: Tab, guard: Guard) -> str:
     cause = f": {error}" if error and request.failed and error != "ERR_ABORTED" else ""
     place = _shown(request.url, tab, 200)
     return f"{state} {request.method} {place} ({request.kind.lower()}){slow}{cause}"
+
+
+def _reply(request: Request) -> str:
+    if not request.is_refused_call:
+        return ""
+    if request.reply is None:
+        return "\n  reply not kept"
+    return f"\n  reply {clip(' '.join(request.reply.split()), MAX_REPLY_CHARS) or '(empty)'}"
 
 
 def _headers(request: Request) -> str:

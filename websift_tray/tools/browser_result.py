@@ -51,12 +51,14 @@ def write_result(
 
 def _steps_line(done: list[Json], steps: int) -> str:
     failures = (
-        f"; step {number} ({step['act']}) {'is in doubt' if 'effect' in step else 'failed'}: "
-        f"{step['why']}"
+        f"; step {number} ({step['act']}) "
+        f"{'is in doubt' if step['effect'] == 'unknown' else 'failed'}: {step['why']}"
         for number, step in enumerate(done, 1)
         if not step["ok"]
     )
-    return f"Steps: {sum(step['ok'] for step in done)}/{steps} done{''.join(failures)}"
+    scripted = ", ".join(str(n) for n, step in enumerate(done, 1) if step.get("by_script"))
+    how = f" (set by script: step {scripted})" if scripted else ""
+    return f"Steps: {sum(step['ok'] for step in done)}/{steps} done{how}{''.join(failures)}"
 
 
 def _errors_line(errors: Json, action: str) -> list[str]:

@@ -15,6 +15,7 @@ from websift_tray.browser.page.navigation import Navigation, status_error
 from websift_tray.core.services import Services
 from websift_tray.digests.sources import DigestRequest, Gathered, Source
 from websift_tray.errors import UsageError
+from websift_tray.network.addresses import is_loopback
 from websift_tray.pages import jobs
 from websift_tray.pages.page import Page
 from websift_tray.pages.pages import RENDERED_TYPE
@@ -23,6 +24,7 @@ from websift_tray.text import walls
 from websift_tray.tools import browser_logs
 from websift_tray.tools.browser_arguments import CONFINABLE, BrowserArguments
 from websift_tray.tools.digest_text import what_is_lacking
+from websift_tray.urls import host_of
 
 _ERROR_PAGE_CHARS = 500
 _CHANGES = 'Changes only; selector "body" gives all:'
@@ -76,7 +78,7 @@ class Viewer:
         if action == "text" and (status >= 400 or (wall and args.query)):
             outcome.problem, outcome.text = trouble, page.content[:_ERROR_PAGE_CHARS]
             return outcome
-        outcome.notes += filter(None, [trouble])
+        outcome.notes += filter(None, [trouble, self._overflow(page)])
         views = {
             "text": self._text,
             "snapshot": self._snapshot,
@@ -89,6 +91,14 @@ class Viewer:
         }
         await views[action](outcome, await self._scope(outcome) if action in CONFINABLE else None)
         return outcome
+
+    def _overflow(self, page: reading.PageContent) -> Problem | None:
+        """Only where someone is looking at the layout. A phone zooms out, which hides it."""
+        viewport = self.navigation.tab.viewport
+        room = viewport["width"] if viewport else page.window_width
+        if page.width <= room + 1 or not (viewport or is_loopback(host_of(page.url))):
+            return None
+        return Problem("page_too_wide", width=page.width, room=room)
 
     async def read_file(self, file: FileReply) -> Outcome:
         parsed = await self.services.pages.parse_file(file)
@@ -200,6 +210,7 @@ class Viewer:
 
     async def _network(self, outcome: Outcome, scope: Found | None) -> None:
         tab, guard = self.navigation.tab, self.services.network.guard
+        await tab.await_replies()
         outcome.text = browser_logs.network_text(tab, guard, self.args.query)
 
     async def _digest(self, parsed: jobs.Parsed, outcome: Outcome) -> None:

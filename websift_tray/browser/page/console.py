@@ -1,7 +1,7 @@
 """A page's console messages and uncaught errors.
 
-The browser keeps them for the page that is shown, and hands them over when asked. So no tab pays
-for listening, and no site can notice it.
+The browser keeps them for the page that is shown, and hands them over when asked. So no site can
+notice that it is listened to.
 """
 
 import asyncio
@@ -13,10 +13,12 @@ from dataclasses import dataclass
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.process.cdp import CommandError, Session
 from websift_tray.json_types import Json
+from websift_tray.problems import Problem
 from websift_tray.system.paths import resource_text
 
 _MAX_MESSAGE_CHARS = 600
 _MAX_OBJECTS = 100
+_BROWSER_KEEPS = 1000
 _LEVELS = {"error": "error", "assert": "error", "warning": "warning"}
 _UNSAID = ("endGroup", "clear", "profile", "profileEnd")
 
@@ -32,7 +34,14 @@ async def messages(tab: Tab, *, with_objects: bool = True) -> list[Message]:
     """In the order in which they came. Failed requests are left to the request log."""
     found: list[Message] = []
     for session in (tab.session, *(s for s in tab.frame.attached.values() if not s.ended)):
+        early = tab.errors if session is tab.session and tab.errors.is_on else None
+        if early:
+            await session.send("Runtime.disable")  # Or it would not repeat what it has.
         events = await _stored_events(session)
+        if len(events) >= _BROWSER_KEEPS:
+            times = {event.get("timestamp") for event in events}
+            events[:0] = (e for at, e in early.kept.items() if at not in times) if early else ()
+            found.append(Message("warning", Problem("console_overflowed"), ""))
         try:
             # The latest are the likeliest to matter, and each object costs a question.
             for age, event in zip(range(len(events), 0, -1), events, strict=True):
@@ -41,6 +50,8 @@ async def messages(tab: Tab, *, with_objects: bool = True) -> list[Message]:
                     found.append(message)
         finally:
             await asyncio.gather(session.send("Runtime.disable"), session.send("Log.disable"))
+            if early:
+                early.listen(session)
     return found
 
 

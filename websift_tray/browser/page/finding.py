@@ -11,7 +11,7 @@ from websift_tray.browser.process.cdp import CommandError
 from websift_tray.json_types import Json
 from websift_tray.problems import MaybeProblem, Problem
 
-Purpose = Literal["press", "fill", "toggle", "file", "look"]
+Purpose = Literal["press", "fill", "toggle", "file", "look", "words"]
 _MAX_RIVALS = 10
 _REFERENCE = re.compile(r"(@|ref=)?e\d+")
 
@@ -53,6 +53,9 @@ async def find(
     answers = [(frame, answer) for frame, answer in answers if _rank(answer) == best]
     frame, first = answers[0]
     count = sum(answer["count"] for _, answer in answers)
+    if count == 1 and first["frame"] >= 0:  # An editor whose document is a frame of its own.
+        frame = await frame.child(first["frame"])
+        await frame.run("find", "body", purpose, slot, 0)
     if count == 1:
         return Found(frame, slot, is_shown=first["isShown"])
     if first["isSelector"]:

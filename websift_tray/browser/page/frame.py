@@ -57,6 +57,10 @@ class Frame:
     def depth(self) -> int:
         return self.parent.depth + 1 if self.parent else 0
 
+    def lineage(self) -> list["Frame"]:
+        """Itself, then the frames around it."""
+        return [self, *(self.parent.lineage() if self.parent else ())]
+
     async def run(self, script: str, *args: object, timeout: float = 0) -> Any:
         """Arguments travel as data, never as source."""
         return (await self._call(script, args, timeout, by_value=True)).get("value")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from websift_tray.browser.page.files import FileReply
-from websift_tray.browser.page.settling import await_progress, settle
+from websift_tray.browser.page.settling import ENOUGH_CHARS, await_progress, settle
 from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.page.workspace import Workspace
 from websift_tray.browser.process.cdp import SilenceError
@@ -49,6 +49,8 @@ class Navigation:
         # People reload their own servers, and a chosen route is meant to be taken.
         is_reload = addresses.looks_private(visit.target.host) and self.space.instance.has_seen(url)
         uncached = bool(fresh or visit.mode or is_reload)
+        if addresses.is_loopback(visit.target.host):
+            tab.errors.listen(tab.session)
         tab.session.post("Network.setCacheDisabled", {"cacheDisabled": uncached})
         for tries_left in reversed(range(_MAX_TRIES)):
             async with self.space.awaiting_site():
@@ -84,6 +86,8 @@ class Navigation:
             raise self._explain(tab.net_error or "net::ERR_FAILED")
         if probe.ready == "loading":
             tab.note(Problem("still_loading"))
+        elif probe.waiting and probe.chars < ENOUGH_CHARS:
+            tab.note(Problem("page_unfinished"))
         self.space.url, self.space.is_blank = probe.url, False
 
     async def await_requests(self) -> None:
@@ -96,7 +100,11 @@ class Navigation:
                     raise BrowserError(self.tab.session.ended)
                 await await_progress(self.tab, 0.05)
             if not calls or calls & requests.awaited.keys():
-                return
+                break
+            await self.settle()
+        if requests.socket_talk:  # Some apps do all their work over one socket.
+            while requests.awaits_socket(clock.now()) and clock.now() < deadline:
+                await await_progress(self.tab, 0.05)
             await self.settle()
 
     async def comes_whole_again(self, file: FileReply, body: bytes) -> bool:

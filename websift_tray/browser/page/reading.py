@@ -33,6 +33,8 @@ class PageContent:
     ready: str
     content: str
     password_field: bool
+    width: int
+    window_width: int
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,8 @@ async def _read(
         content = await asyncio.to_thread(meanings.written, content, marker, seen["meanings"])
     if seen["cut"]:
         navigation.tab.note(Problem("page_cut", limit=MAX_CONTENT_CHARS))
+    for gap in seen["gaps"]:
+        navigation.tab.note(Problem.of(gap))
     for index, source in enumerate(seen["frames"] if form != "nothing" else ()):
         inner = None
         with suppress(BrowserError):
@@ -132,4 +136,4 @@ async def _read(
         password |= bool(inner and inner.password_field)
     if form == "text":
         content = re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, content.split("\n")))).strip()
-    return PageContent(seen["url"], seen["title"], seen["ready"], content, password)
+    return PageContent(seen["url"], seen["title"], seen["ready"], content, password, *seen["width"])

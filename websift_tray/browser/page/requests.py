@@ -9,9 +9,12 @@ from websift_tray.network.addresses import is_loopback
 from websift_tray.urls import site_of
 
 MAX_KEPT = 400
+MAX_REPLY_CHARS = 1500
 _MAX_URL_CHARS = 2000
 _MAX_HEADER_CHARS = 200
 _RELAYS_NO_REPLY = "net::ERR_RESPONSE_HEADERS_MULTIPLE_CONTENT_LENGTH"
+_SOCKET_TALK_S = 3
+_SOCKET_PAUSE_S = 0.4
 _CALLS = ("XHR", "Fetch")
 # Only these can still change what a page says.
 _AWAITED_KINDS = ("Document", "Script", "Stylesheet", *_CALLS)
@@ -38,12 +41,17 @@ class Request:
     error: str = ""
     sent: dict[str, str] = field(default_factory=dict)  # Headers, without their secrets.
     received: dict[str, str] = field(default_factory=dict)
+    reply: str | None = None  # The start of a failed call's body, without its secrets.
 
     @property
     def failed(self) -> bool:
         """A page asks for an icon unbidden, and cancels what it no longer needs."""
         is_bad = (self.status or 0) >= 400 or self.error not in ("", "net::ERR_ABORTED")
         return is_bad and not self.url.endswith("/favicon.ico")
+
+    @property
+    def is_refused_call(self) -> bool:
+        return self.kind in _CALLS and (self.status or 0) >= 400
 
     @property
     def is_in_doubt(self) -> bool:
@@ -94,6 +102,7 @@ class RequestLog:
         self.awaited: dict[str, Request] = {}  # Running, and worth waiting for.
         self.writes: list[Request] = []  # Since `watch_writes`.
         self._watches_writes = False
+        self.socket_talk: tuple[float, float] | None = None  # This round's: sent, last heard.
         self.page = 0
         self.count = 0  # All that there have been.
         self.dropped = 0  # Those that no longer fit.
@@ -113,6 +122,21 @@ class RequestLog:
         self._polled = {r.endpoint for r in self if r.seconds is None and r.page == self.page}
         self._this_round.clear()
         self.awaited.clear()
+        self.socket_talk = None
+
+    def socket_used(self, now: float, *, is_sent: bool) -> None:
+        if is_sent:
+            self.socket_talk = now, 0
+        elif self.socket_talk:
+            self.socket_talk = self.socket_talk[0], now
+
+    def awaits_socket(self, now: float) -> bool:
+        """Whether an answer to what was sent may still come, or go on."""
+        sent, heard = self.socket_talk or (0, 0)
+        return now < min(sent + _SOCKET_TALK_S, max(sent, heard) + _SOCKET_PAUSE_S)
+
+    def get(self, key: str) -> Request | None:
+        return self._kept.get(key)
 
     def pending(self) -> list[Request]:
         """The requests that matter, of this round, that have not ended."""
@@ -128,6 +152,7 @@ class RequestLog:
 
     def page_replaced(self) -> None:
         self.page += 1
+        self.socket_talk = None
         self._polled.clear()
         self._this_round.clear()
         self.awaited.clear()

@@ -3,20 +3,25 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 
 from websift_tray.browser.page import files
 from websift_tray.browser.page.dialogs import Dialogs
+from websift_tray.browser.page.early_errors import EarlyErrors
 from websift_tray.browser.page.files import FileReply
 from websift_tray.browser.page.frame import Frame
 from websift_tray.browser.page.lines import PassedRows
-from websift_tray.browser.page.requests import RequestLog
+from websift_tray.browser.page.requests import MAX_REPLY_CHARS, Request, RequestLog
 from websift_tray.browser.process.cdp import Connection, Session
 from websift_tray.browser.process.downloads import Downloads
-from websift_tray.errors import WebsiftError
+from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.json_types import Json
 from websift_tray.network.http.messages import forbids_copies
 from websift_tray.problems import Problem
+from websift_tray.system import clock
 from websift_tray.system.paths import resource_text
+from websift_tray.text.address_secrets import without_named_secrets
 from websift_tray.urls import page_key
 
 MAX_NOTES = 12
@@ -40,6 +45,7 @@ class Tab:
         self.timer_signal = secrets.token_hex(6)  # The event by which timers.js is asked.
         self.requests = RequestLog()
         self.dialogs = Dialogs()
+        self.errors = EarlyErrors()
         self.url = ""
         self.navigation: str | None = None  # The request for a page that is to replace this one.
         self.status: int | None = None
@@ -139,6 +145,8 @@ class Tab:
             "Page.domContentEventFired": self._parsed,
             "Network.webSocketCreated": self._socket_created,
             "Network.webSocketHandshakeResponseReceived": self.requests.answered,
+            "Network.webSocketFrameSent": partial(self._socket_used, is_sent=True),
+            "Network.webSocketFrameReceived": partial(self._socket_used, is_sent=False),
             "Network.webSocketFrameError": self.requests.ended,
             "Page.navigatedWithinDocument": self._moved_within,
             "Page.frameAttached": lambda event: self._frames.add(event["frameId"]),
@@ -150,7 +158,7 @@ class Tab:
         timers = resource_text("scripts/timers.js").replace("SIGNAL", self.timer_signal)
         commands: dict[str, Json] = {
             "Page.enable": {},
-            "Network.enable": {"maxTotalBufferSize": 1, "maxResourceBufferSize": 1},
+            "Network.enable": {"maxTotalBufferSize": 2**20, "maxResourceBufferSize": 2**17},
             "Page.addScriptToEvaluateOnNewDocument": {"source": timers},
             "Page.setInterceptFileChooserDialog": {"enabled": True},
             # A tab in the background then draws and runs like one in front.
@@ -219,6 +227,23 @@ class Tab:
         if self.on_socket:
             self.on_socket(self.url, event["url"].replace("ws", "http", 1))
 
+    def _socket_used(self, event: Json, *, is_sent: bool) -> None:
+        self.requests.socket_used(clock.now(), is_sent=is_sent)
+
+    async def await_replies(self) -> None:
+        """The browser takes a moment to fetch the body of a reply that the page leaves unread."""
+        for _ in range(10):
+            if not any(r.is_refused_call and r.reply is None for r in self.requests):
+                return
+            await asyncio.sleep(0.05)
+
+    async def _keep_reply(self, request: Request, key: str) -> None:
+        """At once, since the browser keeps only the latest few."""
+        with suppress(BrowserError):
+            reply = await self.session.send("Network.getResponseBody", {"requestId": key})
+            text = "(not text)" if reply["base64Encoded"] else reply["body"]
+            request.reply = without_named_secrets(text[: 4 * MAX_REPLY_CHARS])
+
     def _response_received(self, event: Json) -> None:
         self.requests.answered(event)
         if event["requestId"] == self.navigation:
@@ -229,6 +254,8 @@ class Tab:
 
     def _request_ended(self, event: Json) -> None:
         self.requests.ended(event)
+        if (request := self.requests.get(event["requestId"])) and request.is_refused_call:
+            self._connection.tasks.spawn(self._keep_reply(request, event["requestId"]))
         if event["requestId"] == self.navigation:
             if not self.takes_file:
                 self.navigation, self.net_error = None, event.get("errorText")
@@ -257,6 +284,7 @@ class Tab:
             self.passed_rows, self.last_snapshot = [], None
             self.requests.page_replaced()
             self._frames.clear()
+            self.errors.kept.clear()
 
     def _moved_within(self, event: Json) -> None:
         if event["frameId"] == self.id:

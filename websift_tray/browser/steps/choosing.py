@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.process.cdp import CommandError
+from websift_tray.browser.steps import cells
 from websift_tray.browser.steps.context import StepContext, refusal
-from websift_tray.browser.steps.keyboard import key_events
 from websift_tray.browser.steps.step import BARE, TARGET_KEYS, VALUE_KEYS, Fields, Step, StepKind
 from websift_tray.json_types import Json
 from websift_tray.problems import Problem
@@ -26,36 +26,64 @@ def _read_select(fields: Fields) -> Step:
 
 
 async def _select(context: StepContext, step: Step) -> None:
-    values = [step.value, *step.options.get("more", ())]
     found = await context.locate(step.target, "fill")
-    facts = await found.frame.run("list", "examine") or {"isOpen": False, "canSearch": False}
+    values = [step.value, *step.options.get("more", ())]
+    if (await found.field("examine") or {}).get("way") != "cell":
+        return await choose(context, found, step.target, values)
+    await found.frame.run("list", "examine")
+    await cells.open_editor(context, found, step.target)
+    await choose(context, found, step.target, values, is_open=True)
+    await cells.close_editor(context, found, step.target, values[-1])
+
+
+async def choose(
+    context: StepContext, found: Found, target: str, values: list[str], *, is_open: bool = False
+) -> None:
+    """`is_open` is for a list that has opened since it was last examined."""
+    facts = await found.frame.run("list", "examine", is_open)
+    facts = facts or {"isOpen": False, "canSearch": False}
     if facts.get("isNative"):
         await context.watch(found)
-        await choose_native(context, found, step.target, values)
+        await choose_native(context, found, target, values)
         return
     for number, value in enumerate(values):
         # A list of many choices stays open, and so does one with a list for each level.
-        is_open = facts["isOpen"] or number > 0
+        is_open = is_open or facts["isOpen"] or number > 0
         option = await _await_option(found, value, _OPENING_S) if is_open else {"count": 0}
         if not option["count"]:
             if not option.get("others"):
-                _, point = await context.reach(step.target, held=found)
+                _, point = await context.reach(target, held=found)
                 await context.click(point)
             option = await _hunt_option(context, found, value, can_search=facts["canSearch"])
-        await _pick(context, found, step.target, value, option)
+        await _pick(context, found, target, value, option)
     await context.react()
     with suppress(CommandError):  # The choice may have led to another page.
         outcome = await found.frame.run("list", "outcome", values)
         if not outcome["holds"]:
-            raise refusal(
-                step.target,
-                Problem("choice_not_shown", value=values[-1][:60], shown=outcome["shown"]),
-            )
+            value = (outcome.get("lacking") or values[-1])[:60]
+            raise refusal(target, Problem("choice_not_shown", value=value, shown=outcome["shown"]))
         if outcome.get("isOpen") and outcome["inField"]:
-            await found.frame.run("list", "close")
+            await found.frame.run("leave", "leave", None)
             await context.react()
         elif outcome.get("isOpen"):
             context.tab.note(Problem("list_still_open"))
+        await _remove_others(context, found, target, values)
+
+
+async def _remove_others(context: StepContext, found: Found, target: str, kept: list[str]) -> None:
+    """A list of many choices is set to those that were asked for, and not added to."""
+    removed: list[str] = []
+    while name := await found.frame.run("list", "holdSurplus", kept):
+        if name in removed:
+            raise refusal(target, Problem("choice_stays", value=name[:60]))
+        removed.append(name)
+        _, point = await context.reach(name, held=Found(found.frame, "option"))
+        await context.click(point)
+        await context.react()
+    if removed:
+        context.tab.note(Problem("choices_removed", names=removed[:10]))
+        await found.frame.run("leave", "leave", None)
+        await context.react()
 
 
 async def _pick(context: StepContext, found: Found, target: str, value: str, option: Json) -> None:
@@ -91,8 +119,7 @@ async def _hunt_option(context: StepContext, found: Found, value: str, *, can_se
         await context.tab.session.send("Input.insertText", {"text": value})
         if not (searched := await _await_option(found, value, _SEARCH_S))["count"]:
             await found.field("place", "all")
-            for event in key_events("Backspace"):
-                await context.tab.session.send("Input.dispatchKeyEvent", event)
+            await context.press("Backspace")
         option = searched if searched["count"] else option
     for screen in range(_MAX_SCREENS):
         if option["count"] or not await found.frame.run("list", "scrollOn", screen == 0):
@@ -102,9 +129,17 @@ async def _hunt_option(context: StepContext, found: Found, value: str, *, can_se
     return option
 
 
+async def choose_option(context: StepContext, target: str) -> None:
+    """For a click on an option of the browser's own list, which opens outside the page."""
+    found = await context.locate(target, "press")
+    await context.watch(found)
+    await choose_native(context, found, target, await found.field("holdList") or [target])
+
+
 async def choose_native(context: StepContext, found: Found, target: str, values: list[str]) -> None:
     if why := (await found.frame.run("list", "chooseNative", values)).get("why"):
         raise refusal(target, why)
+    context.by_script = True
     await context.react()
     with suppress(CommandError):
         outcome = await found.frame.run("list", "outcome", values)
@@ -125,6 +160,8 @@ async def _check(context: StepContext, step: Step) -> None:
         if not state:
             raise refusal(step.target, Problem("not_checkable"))
         if state["value"] == wanted:
+            if state.get("isGuess") and not wanted:
+                context.doubt(Problem("switch_looks_off", name=step.target[:40]))
             return
         if state.get("isRadio") and not wanted:
             raise refusal(step.target, Problem("radio_stays_on"))

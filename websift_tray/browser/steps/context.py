@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from websift_tray.browser.page.finding import Found, Purpose, find
 from websift_tray.browser.page.navigation import Navigation
@@ -12,6 +12,7 @@ from websift_tray.browser.page.tab import Tab
 from websift_tray.browser.page.tidying import tidy
 from websift_tray.browser.process.cdp import CommandError, Session
 from websift_tray.browser.steps import rechecking
+from websift_tray.browser.steps.keyboard import key_events
 from websift_tray.errors import BrowserError, WebsiftError
 from websift_tray.grants.consent import Caller, Consent
 from websift_tray.json_types import Json
@@ -21,6 +22,10 @@ from websift_tray.urls import host_of
 
 FIND_TIMEOUT_S = 3
 _AMBIGUITY_WAIT_S = 0.4  # A dialog that is fading out may still hold a namesake.
+_PANNING_S = 0.5
+_PRESSES = 3
+_BUTTONS = {"left": 1, "right": 2, "middle": 4}
+Effect = Literal["seen", "none", "unknown"]
 _REACTION_S = 0.04  # For the page to start whatever an input causes.
 
 
@@ -32,6 +37,10 @@ class NoEffectError(StepError):
     """The step found nothing to do. It is not done, but the steps after it still run."""
 
 
+class GaveWayError(StepError):
+    """The target hid itself as the pointer came onto it, as one does that opens on hovering."""
+
+
 class Point(NamedTuple):
     x: float
     y: float
@@ -41,6 +50,15 @@ class Reaction(NamedTuple):
     changed: bool = True
     is_opaque: bool = False  # A change could have escaped notice.
     invalid: Json | None = None  # Why the browser would not send a form.
+    slipped: bool = False  # A button moved away while it was pressed, so no click was let through.
+    has_typed: bool = False  # The page has fields that steps typed into.
+
+
+class _Aim(NamedTuple):
+    found: Found
+    target: str
+    offset: Json | None
+    needs_enabled: bool
 
 
 @dataclass
@@ -55,6 +73,9 @@ class StepContext:
     download_folder: Path
     downloads: list[str] = field(default_factory=list)  # The paths of what was saved.
     typed: list[rechecking.TypedField] = field(default_factory=list)
+    next_act: str = ""  # The kind of the step after this one, or "keys" if it is for the caret.
+    effect: Effect = "seen"  # Of a step that raises nothing.
+    by_script: bool = False  # It set a value where no input event reaches.
     has_reacted: bool = False
     may_have_acted: bool = False  # The step has reached the page with its input, or was about to.
     _deed: str = ""  # The step as it was written, if it acts for the person.
@@ -63,6 +84,7 @@ class StepContext:
     _patience: float = FIND_TIMEOUT_S
     _watched: Found | None = None
     _events_before: int = 0
+    _aim: "_Aim | None" = None
 
     @property
     def tab(self) -> Tab:
@@ -72,6 +94,7 @@ class StepContext:
         self._patience = FIND_TIMEOUT_S if timeout_ms is None else timeout_ms / 1000
         self.has_reacted, self._watched = False, None
         self._deed, self.may_have_acted = deed, False
+        self.effect, self.by_script, self._aim = "seen", False, None
         self._step += 1
         await self.permit(deed, self.tab.url)
 
@@ -84,6 +107,18 @@ class StepContext:
         if host_of(self.tab.url) != host_of(url):  # It may have moved on while they thought.
             await self.permit(deed, self.tab.url)
         return True
+
+    def doubt(self, note: Problem | None, effect: Effect = "unknown") -> None:
+        """The step's input was sent, but nothing shows that it took effect."""
+        self.effect = effect
+        if note:
+            self.tab.note(note)
+
+    async def focused(self) -> Found:
+        frame = self.tab.frame
+        while (index := (await frame.run("field", "holdFocus"))["frame"]) >= 0:
+            frame = await frame.child(index)
+        return Found(frame)
 
     async def remember_typed(self, found: Found, target: str) -> None:
         """The field is looked at again after the last step."""
@@ -118,17 +153,21 @@ class StepContext:
         offset: Json | None = None,
         needs_enabled: bool = True,
         held: Found | None = None,
+        by_focus: bool = False,
     ) -> tuple[Found, Point]:
         """Move the pointer onto the target, once it can be used and has stopped moving.
 
         `held` is an element that has been found already; `target` then only names it in errors.
         """
-        deadline, tidied = clock.now() + self._patience, False
+        deadline = clock.now() + self._patience
+        remedies = ["leave", "escape", "tidy"]
         hovered: Json | None = None  # In its frame.
         pointer: Point | None = None
+        found: Found | None = None
         while True:
-            found = held or await self.locate(target, purpose)
+            found = found or held or await self.locate(target, purpose)
             wishes = {"offset": offset, "hovered": hovered, "needsEnabled": needs_enabled}
+            wishes["byFocus"] = by_focus
             try:
                 inner = await found.frame.run("aim", found.slot, wishes)
                 aimed = await found.frame.to_viewport(inner)
@@ -139,17 +178,35 @@ class StepContext:
                 point = Point(aimed["x"], aimed["y"])
                 if point == pointer or (late and pointer):
                     await self.watch(found)
+                    self._aim = _Aim(found, target, offset, needs_enabled)
                     return found, point
                 if not pointer:  # What hovering brings about is part of the step's effect.
                     await self.watch(found)
                 hovered, pointer = inner, point
                 await self.mouse("mouseMoved", point)
-            elif aimed.get("covered") and not tidied:
-                tidied = True
+            elif by_focus:
+                by_focus = False
+                await asyncio.sleep(_PANNING_S)
+                continue
+            elif pointer and aimed.get("isHidden"):
+                raise GaveWayError(Problem("gave_way", target=target[:40]))
+            elif aimed.get("mayBeOurs") and remedies[1:]:
+                await self._close_panel(found, by_escape=remedies.pop(0) == "escape")
+                deadline = max(deadline, clock.now() + _PANNING_S)
+            elif aimed.get("covered") and "tidy" in remedies:
+                remedies.clear()
                 await tidy(self.navigation, unfold=False)
             elif late or aimed.get("isFinal"):
                 raise refusal(target, aimed["why"])
+            found = found if "x" in aimed else None  # It may have been drawn anew.
             await asyncio.sleep(0.02 if "x" in aimed else 0.08)
+
+    async def _close_panel(self, covered: Found, *, by_escape: bool) -> None:
+        """One that a field opened for an earlier step. Escape might close a dialog around it."""
+        if (await covered.frame.run("leave", "leave", covered.slot))["mayEscape"] and by_escape:
+            await self.press("Escape")
+        await asyncio.sleep(_REACTION_S)
+        await self.navigation.settle()
 
     async def watch(self, found: Found | None = None) -> None:
         """From here on, what the page does is the step's doing."""
@@ -173,11 +230,45 @@ class StepContext:
     async def click(
         self, point: Point, *, count: int = 1, button: str = "left", modifiers: int = 0
     ) -> None:
-        held = {"left": 1, "right": 2, "middle": 4}[button]
-        for number in range(1, count + 1):
-            press = {"button": button, "clickCount": number, "modifiers": modifiers}
+        """On what was last reached. If that has moved by now, the page hears nothing of it."""
+        assert self._aim
+        (found, target, offset, enabled), held = self._aim, _BUTTONS[button]
+        for attempt in range(1, _PRESSES + 1):
+            for frame in found.frame.lineage():
+                await frame.run("guard", "forPress", found.slot if frame is found.frame else None)
+            press: Json = {"button": button, "clickCount": 1, "modifiers": modifiers}
+            await self.mouse("mousePressed", point, buttons=held, **press)
+            why = await self._objection(found)
+            await self.mouse("mouseReleased", point, buttons=0, **press)
+            if not why:
+                break
+            for frame in found.frame.lineage():
+                await frame.run("guard", "lift")
+            if attempt == _PRESSES or why["code"] != "would_miss":
+                self.may_have_acted = False
+                raise refusal(target, why)
+            wishes: Json = {"offset": offset, "needs_enabled": enabled, "by_focus": attempt > 1}
+            _, point = await self.reach(target, held=found, **wishes)
+        for press["clickCount"] in range(2, count + 1):
             await self.mouse("mousePressed", point, buttons=held, **press)
             await self.mouse("mouseReleased", point, buttons=0, **press)
+
+    async def _objection(self, found: Found) -> Json | None:
+        for frame in found.frame.lineage():
+            with suppress(CommandError):  # The press may have led to another page.
+                if not self.tab.navigation and (why := await frame.run("guard", "afterPress")):
+                    return dict(why)
+        return None
+
+    async def press(self, chord: str) -> None:
+        for event in key_events(chord):
+            await self.tab.session.send("Input.dispatchKeyEvent", event)
+
+    async def press_and_release_shift(self) -> None:
+        """It does nothing, but a page that waits for the end of a key takes it for that."""
+        for kind in ("rawKeyDown", "keyUp"):
+            event = {"type": kind, "key": "Shift", "code": "ShiftLeft", "windowsVirtualKeyCode": 16}
+            await self.tab.session.send("Input.dispatchKeyEvent", event)
 
     async def react(self) -> Reaction:
         """Wait for the page to finish what the step has started, and go on in a tab it opened."""
@@ -199,7 +290,8 @@ class StepContext:
         with suppress(BrowserError):
             seen = await self._watched.frame.run("watch", "report")
             changed = seen["changed"] or tab.events != self._events_before
-            return Reaction(changed, seen.get("isOpaque", False), seen.get("invalid"))
+            facts = seen.get("isOpaque", False), seen.get("invalid"), seen.get("slipped", False)
+            return Reaction(changed, *facts, seen.get("hasTyped", False))
         return Reaction()
 
 

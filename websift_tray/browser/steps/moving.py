@@ -1,5 +1,6 @@
 """Steps that change what is in view: scroll, go, tab and viewport."""
 
+import math
 from contextlib import suppress
 
 from websift_tray.browser.page.finding import Found
@@ -18,12 +19,18 @@ from websift_tray.browser.steps.step import (
 from websift_tray.problems import Problem
 
 _FAR = 100_000
+_NOTCH = 50
+_MAX_NOTCHES = 40
 _SIDE_PIXELS = range(100, 4001)
 
 
 def _read_scroll(fields: Fields) -> Step:
     target = fields.text(*TARGET_KEYS) or ""
-    amount = fields.required(BARE, *VALUE_KEYS).lower()
+    if across := fields.number("x"):
+        if fields.number("y"):
+            raise ValueError(Problem("one_direction"))
+        return Step("scroll", target, number=across, options={"sideways": True})
+    amount = fields.required(BARE, "y", *VALUE_KEYS).lower()
     if amount in ("top", "bottom"):
         return Step("scroll", target, amount)
     return Step("scroll", target, number=as_number(amount))
@@ -34,7 +41,8 @@ async def _scroll(context: StepContext, step: Step) -> None:
     found = await context.locate(step.target, "look") if step.target else Found(tab.frame)
     await context.watch(found)
     with suppress(CommandError):  # The scroll may lead to another page.
-        seen = await found.frame.run("scroll", step.value or step.number, bool(step.target))
+        how = bool(step.target), "sideways" in step.options
+        seen = await found.frame.run("scroll", step.value or step.number, *how)
         if seen is None:
             return await _turn_wheel(context, step)
         if seen["rows"]:
@@ -42,15 +50,20 @@ async def _scroll(context: StepContext, step: Step) -> None:
         if seen["skipped"] and seen["rows"]:
             tab.note(Problem("rows_skipped"))
         if step.number and not seen["moved"]:
-            raise NoEffectError(Problem("scroll_at_end", end="end" if step.number > 0 else "top"))
+            start = "start" if "sideways" in step.options else "top"
+            raise NoEffectError(Problem("scroll_at_end", end="end" if step.number > 0 else start))
     return None
 
 
 async def _turn_wheel(context: StepContext, step: Step) -> None:
     """For a list that has no scroll bar and moves its rows itself."""
-    _, point = await context.reach(step.target, "look", needs_enabled=False)
+    _, point = await context.reach(step.target or ":root", "look", needs_enabled=False)
     pixels = {"top": -_FAR, "bottom": _FAR}.get(step.value, step.number)
-    await context.mouse("mouseWheel", point, deltaX=0, deltaY=pixels)
+    # Notch by notch, since such a list takes any one turn for a few lines.
+    notches = min(math.ceil(abs(pixels) / _NOTCH), _MAX_NOTCHES) or 1
+    across, down = (pixels / notches, 0) if "sideways" in step.options else (0, pixels / notches)
+    for _ in range(notches):
+        await context.mouse("mouseWheel", point, deltaX=across, deltaY=down)
     reaction = await context.react()
     if not reaction.changed and not reaction.is_opaque:
         raise refusal(step.target, Problem("does_not_scroll"))
@@ -109,9 +122,9 @@ async def _viewport(context: StepContext, step: Step) -> None:
 STEPS = [
     StepKind(
         name="scroll",
-        brief='{"scroll":"bottom"|px|{selector,pixels}}',
+        brief='{"scroll":"bottom"|px|{selector,pixels|x}}',
         help='{"scroll": "bottom"}, {"scroll": 800} or '
-        '{"scroll": {"selector": "e5", "pixels": 300}}',
+        '{"scroll": {"selector": "e5", "pixels": 300}}; "x" in place of "pixels" is sideways',
         read=_read_scroll,
         run=_scroll,
         needs_consent=False,

@@ -5,7 +5,8 @@ import math
 from contextlib import suppress
 
 from websift_tray.browser.page.finding import Found
-from websift_tray.browser.steps.context import Point, StepContext, StepError, refusal
+from websift_tray.browser.steps import choosing, rechecking
+from websift_tray.browser.steps.context import GaveWayError, Point, StepContext, StepError, refusal
 from websift_tray.browser.steps.keyboard import modifier_bits
 from websift_tray.browser.steps.step import (
     BARE,
@@ -22,6 +23,7 @@ from websift_tray.problems import Problem
 
 _PAGE = ":root"
 _DRAG_MOVES = 10
+_RETURN_S = 0.6
 _DRAG_PAUSE_S = 0.05  # Sortable lists start a drag, and judge where it is, on timers.
 
 
@@ -57,10 +59,24 @@ def _read_click(fields: Fields) -> Step:
 
 async def _click(context: StepContext, step: Step) -> None:
     press = dict(step.options)
-    found, point = await context.reach(step.target, offset=press.pop("offset", None))
-    before = None if press else await found.field("ticked")
-    await context.click(point, **press)
-    reaction = await context.react()
+    offset = press.pop("offset", None)
+    for _ in range(2):
+        try:
+            found, point = await context.reach(step.target, offset=offset)
+        except GaveWayError as error:
+            return context.tab.note(error.problem)
+        except StepError as error:
+            if not error.problem.inner("is_an_option"):
+                raise
+            return await choosing.choose_option(context, step.target)
+        before = None if press else await found.field("ticked")
+        await context.click(point, **press)
+        if not (reaction := await context.react()).slipped:
+            break
+    else:
+        raise refusal(step.target, Problem("moved_while_pressed"))
+    if reaction.has_typed:
+        await rechecking.accept_changes(found.frame)
     if reaction.invalid:
         raise StepError(Problem.of(reaction.invalid))
     after = await found.field("ticked") if before else None
@@ -70,8 +86,10 @@ async def _click(context: StepContext, step: Step) -> None:
             context.tab.note(Problem("click_turned_off", target=step.target[:40]))
     elif after and after.get("isItself") and not after["isRadio"] and not reaction.changed:
         raise refusal(step.target, Problem("change_prevented"))
-    elif not reaction.changed and not reaction.is_opaque:
-        context.tab.note(Problem("click_without_effect", target=step.target[:40]))
+    elif not reaction.changed and reaction.is_opaque:
+        context.doubt(None)
+    elif not reaction.changed:
+        context.doubt(Problem("click_without_effect", target=step.target[:40]), "none")
 
 
 def _read_hover(fields: Fields) -> Step:
@@ -80,7 +98,8 @@ def _read_hover(fields: Fields) -> Step:
 
 
 async def _hover(context: StepContext, step: Step) -> None:
-    await context.reach(step.target, offset=step.options.get("offset"), needs_enabled=False)
+    with suppress(GaveWayError):
+        await context.reach(step.target, offset=step.options.get("offset"), needs_enabled=False)
 
 
 def _read_drag(fields: Fields) -> Step:
@@ -99,27 +118,42 @@ def _read_drag(fields: Fields) -> Step:
 
 async def _drag(context: StepContext, step: Step) -> None:
     goal = await context.locate(step.value, "look", slot="goal") if step.value else None
-    if goal:
-        await _place_of(goal, step.value)  # Brings it into view, beside the source if both fit.
+    if goal:  # Brings it into view, beside the source if both fit.
+        await context.locate(step.target, "press")
+        await _place_of(goal, step.value, "before")
     source, start = await context.reach(step.target, offset=step.options["offset"])
     before = await _arrangement(source)
     async with _Drag(context, start) as drag:
         if goal:
             await drag.move(Point(start.x + 3, start.y + 6))
             await asyncio.sleep(_DRAG_PAUSE_S)
-            end = await _place_of(goal, step.value)
+            end, lane = await _place_of(goal, step.value, "during")
+            end = Point(start.x, end.y) if end.x < start.x < end.x + lane else end
             # A list gives way only to what has passed the middle of an item.
             distance = math.dist(start, end) or 1
             end = Point(*(b + (b - a) * 2 / distance for a, b in zip(start, end, strict=True)))
         else:
             end = Point(start.x + step.options["by"]["x"], start.y + step.options["by"]["y"])
         await drag.glide(end)
+        if goal and (why := await goal.frame.run("guard", "againstDrop", goal.slot)):
+            raise refusal(step.value, why)
     reaction = await context.react()
     if not reaction.changed and not reaction.is_opaque:
         raise refusal(step.target, Problem("not_draggable"))
     # A refused drag still selects text or sets classes, which counts as a change above.
-    if before is not None and before == await _arrangement(source):
-        context.tab.note(Problem("drag_without_effect", target=step.target[:40]))
+    if before is not None and await _comes_back(source, before):
+        context.doubt(Problem("drag_without_effect", target=step.target[:40]), "none")
+    elif before is None:
+        context.doubt(None)
+
+
+async def _comes_back(source: Found, before: int) -> bool:
+    """What was refused may take a moment to glide back to its place."""
+    for pause in (0, _RETURN_S):
+        await asyncio.sleep(pause)
+        if before == await _arrangement(source):
+            return True
+    return False
 
 
 async def _arrangement(source: Found) -> int | None:
@@ -129,13 +163,13 @@ async def _arrangement(source: Found) -> int | None:
     return None
 
 
-async def _place_of(goal: Found, name: str) -> Point:
-    aimed = await goal.frame.to_viewport(
-        await goal.frame.run("aim", goal.slot, {"throughCovers": True})
-    )
+async def _place_of(goal: Found, name: str, stage: str) -> tuple[Point, float]:
+    """Also how far to the right of that point a drop means the same."""
+    inner = await goal.frame.run("aim", goal.slot, {"isDropGoal": stage})
+    aimed = await goal.frame.to_viewport(inner)
     if "x" not in aimed:
         raise refusal(name, aimed["why"])
-    return Point(aimed["x"], aimed["y"])
+    return Point(aimed["x"], aimed["y"]), inner["lane"]
 
 
 class _Drag:
@@ -148,7 +182,7 @@ class _Drag:
     def __init__(self, context: StepContext, start: Point) -> None:
         self._context = context
         self._session = context.tab.session
-        self._at = start
+        self._at = self._start = start
         self._data: Json | None = None
         self._has_entered = False
 
@@ -162,6 +196,10 @@ class _Drag:
         try:
             if self._data:
                 await self._tell("dragCancel" if failure else "drop")
+            if (
+                failure and not self._data
+            ):  # Back to where it came from, so that nothing is dropped.
+                await self.glide(self._start)
             await self._context.mouse("mouseReleased", self._at, button="left", clickCount=1)
         finally:
             self._session.handlers.pop("Input.dragIntercepted", None)

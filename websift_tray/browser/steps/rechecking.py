@@ -38,6 +38,12 @@ async def remember(tab: Tab, frame: Frame, step: int, target: str) -> list[Typed
     return []
 
 
+async def accept_changes(frame: Frame) -> None:
+    """After a click or a key, which may have been meant to change a field."""
+    with suppress(BrowserError):
+        await frame.run("typed", "accept", timeout=_TIMEOUT_S)
+
+
 async def recheck(tab: Tab, fields: list[TypedField], outcomes: list[Json]) -> None:
     """A later step may have meant to change a field, so only a passed limit fails the typing."""
     for field in fields:
@@ -55,6 +61,10 @@ async def recheck(tab: Tab, fields: list[TypedField], outcomes: list[Json]) -> N
                 "field_changed", name=field.name, now=now["value"][:80], typed=field.value[:80]
             )
             if field.beyond:
-                outcomes[field.step] |= {"ok": False, "why": Problem("later_steps_ran", cause=said)}
+                outcomes[field.step] |= {
+                    "ok": False,
+                    "effect": "none",
+                    "why": Problem("later_steps_ran", cause=said),
+                }
             else:
                 tab.note(said)

@@ -1,6 +1,7 @@
 """Carrying out a call's steps, one after another."""
 
 from contextlib import suppress
+from itertools import zip_longest
 
 from websift_tray.browser.page.settling import stop_script
 from websift_tray.browser.page.tidying import mark_banner
@@ -22,8 +23,11 @@ async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
     if steps:
         context.tab.passed_rows = []
     try:
-        for step in steps:
-            outcome: Json = {"act": step.act, "ok": False}
+        for step, following in zip_longest(steps, steps[1:]):
+            outcome: Json = {"act": step.act, "ok": False, "effect": "none"}
+            context.next_act = following.act if following else ""
+            if following and following.act in ("type", "press") and not following.target:
+                context.next_act = "keys"
             try:
                 await _run(context, step)
             except WebsiftError as error:
@@ -40,7 +44,8 @@ async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
                 if not isinstance(error, NoEffectError):
                     break
             else:
-                outcomes.append(outcome | {"ok": True})
+                outcomes.append(outcome | {"ok": True, "effect": context.effect})
+                outcomes[-1] |= {"by_script": True} if context.by_script else {}
         with suppress(BrowserError):  # The caller must hear of the steps, whatever came after.
             await recheck(context.tab, context.typed, outcomes)
         # An answer is for this call alone, and its step is done only once it has been given.
@@ -48,6 +53,7 @@ async def run_steps(context: StepContext, steps: list[Step]) -> list[Json]:
         for outcome in answering[len(answering) - len(space.dialogs.answers) :]:
             outcome |= {
                 "ok": False,
+                "effect": "none",
                 "why": Problem("no_dialog"),
             }
     finally:

@@ -6,6 +6,11 @@ from enum import Enum, auto
 
 from websift_tray.json_types import Json
 
+_SPACES = re.compile(r"[\s\u200b\u2060\ufeff]")
+_MOMENT = re.compile(
+    r"(?:\d{1,4}[-/.年]\d\d?(?:[-/.月]\d{1,4})?[月日]?|\d\d?:\d\d)[\d\s:TAPMapm~/至-]*"
+)
+
 
 class Verdict(Enum):
     EXACT = auto()
@@ -57,6 +62,40 @@ def judge_editor(kept: str, text: str, held: str, *, is_rich: bool) -> Verdict:
         return Verdict.EXACT
     words, wanted_words = ([line.split() for line in _paragraphs(t)] for t in (held, wanted))
     return Verdict.REWORDED if words == wanted_words else Verdict.REFUSED
+
+
+def judge_shown(text: str, shown: str) -> Verdict:
+    """For a cell, which draws its value in a form of its own."""
+    if is_same_text(text, shown):
+        return Verdict.EXACT
+    if _is_number(text) and _is_number(shown):
+        return Verdict.REWORDED if _number(text) == _number(shown) else Verdict.REFUSED
+    return Verdict.REWORDED if _letters(text) == _letters(shown) else Verdict.REFUSED
+
+
+def is_same_text(one: str, other: str) -> bool:
+    """Editors differ in their spaces, and pad an empty line with characters of no width."""
+    return _SPACES.sub("", one) == _SPACES.sub("", other)
+
+
+def is_moment(text: str) -> bool:
+    """A whole date or time, which many pickers take only on Enter."""
+    return bool(_MOMENT.fullmatch(text.strip()))
+
+
+def by_segments(text: str, names: list[str]) -> list[str] | None:
+    """The number for each part of a date or time, from the first. None for a single number."""
+    numbers = re.findall(r"\d+|[AaPp](?=[Mm])", text)
+    if len(numbers) < 2:
+        return None
+    # A date that begins with its year has one meaning, in whichever order the field shows it.
+    known = (
+        dict(zip(("year", "month", "day"), numbers, strict=False)) if len(numbers[0]) == 4 else {}
+    )
+    known |= dict(zip("年月日", known.values(), strict=False))
+    if known and all(name in known for name in names[: len(known) // 2]):
+        return [known[name] for name in names[: len(known) // 2]] + numbers[3:]
+    return numbers
 
 
 def _paragraphs(text: str) -> list[str]:

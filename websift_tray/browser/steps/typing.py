@@ -1,21 +1,19 @@
 """Steps of the keyboard: type and press."""
 
-import asyncio
-import sys
 from contextlib import suppress
 
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.process.cdp import CommandError
-from websift_tray.browser.steps import choosing, typed_text
+from websift_tray.browser.steps import cells, choosing, editing, rechecking, sliding, typed_text
 from websift_tray.browser.steps.context import StepContext, StepError, refusal
-from websift_tray.browser.steps.keyboard import key_events, parse_chord
+from websift_tray.browser.steps.keyboard import parse_chord
 from websift_tray.browser.steps.step import BARE, TARGET_KEYS, VALUE_KEYS, Fields, Step, StepKind
+from websift_tray.browser.steps.typed_text import Verdict
 from websift_tray.json_types import Json
 from websift_tray.problems import Problem
 
 MAX_PRESSES = 200
 _MAX_KEYSTROKES = 80  # The rest of a longer text arrives at once, as if pasted.
-_SELECT_ALL = "Meta+a" if sys.platform == "darwin" else "Control+a"
 
 
 def _read_type(fields: Fields) -> Step:
@@ -33,163 +31,197 @@ def _read_type(fields: Fields) -> Step:
 
 async def _type(context: StepContext, step: Step) -> None:
     text, append = step.value.replace("\r\n", "\n"), step.options.get("append")
-    found = await context.locate(step.target, "fill") if step.target else await _focused(context)
+    found = await context.locate(step.target, "fill") if step.target else await context.focused()
     field: Json = await found.field("examine") or {"why": Problem("went_away").as_json()}
     if field.get("why", {}).get("code") == "disabled" and step.target:
         found, _ = await context.reach(step.target, "fill")  # Waits for it to be enabled.
         field = await found.field("examine") or field
     way = field.get("way")
-    if way == "page" and not step.target:
+    if way in ("page", "cell") and not step.target:
         return await _type_at_page(context, found, text)
     if "why" in field:
         raise refusal(step.target, field["why"])
-    if append and way not in ("keys", "editor", "terminal"):
+    if append and way not in ("keys", "editor", "part", "terminal"):
         raise refusal(step.target, Problem("cannot_append"))
     if field.get("isOneLine") and "\n" in text:
         raise refusal(step.target, Problem("one_line_only"))
     await context.watch(found)
     if way == "list":
         return await choosing.choose_native(context, found, step.target, [text])
-    if way == "slider":
-        await _slide(context, found, step.target, text)
-        return await context.remember_typed(found, step.target)
-    if way == "value":
-        if why := (await found.field("assign", text) or {}).get("why"):
-            raise refusal(step.target, why)
+    if way == "cell":
+        return await _type_in_cell(context, found, step, text)
+    if way == "segment":
+        return await _type_in_segments(context, found, step.target, text)
+    if way in ("slider", "range", "value"):
+        if way == "value":
+            await _assign(context, found, step.target, text)
+        else:
+            await sliding.slide(context, found, step.target, text, field)
         return await context.remember_typed(found, step.target)
     if step.target:
         found, point = await context.reach(step.target, "fill")
         await context.click(point)
-        if not await found.field("focus"):
+        if way != "part" and not await found.field("focus"):
             raise refusal(step.target, Problem("no_focus"))
     if way == "terminal":  # Every key means something there, so nothing is selected or read back.
-        context.tab.note(Problem("terminal_unread"))
-        return await _send_text(context, text)
+        context.doubt(Problem("terminal_unread"))
+        return await _send_text(context, text, is_terminal=True)
     # At the focus, text goes in where the caret is, as from a keyboard.
     place = "end" if append else "all" if step.target or append is False else "caret"
-    if way == "editor":
-        return await _type_in_editor(context, found, step, text, place, is_rich=field["isRich"])
-    return await _type_in_field(context, found, step, text, place, is_secret=field["isSecret"])
+    if way == "part" and place != "caret":
+        return await editing.type_over_part(context, found, step, text, place)
+    if way in ("editor", "part"):
+        is_rich = field.get("isRich", True)
+        return await editing.type_in_editor(context, found, step, text, place, is_rich=is_rich)
+    if await _type_in_field(context, found, step, text, place, is_secret=field["isSecret"]):
+        if step.target and text and context.next_act != "keys":
+            await _commit(context, found, step, text, place)
+        await context.remember_typed(found, step.target)
 
 
-async def _focused(context: StepContext) -> Found:
-    frame = context.tab.frame
-    while (index := (await frame.run("field", "holdFocus"))["frame"]) >= 0:
-        frame = await frame.child(index)
-    return Found(frame)
+async def _assign(context: StepContext, found: Found, target: str, text: str) -> None:
+    """Typed keys would pass through dates that were never meant, such as the year 2."""
+    if why := (await found.field("fits", text) or {}).get("why"):
+        raise refusal(target, why)
+    context.by_script = True
+    await found.field("assign", text)
+    await context.press_and_release_shift()
+    if context.next_act != "keys":
+        await _leave(context, found)
 
 
 async def _type_at_page(context: StepContext, found: Found, text: str) -> None:
     """For a page that listens to the keys itself."""
     await context.watch(found)
-    await _send_text(context, text)
+    await _send_text(context, text, is_terminal=True)
     if not (await context.react()).changed:
         raise StepError(Problem("keys_ignored"))
 
 
+async def _type_in_cell(context: StepContext, found: Found, step: Step, text: str) -> None:
+    await found.frame.run("list", "examine")
+    await cells.open_editor(context, found, step.target)
+    field = await found.field("examine") or {}
+    if field.get("way") == "keys":
+        await _type_in_field(context, found, step, text, "all", is_secret=field["isSecret"])
+    elif field.get("way") == "editor":
+        await editing.type_in_editor(context, found, step, text, "all", is_rich=field["isRich"])
+    elif field.get("way") == "value":
+        await _assign(context, found, step.target, text)
+    else:
+        await choosing.choose(context, found, step.target, [text], is_open=True)
+    await cells.close_editor(context, found, step.target, text)
+
+
+async def _type_in_segments(context: StepContext, found: Found, target: str, text: str) -> None:
+    """A date or time whose parts are fields of their own. A single number is for the named one."""
+    names = await found.field("holdSegments") or []
+    numbers = typed_text.by_segments(text, names)
+    if numbers and len(numbers) > len(names):
+        raise refusal(target, Problem("too_many_parts", names=names))
+    for at, number in enumerate(numbers or [text]):
+        if numbers:
+            await found.field("holdSegment", at)
+        await found.field("focus")
+        await _send_text(context, number)
+    await context.react()
+    for at, number in enumerate(numbers or [text]):
+        if numbers:
+            await found.field("holdSegment", at)
+        held = (await found.field("contents", "") or {"value": number})["value"]
+        if number.isdecimal() and typed_text.judge_shown(number, held) is Verdict.REFUSED:
+            raise refusal(target, Problem("text_refused", holds=f'"{held[:80]}" for {number}'))
+    if context.next_act != "keys":
+        await _leave(context, found)
+
+
 async def _type_in_field(
     context: StepContext, found: Found, step: Step, text: str, place: str, *, is_secret: bool
-) -> None:
+) -> bool:
+    """False if the text made the page move on."""
     before = await found.field("contents", text) or {"value": "", "caret": [0, 0], "echo": 0}
-    if place != "caret":
-        await found.field("place", place)
-    if not text and place == "all" and before["value"]:
-        await press(context, "Backspace")
-    await _send_text(context, text)
-    at_once = await found.field("contents", text)
-    await context.react()
-    if not (after := await found.field("contents", text)):
-        return  # The text made the page move on.
     wanted = typed_text.expected(before, text, place)
-    verdict = typed_text.judge_field(wanted, text, before, at_once or after, after)
+    for is_pasted in (False, True):  # Some fields rewrite themselves at each key.
+        if place != "caret":
+            await found.field("place", place)
+        await found.frame.run("guard", "forKeys")
+        if not text and place == "all" and before["value"]:
+            await context.press("Backspace")
+        await _send_text(context, text, keystrokes=0 if is_pasted else _MAX_KEYSTROKES)
+        with suppress(CommandError):
+            if why := await found.frame.run("guard", "lift"):
+                raise refusal(step.target, why)
+        at_once = await found.field("contents", text)
+        await context.react()
+        if not (after := await found.field("contents", text)):
+            return False
+        verdict = typed_text.judge_field(wanted, text, before, at_once or after, after)
+        is_garbled = after["value"] and after["hasFocus"] and after["value"] != before["value"]
+        if verdict is not Verdict.REFUSED or place != "all" or not is_garbled:
+            break
     holds = "something else" if is_secret else f'"{after["value"][:80]}"'
-    if verdict is typed_text.Verdict.REFUSED:
+    if verdict is Verdict.REFUSED:
         raise refusal(step.target, Problem("text_refused", holds=holds))
-    if verdict is typed_text.Verdict.REWORDED:
+    if verdict is Verdict.REWORDED:
         context.tab.note(Problem("text_reworded", holds=holds))
-    await context.remember_typed(found, step.target)
+    return True
 
 
-async def _type_in_editor(
-    context: StepContext, found: Found, step: Step, text: str, place: str, *, is_rich: bool
+async def _commit(context: StepContext, found: Found, step: Step, text: str, place: str) -> None:
+    """Many fields take their text only when they are left. The next step's press would do that."""
+    is_moment = place == "all" and typed_text.is_moment(text)
+    is_last = context.next_act in ("", "wait", "wait_for", "wait_gone")
+    if not is_moment:
+        if is_last and await found.frame.run("leave", "mayLeave"):
+            await _leave(context, found)
+        return
+    await _leave(context, found, comes_back=False)
+    if await _keeps(found, text):
+        return
+    _, point = await context.reach(step.target, held=found)
+    await context.click(point)
+    await _type_in_field(context, found, step, text, place, is_secret=False)
+    await found.frame.run("guard", "againstSending")
+    await context.press("Enter")
+    await context.react()
+    # The start of a range passes the focus to its end, and counts only together with that.
+    if not (await found.field("contents", "") or {}).get("focusIsBeside"):
+        await _leave(context, found, comes_back=False)
+    if not await _keeps(found, text):
+        held = (await found.field("contents", "") or {"value": ""})["value"]
+        raise refusal(step.target, Problem("text_refused", holds=f'"{held[:80]}"'))
+
+
+async def _keeps(found: Found, text: str) -> bool:
+    with suppress(CommandError):
+        return bool(await found.frame.run("typed", "keeps", text))
+    return True  # It led to another page.
+
+
+async def _leave(context: StepContext, found: Found, *, comes_back: bool = True) -> None:
+    with suppress(CommandError):
+        await found.frame.run("leave", "leave", None)
+        await context.react()
+        if comes_back:
+            await found.frame.run("leave", "comeBack")
+
+
+async def _send_text(
+    context: StepContext, text: str, *, is_terminal: bool = False, keystrokes: int = _MAX_KEYSTROKES
 ) -> None:
-    before = ""
-    if place != "caret":
-        before = await _select_all(context, found)
-        if place == "end":
-            await _to_end(context)
-    if not text and place == "all":
-        await press(context, "Backspace")
-    elif text and not await found.field("paste", text):
-        await context.tab.session.send("Input.insertText", {"text": text})
-    reaction = await context.react()
-    if place == "caret":  # To read it all would move the caret.
-        if not reaction.changed:
-            raise StepError(Problem("editor_unchanged"))
-        return
-    if await found.field("examine") is None:
-        return
-    held = await _select_all(context, found)
-    await _to_end(context)
-    kept = before if place == "end" else ""
-    verdict = typed_text.judge_editor(kept, text, held, is_rich=is_rich)
-    if verdict is typed_text.Verdict.REFUSED:
-        raise refusal(step.target, Problem("editor_refused", held=held[:80]))
-    if verdict is typed_text.Verdict.REWORDED:
-        context.tab.note(Problem("editor_reworded"))
-
-
-async def _select_all(context: StepContext, found: Found) -> str:
-    await press(context, _SELECT_ALL)
-    await asyncio.sleep(0.03)  # Editors learn of the selection from a later event.
-    return str(await found.field("copy") or "")
-
-
-async def _to_end(context: StepContext) -> None:
-    await press(context, "ArrowRight")
-    await asyncio.sleep(0.03)
-
-
-async def _slide(context: StepContext, found: Found, target: str, text: str) -> None:
-    """A slider that the page draws is moved with its arrow keys."""
-    try:
-        wanted = float(text)
-    except ValueError:
-        raise refusal(target, Problem("slider_needs_number")) from None
-    await found.field("focus")
-    tried: list[float] = []
-    with suppress(TypeError, ValueError):
-        while len(tried) < 5 * MAX_PRESSES:
-            value = float((await found.field("contents", ""))["value"])
-            if value == wanted:
-                return
-            if tried.count(value) > 2:
-                break
-            if value in tried:
-                await asyncio.sleep(0.05)  # It may only be slow to show its value.
-                if float((await found.field("contents", ""))["value"]) != value:
-                    continue
-            tried.append(value)
-            await press(context, "ArrowRight" if value < wanted else "ArrowLeft")
-    await context.react()  # The last key may have moved it once more.
-    stands = Problem("slider_silent")
-    with suppress(TypeError, ValueError):
-        stands = Problem("slider_at", value=float((await found.field("contents", ""))["value"]))
-    raise refusal(target, Problem("slider_stuck", text=text[:20], stands=stands))
-
-
-async def _send_text(context: StepContext, text: str) -> None:
-    pasted, typed = text[:-_MAX_KEYSTROKES], text[-_MAX_KEYSTROKES:]
-    for piece in filter(None, [pasted, *typed]):
-        if len(piece) == 1 and piece.isascii() and piece.isprintable():
-            await press(context, piece)
-        else:  # As an input method would; a line break must not submit the form.
-            await context.tab.session.send("Input.insertText", {"text": piece})
-
-
-async def press(context: StepContext, chord: str) -> None:
-    for event in key_events(chord):
-        await context.tab.session.send("Input.dispatchKeyEvent", event)
+    """Elsewhere than in a terminal, a line break must not submit the form."""
+    start = 0 if is_terminal else max(0, len(text) - keystrokes)
+    send = context.tab.session.send
+    for piece in filter(None, [text[:start], *text[start:]]):
+        is_key = piece.isascii() and (piece.isprintable() or (is_terminal and piece == "\n"))
+        if len(piece) == 1 and is_key:
+            await context.press(piece)
+            continue
+        # As an input method would. A grid opens its editor at this key.
+        key = {"key": "Process", "windowsVirtualKeyCode": 229}
+        await send("Input.dispatchKeyEvent", key | {"type": "rawKeyDown"})
+        await send("Input.insertText", {"text": piece})
+        await send("Input.dispatchKeyEvent", key | {"type": "keyUp"})
 
 
 def _read_press(fields: Fields) -> Step:
@@ -210,12 +242,23 @@ async def _press(context: StepContext, step: Step) -> None:
     else:
         found = Found(context.tab.frame)
         with suppress(CommandError):
-            found = await _focused(context)
+            found = await context.focused()
         await context.watch(found)
+    if parse_chord(step.value)[0] == "Enter":
+        with suppress(CommandError):
+            if why := await found.frame.run("guard", "lostBeforeEnter"):
+                raise refusal(step.target, why)
     for _ in range(step.options.get("times", 1)):
-        await press(context, step.value)
-    if invalid := (await context.react()).invalid:
-        raise StepError(Problem.of(invalid))
+        await context.press(step.value)
+    reaction = await context.react()
+    if reaction.invalid:
+        raise StepError(Problem.of(reaction.invalid))
+    if reaction.has_typed:
+        await rechecking.accept_changes(found.frame)
+    if not reaction.changed and reaction.is_opaque:
+        context.doubt(None)
+    elif not reaction.changed:
+        context.doubt(Problem("key_without_effect", key=step.value), "none")
 
 
 STEPS = [
