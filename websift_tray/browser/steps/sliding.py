@@ -59,7 +59,9 @@ async def _press_rail(
     _, point = await context.reach(target, held=found, offset=offset)
     await context.click(point)
     if not (await context.react()).changed:
-        raise refusal(target, Problem("slider_stuck", text=text[:20], stands=Problem("slider_silent")))
+        raise refusal(
+            target, Problem("slider_stuck", text=text[:20], stands=Problem("slider_silent"))
+        )
     context.doubt(Problem("slider_unread", name=target[:40], text=text[:20]))
 
 
