@@ -1,4 +1,4 @@
-"""The `browser` tool beside Playwright MCP, on the same pages and the same Chromium.
+"""The `browser` tool beside Playwright MCP and bare CDP, on the same pages and the same Chromium.
 
 python -m tests.benchmarks.browser_cost PAGES PLAYWRIGHT [--rounds N] [--pause SECONDS]
 
@@ -11,6 +11,7 @@ seven on a new site each. The pause before a call stands for the model's turn.
 import argparse
 import html
 import mimetypes
+import operator
 import os
 import random
 import re
@@ -20,7 +21,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.peers import playwright, websift
+from tests.benchmarks.peers import bare_browser, playwright, websift
 from tests.support.apps import compile_as_installed
 from tests.support.display import virtual_desktop
 from tests.support.sites import BadHost, Site
@@ -85,7 +86,7 @@ def main():
     usable = [
         (path, words) for path in sorted(args.pages.rglob("*.html")) if (words := words_of(path))
     ]
-    ours, theirs = [], []
+    ours, theirs, bare = [], [], []
     with Site() as site, BadHost("refusing") as dead_end, virtual_desktop() as desktop:
         serve_folder(site, args.pages)
         for number in range(args.rounds):
@@ -107,18 +108,24 @@ def main():
                         read_with_playwright,
                     ),
                 ]
+                (Path(other) / "bare").mkdir()
+                turns.append((bare, bare_browser(Path(other) / "bare", dead_end), operator.call))
                 for rows, server, read in turns[:: -1 if number % 2 else 1]:
                     rows.append(measure(server, read, pages, args.pause))
     print(f"sandbox: {not is_root()}; load average: {os.getloadavg()[0]:.1f}")
-    print(f"{'':18}{'Websift':>9}{'Playwright':>12}{'ratio':>7}{'target':>8}")
+    print(
+        f"{'':18}{'Websift':>9}{'Playwright':>12}{'ratio':>7}{'target':>8}{'bare':>8}{'ratio':>7}"
+    )
     met = True
     for index, (name, target) in enumerate(TARGETS.items()):
-        mine, peer = (
+        mine, peer, least = (
             statistics.median(value for row in rows for value in row[index])
-            for rows in (ours, theirs)
+            for rows in (ours, theirs, bare)
         )
         met &= mine / peer <= target
-        print(f"{name:18}{mine:9.2f}{peer:12.2f}{mine / peer:7.2f}{target:8.2f}")
+        print(
+            f"{name:18}{mine:9.2f}{peer:12.2f}{mine / peer:7.2f}{target:8.2f}{least:8.2f}{mine / least:7.2f}"
+        )
     return not met
 
 

@@ -1,10 +1,13 @@
-"""The two programs that the browser's benchmarks compare, each as a function that calls a tool."""
+"""The programs that the browser's benchmarks compare, each as a function that calls a tool."""
 
 import json
 import subprocess
 from contextlib import contextmanager
 
-from tests.support.apps import Program, write_settings
+from websockets.sync.client import connect
+
+from tests.support.apps import Program, wait_until, write_settings
+from tests.webapps.real_apps import fetch
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.system.processes import is_root, kill_tree
 
@@ -23,6 +26,48 @@ def websift(folder, dead_end, *, display=None, hosts=None, **settings):
             return program.request("tools/call", params)
 
         yield program.process.pid, send
+
+
+@contextmanager
+def bare_browser(folder, dead_end):
+    """The least that a call can be: navigate, wait for the load event, and read `innerText`."""
+    command = [
+        find_program(""),
+        "--headless",
+        f"--user-data-dir={folder}",
+        "--remote-debugging-port=0",
+    ]
+    command += [
+        f"--proxy-server=http://{dead_end.address}",
+        *["--no-sandbox"] * is_root(),
+        "about:blank",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as browser:
+        try:
+            file = folder / "DevToolsActivePort"
+            port = wait_until(lambda: file.exists() and file.read_text("utf-8").split())[0]
+            pages = lambda: [
+                t for t in json.loads(fetch(f"http://127.0.0.1:{port}/json")) if t["type"] == "page"
+            ]  # noqa: E731
+            with connect(
+                wait_until(pages)[0]["webSocketDebuggerUrl"], max_size=None, proxy=None
+            ) as socket:
+
+                def ask(method, until="result", **params):
+                    socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+                    while until not in (*(reply := json.loads(socket.recv())), reply.get("method")):
+                        pass
+                    return reply
+
+                def read(url):
+                    ask("Page.navigate", "Page.loadEventFired", url=url)
+                    reply = ask("Runtime.evaluate", expression="document.body.innerText")
+                    return reply["result"]["result"]["value"]
+
+                ask("Page.enable")
+                yield browser.pid, read
+        finally:
+            kill_tree(browser.pid)
 
 
 @contextmanager

@@ -36,10 +36,10 @@ async def test_an_editor_that_keeps_its_text_back_is_named(visitor, widgets):
 
 
 async def test_fields_are_read_again_after_the_last_step(visitor, widgets):
-    steps = typing("Qty", "50"), typing("Due", "2020-01-01"), {"press": "Enter"}, {"click": "h1"}
+    steps = typing("Qty", "50"), {"click": "h1"}, typing("Due", "2020-01-01")
     result = await visitor.go_on(*steps, url=f"{widgets}/limits.html")
-    assert '3/4 done; step 1 (type) failed: "Qty" now holds "10", not "50"' in result.text
-    assert '"Due" is empty now' in result.text
+    assert '1/3 done; step 1 (type) failed: "Qty" now holds "10", not "50"' in result.text
+    assert 'step 3 (type) failed: "Due": it did not take the text' in result.text
     assert "above its maximum, 10" in (await visitor.go_on(typing("Qty", "70"))).text
     result = await visitor.go_on(typing("Qty", "5"), typing("Message", "hi"), {"press": "Enter"})
     assert is_done(result) and "note" not in result.data

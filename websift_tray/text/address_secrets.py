@@ -96,7 +96,7 @@ def without_named_secrets(text: str) -> str:
     """For a server's reply: JSON, a form, or lines of `name: value`."""
 
     def shown(found: re.Match[str]) -> str:
-        is_secret = _is_secret(found[1], found[3], True) or _JWT.fullmatch(found[3])
+        is_secret = _is_secret(found[1], found[3], strict=False) or _JWT.fullmatch(found[3])
         return f"{found[1]}{found[2]}***" if is_secret else found[0]
 
     return _NAMED_VALUE.sub(shown, text)

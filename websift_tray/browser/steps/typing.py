@@ -52,11 +52,10 @@ async def _type(context: StepContext, step: Step) -> None:
         return await _type_in_cell(context, found, step, text)
     if way == "segment":
         return await _type_in_segments(context, found, step.target, text)
-    if way in ("slider", "range", "value"):
-        if way == "value":
-            await _assign(context, found, step.target, text)
-        else:
-            await sliding.slide(context, found, step.target, text, field)
+    if way == "value":
+        return await _assign(context, found, step.target, text)
+    if way in ("slider", "range"):
+        await sliding.slide(context, found, step.target, text, field)
         return await context.remember_typed(found, step.target)
     if step.target:
         found, point = await context.reach(step.target, "fill")
@@ -74,9 +73,13 @@ async def _type(context: StepContext, step: Step) -> None:
         is_rich = field.get("isRich", True)
         return await editing.type_in_editor(context, found, step, text, place, is_rich=is_rich)
     if await _type_in_field(context, found, step, text, place, is_secret=field["isSecret"]):
-        if step.target and text and context.next_act != "keys":
-            await _commit(context, found, step, text, place)
+        commits = bool(step.target and text) and context.next_act != "keys"
+        if commits and place == "all" and typed_text.is_moment(text):
+            await _commit_moment(context, found, step, text)
+            commits = False
         await context.remember_typed(found, step.target)
+        if commits and context.next_act in ("", "wait", "wait_for", "wait_gone"):
+            await _commit(context, found, step, text)
 
 
 async def _assign(context: StepContext, found: Found, target: str, text: str) -> None:
@@ -86,6 +89,7 @@ async def _assign(context: StepContext, found: Found, target: str, text: str) ->
     context.by_script = True
     await found.field("assign", text)
     await context.press_and_release_shift()
+    await context.remember_typed(found, target)
     if context.next_act != "keys":
         await _leave(context, found)
 
@@ -167,20 +171,27 @@ async def _type_in_field(
     return True
 
 
-async def _commit(context: StepContext, found: Found, step: Step, text: str, place: str) -> None:
-    """Many fields take their text only when they are left. The next step's press would do that."""
-    is_moment = place == "all" and typed_text.is_moment(text)
-    is_last = context.next_act in ("", "wait", "wait_for", "wait_gone")
-    if not is_moment:
-        if is_last and await found.frame.run("leave", "mayLeave"):
-            await _leave(context, found)
+async def _commit(context: StepContext, found: Found, step: Step, text: str) -> None:
+    """Many fields take their text only when they are left. A later step's press would do that."""
+    before = await found.field("contents", text)
+    if not before or not await found.frame.run("leave", "mayLeave"):
         return
+    await _leave(context, found)
+    after = await found.field("contents", text)
+    if after and after["hasFocus"] and not after["value"] and after["echo"] <= before["echo"]:
+        await _send_text(context, before["value"], keystrokes=0)
+        await context.react()
+        context.doubt(Problem("field_needs_enter", name=step.target[:40]))
+
+
+async def _commit_moment(context: StepContext, found: Found, step: Step, text: str) -> None:
+    """A picker's field is left at once, and given Enter if it has then dropped its text."""
     await _leave(context, found, comes_back=False)
     if await _keeps(found, text):
         return
     _, point = await context.reach(step.target, held=found)
     await context.click(point)
-    await _type_in_field(context, found, step, text, place, is_secret=False)
+    await _type_in_field(context, found, step, text, "all", is_secret=False)
     await found.frame.run("guard", "againstSending")
     await context.press("Enter")
     await context.react()
