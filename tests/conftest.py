@@ -9,7 +9,7 @@ from tests.support.apps import Program, running_core, write_settings
 from tests.support.display import FileManager, virtual_desktop
 from tests.support.sites import BadHost, Site
 
-PORTABLE = "fuzz missions search server settings system text tools windows test_".split()
+PORTABLE = "fuzz missions reports search server settings system text tools windows test_".split()
 NEED_PROGRAMS = ("test_searx.py", "test_dsh_providers.py")
 
 

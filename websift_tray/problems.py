@@ -15,6 +15,7 @@ from typing import Any, Literal, NoReturn, TypeAlias
 
 SLOT = re.compile(r"\{(\w+)(?:!([rc]))?(?::([^{}]+))?\}")
 _FULL_WIDTH_END = re.compile(r"(?<=[。：]) ")
+_SENTENCE = re.compile(r".+?(?:\.(?=\s|$)|。|$)", re.MULTILINE)
 Translate = Callable[[str], str]
 
 
@@ -121,6 +122,14 @@ MaybeProblem: TypeAlias = Problem | Literal[""]  # For a field whose JSON has ""
 def for_person(source: object, _: Translate) -> str:
     """Whatever `Problem.of` takes, in a person's words. `_` translates."""
     return _FULL_WIDTH_END.sub("", _filled(Problem.of(source), "", "", _)) if source else ""
+
+
+def cause_and_cure(source: object, _: Translate) -> tuple[str, str]:
+    """`for_person` in two parts. The cure is every tip in it, and may be empty."""
+    problem = Problem.of(source)
+    cause = _FULL_WIDTH_END.sub("", _filled(problem, "c", "", _))
+    sentences = _SENTENCE.findall(for_person(problem, _))
+    return cause, " ".join(said.strip() for said in sentences if said.strip() not in cause)
 
 
 def problems_in(value: object) -> Iterator[Problem]:

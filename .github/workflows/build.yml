@@ -24,6 +24,25 @@ jobs:
       - uses: actions/checkout@v4
       - run: bash .ci/run
 
+  windows-browsers:
+    runs-on: windows-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        browser:
+          - C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe
+          - C:\Program Files\Google\Chrome\Application\chrome.exe
+    env:
+      DSH_CHROME: ${{ matrix.browser }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install -e ".[dev]"
+      - run: python -m pytest -q -rs tests/browser tests/network tests/pages tests/e2e/test_self_check.py
+
   build:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 30

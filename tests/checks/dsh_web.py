@@ -187,6 +187,10 @@ def test_the_switches_and_the_app_being_down(web, program):
     web.gone(".dock [role=status], .dock .down")
     program.request("settings/set", {"showDock": False})
     web.gone(".websift.dock")
+    program.request("settings/set", {"showDock": True})
+    web.see(".dock", "Off")
+    web.dsh.close()
+    web.see(".dock [role=alert]", "This page has lost its connection to DSH. Reload it.")
 
 
 def test_off_holds_when_the_app_cannot_start_and_the_workspace_changes(web, program, tmp_path):
@@ -262,9 +266,31 @@ def test_the_settings(web, program, site, dead_end):
     web.see(".panel .amber", "No proxy runs at {host}.", host=f"http://{dead_end.address}")
     web.gone(".panel [role=alert]")
     web.page.fill("[name=idleMs]", "999")
-    web.see(".panel [role=alert]", "Use at most {limit}.", limit=360)
-    web.page.fill("[name=idleMs]", "1.5")
+    web.see(".panel [role=alert]", "Use at most {minutes} minutes.", minutes=360)
+    web.page.fill("[name=idleMs]", "0.1")
+    web.see(".panel [role=alert]", "Use 0, or at least {minutes} minutes.", minutes=0.5)
+    web.page.fill("[name=idleMs]", "１。５")
     wait_until(lambda: stored("idleMs") == 90_000)
+
+    web.page.run(
+        "(field => (field.focus(), field.select()))(document.querySelector('[name=idleMs]'))"
+    )
+    web.page.send("Input.insertText", text="2")
+    escape = {"key": "Escape", "code": "Escape", "windowsVirtualKeyCode": 27}
+    web.page.send("Input.dispatchKeyEvent", type="keyDown", **escape)
+    web.gone(".panel")
+    wait_until(lambda: stored("idleMs") == 120_000)
+    web.open_settings()
+
+    file = program.home / "settings.json"
+    whole = file.read_bytes()
+    file.write_bytes(whole[:-3])
+    web.page.see(".panel [role=alert]", "settings.json")
+    web.page.fill("[name=idleMs]", "3")
+    web.page.see(".panel label + [role=alert]", "settings.json")
+    file.write_bytes(whole)
+    web.gone(".panel [role=alert]")
+    assert stored("idleMs") == 180_000
 
     web.page.fill("[name=chromePath]", "/no/browser")
     web.page.see(".panel [role=alert]", "/no/browser")
@@ -283,7 +309,7 @@ def test_the_settings(web, program, site, dead_end):
     web.see(".panel .amber", "No proxy runs at {host}.", host=f"http://{dead_end.address}")
     web.click(".panel", "Open the tray's settings")
     web.page.see(".panel [role=alert]", "No window can open|无法打开窗口")
-    web.look("settings", narrow=700)  # DSH's own dialog needs this much.
+    web.look("settings")
     write_settings(program.home, cacheMax=9, chromePath="")
     program.run("quit")
     web.see(".panel", "Websift Tray is not running.")
@@ -332,6 +358,8 @@ def test_the_cards(web, site, home):
     web.say("More", doubtful, use("web_read", url=ferry, max_chars=500))
     web.card("These passages may not answer the question.")
     web.card("This is only a part of the page.")
+    web.say("Links", use("web_digest", query="green tea"))
+    web.card("No page was read. These are only links.")
     web.take("doubts")
 
     form = site.add(

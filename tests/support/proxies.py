@@ -8,6 +8,8 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager, suppress
 
+import pytest
+
 from tests.support.apps import wait_until
 from tests.support.sites import free_port
 
@@ -23,6 +25,8 @@ def is_open(port):
 
 def proxy_command(kind, port, folder, names, login=None):
     """The command and environment of a proxy to which each of `names` is PROXIED."""
+    if sys.platform != "linux":
+        pytest.skip("needs Debian's proxies")
     hosts = folder / f"hosts-{port}"
     hosts.write_text(f"{PROXIED} {' '.join(names)}\n", encoding="utf-8")
     env = {"LD_PRELOAD": "libnss_wrapper.so", "NSS_WRAPPER_HOSTS": str(hosts)}

@@ -2,6 +2,7 @@
 
 import asyncio
 import subprocess
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Literal, NamedTuple
 from websift_tray import __version__
 from websift_tray.browser.process.launcher import find_program
 from websift_tray.cli.alone import run_alone
+from websift_tray.cli.lifecycle import qt_problem
 from websift_tray.cli.words import translate as _
 from websift_tray.core.services import Services
 from websift_tray.dsh import connecting, plugin_files
@@ -171,7 +173,8 @@ def dsh() -> list[Finding]:
     if connecting.our_row(dsh_home()).get("name") != entry.as_posix():
         return [Finding("FAIL", _("Connected to an app with another home. {again}", again=again))]
     try:
-        program = Path(read_json(home / plugin_files.FOLDER / plugin_files.MANIFEST)["command"][0])
+        command = read_json(home / plugin_files.FOLDER / plugin_files.MANIFEST)["command"]
+        program = Path(command[0])
     except (OSError, ValueError, LookupError, TypeError):
         return [Finding("FAIL", _("The plugin's files are missing. {again}", again=again))]
     if not entry.is_file() or not program.is_file():
@@ -181,6 +184,9 @@ def dsh() -> list[Finding]:
                 _("The plugin, or the program that it starts, has gone. {again}", again=again),
             )
         ]
+    if not _starts(command):
+        said = _("The program that the plugin starts does not run. {again}", again=again)
+        return [Finding("FAIL", said)]
     if state.clashing:
         return [
             Finding(
@@ -197,6 +203,14 @@ def dsh() -> list[Finding]:
             "ok", _("Connected, and serves web_search.") if state.serves_search else _("Connected.")
         )
     ]
+
+
+def _starts(command: list[str]) -> bool:
+    try:
+        done = subprocess.run([*command, "--version"], capture_output=True, timeout=_PATIENCE_S)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return done.returncode == 0
 
 
 def tray() -> list[Finding]:
@@ -217,15 +231,17 @@ def tray() -> list[Finding]:
             )
         ]
     if probe.returncode:
-        said = probe.stderr.decode(errors="replace").strip().partition("\n")[0][:200]
-        advice = _("On Linux, check DISPLAY and install libxcb-cursor0. Or use: websift-tray serve")
-        return [Finding("FAIL", _("Qt cannot start ({said}). {advice}", said=said, advice=advice))]
+        said = probe.stderr.decode(errors="replace").strip().partition("\n")[0]
+        return [Finding("FAIL", for_person(qt_problem(said), _))]
     return [Finding("ok", _("The desktop has one."))]
 
 
 def probe_tray(args: Namespace) -> int:
-    from websift_tray.ui.desktop import has_tray
-
+    try:
+        from websift_tray.ui.desktop import has_tray
+    except (ImportError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
     return 0 if has_tray() else _NO_TRAY
 
 

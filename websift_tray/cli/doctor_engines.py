@@ -6,6 +6,7 @@ from pathlib import Path
 
 from websift_tray.cli.alone import run_alone
 from websift_tray.cli.words import translate as _
+from websift_tray.core.contacts import QUERY
 from websift_tray.core.services import Services
 from websift_tray.errors import SettingsFileError
 from websift_tray.problems import Problem, for_person
@@ -21,7 +22,6 @@ OUTCOMES = {
     "unrecognised": N_("unrecognised"),
     "skipped": N_("skipped"),
 }
-QUERY = "python tutorial"  # Nothing of the person's own, since a reply may go into a bug report.
 _ADVICE: dict[Outcome, str] = {
     "empty": N_("It has pages for this query, so it is probably refusing quietly. Try later."),
     "blocked": N_("Try later, or by another route (its proxy in engineOptions)."),

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import os
 import sys
 import time
 from argparse import Namespace
@@ -9,11 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from websift_tray.errors import NotRunningError, WebsiftError
-from websift_tray.problems import Problem
+from websift_tray.problems import Problem, for_person
 from websift_tray.server import endpoint
 from websift_tray.system.files import try_lock
 from websift_tray.system.paths import app_home
-from websift_tray.system.processes import has_display
+from websift_tray.system.processes import alert, has_display
 
 LOCK_FILE = "app.lock"
 _PATIENCE_S = 30
@@ -25,15 +26,44 @@ def tray(args: Namespace) -> int:
         return serve(args)
     home = app_home()
     if lock := _become_the_app(home, "app/show"):
-        gc.disable()  # Imports make many objects and no garbage, so collecting only delays them.
-        from websift_tray import app
-        from websift_tray.ui import desktop
-
-        gc.freeze()
-        gc.enable()
         with lock:
-            desktop.run(lambda: app.run(home, desktop.face))
+            _run_tray(home)
     return 0
+
+
+def _run_tray(home: Path) -> None:
+    gc.disable()  # Imports make many objects and no garbage, so collecting only delays them.
+    from websift_tray import app
+
+    try:
+        from websift_tray.ui import desktop
+    except (ImportError, OSError) as error:
+        gc.enable()
+        _serve_without_qt(home, str(error))
+        return
+    gc.freeze()
+    gc.enable()
+
+    def serve_in_its_place(detail: str) -> None:
+        _serve_without_qt(home, detail)
+        os._exit(0)  # Qt would abort the process.
+
+    desktop.run(lambda: app.run(home, desktop.face), serve_in_its_place)
+
+
+def qt_problem(detail: str) -> Problem:
+    cure = Problem("qt_cure_windows") if sys.platform == "win32" else Problem("qt_cure_elsewhere")
+    return Problem("qt_unloadable", detail=" ".join(detail.split()).rstrip("."), advice=cure)
+
+
+def _serve_without_qt(home: Path, detail: str) -> None:
+    import asyncio
+
+    from websift_tray import app
+    from websift_tray.cli.words import translate
+
+    alert(for_person(qt_problem(detail), translate))
+    asyncio.run(app.run(home))
 
 
 def serve(args: Namespace) -> int:

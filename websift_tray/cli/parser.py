@@ -34,10 +34,21 @@ def build_parser() -> argparse.ArgumentParser:
     command("shortcuts", "shortcuts:switch", summary).add_argument("state", choices=["on", "off"])
 
     doctor = command("doctor", "doctor:doctor", "check each part and say how to mend it")
+    doctor.add_argument("--all", action="store_true", help="try everything, engines and sites too")
+    doctor.add_argument("--json", action="store_true", help="print each step as a line of JSON")
     doctor.add_argument("--engines", action="store_true", help="also ask each search engine")
     doctor.add_argument("--sites", action="store_true", help="also try each site reader")
     doctor.add_argument("--save", type=Path, metavar="DIR", help="keep unrecognised replies here")
     commands.add_parser("tray-probe").set_defaults(handler="doctor_checks:probe_tray")
+
+    report = command("report", "reports:report", "save a call as a file, to send with a bug report")
+    report.add_argument("call", nargs="?", type=int, help="its number; the latest by default")
+    report.add_argument("--list", action="store_true", help="list the calls in the history")
+    report.add_argument("-o", "--output", type=Path, metavar="FILE")
+    report.add_argument("--private", action="store_true", help="with signed-in pages and files")
+    report.add_argument("--yes", action="store_true", help="save it without asking")
+    replay = command("replay", "reports:replay", "repeat a report's call, with no network")
+    replay.add_argument("file", type=Path, metavar="FILE")
 
     call = command("call", "calling:call", "call one tool of the running app")
     call.add_argument("tool")

@@ -8,7 +8,7 @@ import json
 import re
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 from typing import Literal
@@ -16,13 +16,16 @@ from typing import Literal
 from websift_tray.core.result import ToolResult
 from websift_tray.core.statistics import Statistics
 from websift_tray.json_types import Json
+from websift_tray.network.recording import Bodies, Recording
 from websift_tray.problems import Problem
+from websift_tray.settings import Settings
 from websift_tray.system.events import Event
 from websift_tray.text.masks import masked
 from websift_tray.text.tokens import estimate_tokens
 
 MAX_CALLS = 200
 MAX_CHARS = 1_000_000
+MAX_EXCHANGES = 600  # Of all calls together. The oldest calls lose their recordings first.
 _SAVE_DELAY_S = 5  # A burst of calls makes one write.
 _HOST = re.compile(r"(?:\w+://)?(?:[^/]*@)?([^/?#]*)")
 _NAME = re.compile(r"[a-z\d-]+(?:\.[a-z\d-]+)*")
@@ -43,6 +46,10 @@ class Entry:
     chars_in: int | None = None
     text: str = ""
     failure: Problem | None = None
+    # These are for a report, of a call that can be replayed.
+    given: Json | None = field(default=None, repr=False)  # The whole arguments.
+    recording: Recording | None = field(default=None, repr=False)
+    settings: Settings | None = field(default=None, repr=False)
 
 
 def describe(number: int, tool: str, arguments: object, started: float) -> Entry:
@@ -71,6 +78,7 @@ class History:
     def __init__(self, home: Path) -> None:
         self.entries: deque[Entry] = deque(maxlen=MAX_CALLS)  # Finished ones, oldest first.
         self.statistics = Statistics(home / "statistics.json")
+        self.bodies = Bodies(home)
         self.changed: Event[[]] = Event()
         self._saving: asyncio.TimerHandle | None = None
 
@@ -95,10 +103,14 @@ class History:
             data.get("chars_in") or data.get("total_chars") or data.get("chars"),
             text,
             result.problem if result and failed else None,
+            call.given,
+            call.recording,
+            call.settings,
         )
         self.entries.append(finished)
         while len(self.entries) > 1 and sum(len(e.text) for e in self.entries) > MAX_CHARS:
             self.entries.popleft()
+        self._trim_recordings()
         sent = estimate_tokens(text)
         saved = max(0, data.get("tokens_in", 0) - sent)
         self.statistics.count(date.today(), failed=failed, sent=sent, saved=saved)
@@ -106,6 +118,7 @@ class History:
 
     def clear(self) -> None:
         self.entries.clear()
+        self.bodies.clear()
         self.statistics.clear()
         self._save_soon()
 
@@ -114,6 +127,7 @@ class History:
         for entry in list(self.entries):
             if any(map(matches, _NAME.findall(f"{entry.arguments} {entry.text}".lower()))):
                 self.entries.remove(entry)
+        self.bodies.clear()
         self.changed.emit()
 
     def flush(self) -> None:
@@ -121,6 +135,14 @@ class History:
             self._saving.cancel()
             self._saving = None
             self.statistics.save()
+
+    def _trim_recordings(self) -> None:
+        count = 0
+        for index in reversed(range(len(self.entries))):
+            if recording := (entry := self.entries[index]).recording:
+                count += len(recording.exchanges)
+                if count > MAX_EXCHANGES:
+                    self.entries[index] = replace(entry, recording=None)
 
     def _save_soon(self) -> None:
         loop = asyncio.get_running_loop()

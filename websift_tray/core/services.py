@@ -111,6 +111,7 @@ class Services:
 
     async def close(self) -> None:
         self.history.flush()
+        self.history.bodies.clear()
         await self._tasks.close()
         await self.memory.close()
         if "search" in vars(self):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from websift_tray.digests.shown import Shown
 from websift_tray.digests.sources import DigestRequest, Gathered, Skipped, Source
 from websift_tray.errors import UsageError, WebsiftError, WorkerError
+from websift_tray.network import recording
 from websift_tray.pages.digest_jobs import digest_pages
 from websift_tray.pages.pages import Pages
 from websift_tray.problems import Problem
@@ -57,7 +58,7 @@ class Digests:
         """A `conversation` is not given again what it has just been given."""
         if conversation is None:
             return await self._make(request, on_progress)
-        known = self._shown.before(conversation, request)
+        known = recording.known_passages(self._shown.before(conversation, request))
         gathered = await self._make(replace(request, known=known), on_progress)
         self._shown.note(conversation, request, gathered.digests)
         return gathered

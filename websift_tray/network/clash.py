@@ -33,6 +33,7 @@ COOLDOWN_S = 30
 STOP_TIMEOUT_S = 8
 STOP_IS_FORCED = sys.platform == "win32"  # Windows offers no way to ask it to quit.
 _REREAD_S = 5
+_ELEVATION_REQUIRED = 740
 _GUI_NAMES = ("clash-verge", "clash verge")
 _CORE_NAMES = ("verge-mihomo", "verge-mihomo-alpha")
 
@@ -45,6 +46,7 @@ class ClashOutcome(Enum):
     NOT_LOCAL = auto()
     NOT_FOUND = auto()
     NOT_RUNNABLE = auto()
+    NEEDS_ADMINISTRATOR = auto()
     WRONG_PORT = auto()
     NO_PORT = auto()
     COOLING_DOWN = auto()
@@ -182,7 +184,9 @@ class Clash:
             system_proxy = windows.read_system_proxy()
         try:
             popen = processes.start_detached([str(program)], program.parent)
-        except OSError:
+        except OSError as error:
+            if getattr(error, "winerror", None) == _ELEVATION_REQUIRED:
+                return ClashOutcome.NEEDS_ADMINISTRATOR
             return ClashOutcome.NOT_RUNNABLE
         self._ended = None
         deadline = time.monotonic() + START_TIMEOUT_S

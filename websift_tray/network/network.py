@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from websift_tray.errors import NetworkError, UsageError, WebsiftError
+from websift_tray.network import recording
 from websift_tray.network.addresses import Target, target_of
 from websift_tray.network.clash import Clash, ClashOutcome
 from websift_tray.network.connector import unreachable
@@ -29,7 +30,7 @@ from websift_tray.system.language import N_
 from websift_tray.system.tasks import Tasks
 
 _TROUBLE_SHOWN_S = 600
-_TRIAL_SITES = 3  # One site may simply be down, or have no https.
+TRIAL_SITES = 3  # One site may simply be down, or have no https.
 _TEST_TIMEOUT_S = 40  # Starting Clash Verge may be part of it.
 
 
@@ -70,6 +71,8 @@ class Network:
 
         `mode` and `upstream` replace proxyMode and proxyUrl for this visit alone.
         """
+        if recording.is_replay():
+            raise NetworkError(Problem("not_in_report"))
         try:
             target = target_of(url)
         except ValueError as error:
@@ -200,7 +203,7 @@ class Network:
         if not health:
             return "none"
         if await health.check(may_connect=True) == "usable":
-            for site in split_sites(self._settings.current.proxy_sites)[:_TRIAL_SITES]:
+            for site in split_sites(self._settings.current.proxy_sites)[:TRIAL_SITES]:
                 host = f"[{site}]" if ":" in site else site
                 if await health.forwards(probe_opening(target_of(f"https://{host}/"), tls=True)):
                     break

@@ -14,6 +14,7 @@ from websift_tray.network.http.messages import (
     forbids_copies,
 )
 from websift_tray.network.network import Network
+from websift_tray.network.recording import Received, recorded
 from websift_tray.pages.page import PageRequest
 from websift_tray.problems import Problem
 from websift_tray.system import clock
@@ -65,30 +66,32 @@ async def fetch(
         learns_speed=True,
     )
     first = checked(HttpRequest(url, _HEADERS | {"User-Agent": user_agent}))
-    with network.visit(request.url, mode=request.mode, named=request.named) as visit:
-        try:
-            async with clock.timeout(timeout):
-                reply = await loop.fetch(network, visit, first, rules)
-        except TimeoutError:
-            raise network.explain(visit, Problem("page_late", seconds=round(timeout))) from None
-        except RedirectLoopError as error:
-            raise PageError(Problem("may_need_sign_in", cause=error)) from None
-        except TooLargeError as error:
-            raise UnreadableError(
-                Problem(
-                    "download_too_large",
-                    facts=_described(error.headers),
-                    megabytes=max_bytes / 2**20,
-                )
-            ) from None
+
+    async def download() -> Received:
+        with network.visit(request.url, mode=request.mode, named=request.named) as visit:
+            try:
+                async with clock.timeout(timeout):
+                    reply = await loop.fetch(network, visit, first, rules)
+            except TimeoutError:
+                raise network.explain(visit, Problem("page_late", seconds=round(timeout))) from None
+            except RedirectLoopError as error:
+                raise PageError(Problem("may_need_sign_in", cause=error)) from None
+            except TooLargeError as error:
+                facts, megabytes = _described(error.headers), max_bytes / 2**20
+                said = Problem("download_too_large", facts=facts, megabytes=megabytes)
+                raise UnreadableError(said) from None
+        return Received(reply, visit.route, visit.private, (visit.note,) if visit.note else ())
+
+    got = await recorded("page", url, download)
+    reply = got.reply
     return PageReply(
         url=reply.url,
         status=reply.status,
         content_type=reply.headers.get("content-type", ""),
         body=reply.body,
-        route=visit.route or "direct",
-        private=visit.private,
-        note=visit.note,
+        route=got.route or "direct",
+        private=got.private,
+        note=next(iter(got.notes), None),
         broke_off=reply.broke_off,
         no_store=forbids_copies(reply.headers),
         refresh=reply.headers.get("refresh", ""),

@@ -1,6 +1,5 @@
 """A URL to a document: the cache, then HTTP, then the browser."""
 
-from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -20,8 +19,9 @@ from websift_tray.errors import (
 from websift_tray.grants.logins import SignedInSite
 from websift_tray.grants.tabs import LoginNotNamedError
 from websift_tray.network.addresses import is_loopback, target_of, web_url
-from websift_tray.network.http.messages import ClientRefusedError, HttpReply
+from websift_tray.network.http.messages import ClientRefusedError, HttpReply, forbids_copies
 from websift_tray.network.network import Network
+from websift_tray.network.recording import Received, recorded
 from websift_tray.pages import http, jobs
 from websift_tray.pages.browser_only_hosts import BrowserOnlyHosts
 from websift_tray.pages.cache import PageCache
@@ -128,20 +128,16 @@ class Pages:
             )
 
     async def parse_file(self, file: FileReply, page_image: int | None = None) -> jobs.Parsed:
-        if file.broke_off:
-            with suppress(UnreadableError):
-                if file.body:
-                    return await self.parse_file(replace(file, broke_off=False), page_image)
-            raise PageError(Problem("broke_off_unreadable"))
-        if file.body is None:
-            if file.readable:
-                raise UnreadableError(
-                    Problem("file_over_limit", file=file, megabytes=MAX_BODY_BYTES // 2**20)
-                )
-            raise UnreadableError(Problem("file_of_other_kind", file=file))
-        return await self._worker.run(
-            jobs.parse_page, file.body, file.content_type, file.url, page_image
-        )
+        reply = HttpReply(file.url, _body_of(file), broke_off=file.broke_off)
+        return await self._parse_body(reply, file.content_type, page_image)
+
+    async def _parse_body(self, reply: HttpReply, kind: str, page_image: int | None) -> jobs.Parsed:
+        try:
+            return await self._worker.run(jobs.parse_page, reply.body, kind, reply.url, page_image)
+        except UnreadableError:
+            if reply.broke_off:
+                raise PageError(Problem("broke_off_unreadable")) from None
+            raise
 
     async def by_reader(self, name: str, request: PageRequest) -> SiteOutcome:
         """One site reader alone, without the cache, the browser or the ordinary page."""
@@ -300,44 +296,70 @@ class Pages:
         return twin.page or _with_gap(replace(page, parsed=parsed), own.gap)
 
     async def _in_browser(self, request: PageRequest) -> Page:
-        seen = await render(
-            self._chrome,
-            self._network,
-            self._settings.current,
-            request.url,
-            named=request.named,
-            mode=request.mode,
-            fresh=request.fresh,
-            check_hop=request.check_hop,
-            consent_labels=request.consent_labels,
-        )
-        if seen.file:
-            body, kind = seen.file.body or b"", seen.file.content_type
-        else:
-            body, kind = seen.html.encode(errors="replace"), RENDERED_TYPE
+        consent_dismissed = file_broke_off = False
+
+        async def load() -> Received:
+            nonlocal consent_dismissed, file_broke_off
+            seen = await render(
+                self._chrome,
+                self._network,
+                self._settings.current,
+                request.url,
+                named=request.named,
+                mode=request.mode,
+                fresh=request.fresh,
+                check_hop=request.check_hop,
+                consent_labels=request.consent_labels,
+            )
+            consent_dismissed = seen.consent_dismissed
+            file_broke_off = bool(seen.file and seen.file.broke_off)
+            if not seen.file:
+                body, kind = seen.html.encode(errors="replace"), RENDERED_TYPE
+            else:
+                body, kind = _body_of(seen.file), seen.file.content_type
+            headers = {"content-type": kind, "x-robots-tag": seen.robots_tag}
+            headers["cache-control"] = "no-store" if seen.no_store else ""
+            reply = HttpReply(seen.url, body, seen.status, headers, seen.broke_off)
+            notes = tuple(seen.notes)
+            return Received(reply, seen.route, seen.private, notes, is_file=bool(seen.file))
+
+        got = await recorded("browser", request.url, load)
+        reply = got.reply
         page = Page(
-            seen.url,
+            reply.url,
             jobs.UNREAD,
             tier="browser",
-            route=seen.route,
-            status=seen.status,
-            content_type=kind,
-            byte_length=len(body),
-            private=seen.private,
-            broke_off=seen.broke_off,
-            robots_tag=seen.robots_tag,
-            no_store=seen.no_store,
-            consent_dismissed=seen.consent_dismissed,
-            notes=tuple(seen.notes),
+            route=got.route or "direct",
+            status=reply.status,
+            content_type=reply.headers.get("content-type", ""),
+            byte_length=len(reply.body),
+            private=got.private,
+            broke_off=reply.broke_off,
+            robots_tag=reply.headers.get("x-robots-tag", ""),
+            no_store=forbids_copies(reply.headers),
+            consent_dismissed=consent_dismissed,
+            notes=got.notes,
         )
-        if seen.file:
-            return replace(page, parsed=await self.parse_file(seen.file, request.page_image))
-        reply = HttpReply(seen.url, body, seen.status, {"content-type": kind})
-        return await self._with_text(request, reply, page)
+        if not got.is_file:
+            return await self._with_text(request, replace(reply, broke_off=False), page)
+        sent = replace(reply, broke_off=file_broke_off)
+        parsed = await self._parse_body(sent, page.content_type, request.page_image)
+        return replace(page, parsed=parsed)
 
     def _login_changed(self, site: SignedInSite) -> None:
         self._login_changes += 1  # What is on its way now must not be cached either.
         self.cache.drop_hosts(site.covers)
+
+
+def _body_of(file: FileReply) -> bytes:
+    if file.broke_off and not file.body:
+        raise PageError(Problem("broke_off_unreadable"))
+    if file.body is None and file.readable:
+        megabytes = MAX_BODY_BYTES // 2**20
+        raise UnreadableError(Problem("file_over_limit", file=file, megabytes=megabytes))
+    if file.body is None:
+        raise UnreadableError(Problem("file_of_other_kind", file=file))
+    return file.body
 
 
 def _with_gap(page: Page, gap: MaybeProblem) -> Page:

@@ -47,6 +47,13 @@ class EngineQuery:
     probing: bool = False  # Ask it past its allowance, to find out whether the guess is too low.
     in_browser: bool = False  # The one try in Chrome that follows a refusal over HTTP.
 
+    @property
+    def label(self) -> str:
+        """Tells it from the other asks of its search, in a report."""
+        query = self.query
+        more = [query.language, query.time_range, f"page {query.page}" if query.page > 1 else ""]
+        return " ".join(filter(None, [self.engine.id, f"“{query.text}”", *query.sites, *more]))
+
 
 def options_of(engine: Engine, settings: Settings) -> EngineOptions:
     return settings.engine_options.get(engine.id) or EngineOptions()

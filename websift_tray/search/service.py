@@ -170,6 +170,15 @@ class Search:
         await asyncio.to_thread(self._keys.write, engine.id, key)  # A keyring may ask the person.
         self._scheduler.forget(engine)
 
+    def stored_keys(self) -> dict[str, str]:
+        """By engine, only so that a report can be cleared of them. It may block."""
+        keys = {}
+        for engine in self._known().values():
+            with suppress(SettingsFileError):
+                if engine.takes_key and (key := self._keys.read(engine)):
+                    keys[engine.id] = key
+        return keys
+
     def _known(self) -> dict[str, Engine]:
         return self._catalogue.engines()
 

@@ -11,6 +11,7 @@ from websift_tray.server import (
     login_methods,
     mission_methods,
     panel_methods,
+    report_methods,
     search_methods,
     usage_methods,
 )
@@ -43,6 +44,7 @@ def all_methods(toolbox: Toolbox) -> dict[str, Method]:
         **search_methods.METHODS,
         **login_methods.METHODS,
         **panel_methods.METHODS,
+        **report_methods.METHODS,
         **usage_methods.METHODS,
         **mission_methods.METHODS,
     }

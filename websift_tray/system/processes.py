@@ -8,8 +8,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Protocol
 
@@ -31,7 +31,24 @@ def foreign_environment() -> dict[str, str]:
         environment.pop("LD_LIBRARY_PATH", None)
         if original := environment.get("LD_LIBRARY_PATH_ORIG"):
             environment["LD_LIBRARY_PATH"] = original
+        if ours := getattr(sys, "_MEIPASS", ""):  # Qt's start-up puts it on the PATH.
+            folders = environment.get("PATH", "").split(os.pathsep)
+            kept = (folder for folder in folders if not Path(folder).is_relative_to(ours))
+            environment["PATH"] = os.pathsep.join(kept)
     return environment
+
+
+@contextmanager
+def _own_libraries_hidden() -> Iterator[None]:
+    """On Windows a child inherits a frozen build's DLL folder, and would load our DLLs."""
+    if sys.platform == "win32" and (ours := getattr(sys, "_MEIPASS", "")):
+        ctypes.windll.kernel32.SetDllDirectoryW(None)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetDllDirectoryW(ours)
+    else:
+        yield
 
 
 class ControlPipes:
@@ -90,9 +107,10 @@ class Child:
                 script = 'exec 3<&0; (read _ <&3; kill $$) & exec "$@" 3<&- </dev/null'
                 command, stdin = ["/bin/sh", "-c", script, "sh", *command], subprocess.PIPE
         try:
-            self.popen = subprocess.Popen(
-                command, stdin=stdin, stdout=stdout, stderr=stderr, env=env, **options
-            )
+            with _own_libraries_hidden():
+                self.popen = subprocess.Popen(
+                    command, stdin=stdin, stdout=stdout, stderr=stderr, env=env, **options
+                )
         finally:
             for end in pipes.child_ends if pipes else ():
                 os.close(end)
@@ -157,7 +175,12 @@ def die_with_parent() -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-def start_detached(command: Sequence[str], cwd: Path | None = None) -> subprocess.Popen[bytes]:
+def start_detached(
+    command: Sequence[str],
+    cwd: Path | None = None,
+    stdout: Stream = subprocess.DEVNULL,
+    **variables: str,
+) -> subprocess.Popen[bytes]:
     """Start a program that outlives this one and shares no console with it."""
     options: dict[str, Any]
     if sys.platform == "win32":
@@ -166,10 +189,11 @@ def start_detached(command: Sequence[str], cwd: Path | None = None) -> subproces
         }
     else:
         options = {"start_new_session": True}
-    null = subprocess.DEVNULL
-    return subprocess.Popen(
-        command, stdin=null, stdout=null, stderr=null, cwd=cwd, env=foreign_environment(), **options
-    )
+    null, env = subprocess.DEVNULL, foreign_environment() | variables
+    with _own_libraries_hidden():
+        return subprocess.Popen(
+            command, stdin=null, stdout=stdout, stderr=null, cwd=cwd, env=env, **options
+        )
 
 
 class Running(Protocol):
@@ -181,7 +205,8 @@ def start_lasting(command: Sequence[str], cwd: Path) -> Running:
     """Like `start_detached`, but it also outlives a Windows job that holds this process."""
     outside: Running | None = None
     if sys.platform == "win32":
-        outside = windows_jobs.start_outside_job(command, cwd, foreign_environment())
+        with _own_libraries_hidden():
+            outside = windows_jobs.start_outside_job(command, cwd, foreign_environment())
     return outside or start_detached(command, cwd)
 
 
@@ -239,6 +264,17 @@ def is_listening(port: int) -> bool | None:
     except psutil.Error:
         return None
     return any(s.status == psutil.CONN_LISTEN and s.laddr and s.laddr.port == port for s in sockets)
+
+
+def alert(text: str) -> None:
+    """For when Qt cannot show it. A program that Windows started has no console to say it on."""
+    print(text, file=sys.stderr)
+    if sys.platform == "win32" and not (sys.stderr and sys.stderr.isatty()):
+        warning = 0x30
+        box = ctypes.windll.user32.MessageBoxW
+        threading.Thread(
+            target=box, args=(None, text, "Websift Tray", warning), daemon=True
+        ).start()
 
 
 def is_root() -> bool:

@@ -15,11 +15,13 @@ from websift_tray.core.result import ToolResult
 from websift_tray.core.services import Services
 from websift_tray.errors import UsageError, WebsiftError
 from websift_tray.json_types import Json
+from websift_tray.network import recording
 from websift_tray.problems import Problem
 from websift_tray.settings import Settings
 from websift_tray.settings.table import Usage
 from websift_tray.system import slots
 from websift_tray.system.events import Event
+from websift_tray.text.masks import all_masked
 from websift_tray.tools import browser, digest, missions, proxy, read, search
 from websift_tray.tools.base import Call, Tool, plain_failure
 from websift_tray.tools.door import Door, door_for
@@ -29,6 +31,8 @@ from websift_tray.tools.sizes import too_large
 
 TOOLS: list[Tool[Any]] = [digest.TOOL, read.TOOL, browser.TOOL, proxy.TOOL, *search.TOOLS]
 TOOLS += missions.TOOLS
+RECORDED = ("web_read", "web_digest", "web_find", "web_search_meta")  # A report replays these.
+MAX_RECORDED_CHARS = 8000  # Of their arguments.
 MAX_CALLS = 64
 CALL_TIMEOUT_S = 1300  # A last resort, longer than two sign-ins in a row; each part has its own.
 log = logging.getLogger(__name__)
@@ -77,7 +81,8 @@ class Toolbox:
         """Every failure is a result."""
         if len(self.running) >= MAX_CALLS:
             return plain_failure(Problem("too_many_calls", limit=MAX_CALLS))
-        task = asyncio.ensure_future(self._run(name, arguments, call))
+        noted = recording.Recording(self._services.history.bodies) if name in RECORDED else None
+        task = asyncio.ensure_future(self._run(name, arguments, call, noted))
         record = CallRecord(next(self._numbers), name, arguments, call.conversation, task)
         self.running[record.number] = record
         self.started.emit(record)
@@ -91,12 +96,27 @@ class Toolbox:
             record.seconds = time.time() - record.started
             del self.running[record.number]
             cancelled = task.cancelled() or not record.result
-            self._services.history.add(record.entry(), record.result, record.seconds, cancelled)
+            entry = self._with_recording(record, noted) if noted else record.entry()
+            self._services.history.add(entry, record.result, record.seconds, cancelled)
             self._services.memory.call_ended()
             self.finished.emit(record)
         return record.result
 
-    async def _run(self, name: str, arguments: object, call: Call) -> ToolResult:
+    def _with_recording(self, record: CallRecord, noted: recording.Recording) -> Entry:
+        noted.close()
+        if (
+            not isinstance(record.arguments, dict)
+            or len(str(record.arguments)) > MAX_RECORDED_CHARS
+        ):
+            return record.entry()
+        given, settings = all_masked(record.arguments), self._services.settings.current
+        return replace(record.entry(), given=given, recording=noted, settings=settings)
+
+    async def _run(
+        self, name: str, arguments: object, call: Call, noted: recording.Recording | None
+    ) -> ToolResult:
+        if not recording.is_replay():
+            recording.current.set(noted)
         slots.conversation.set(call.conversation)
         with door_for(self._services, call) as door:
             result = await self._answer(name, arguments, door)

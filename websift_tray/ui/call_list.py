@@ -46,6 +46,7 @@ class CallList(QWidget):
         self.table = Table(_("Calls"), headers, wide=[2])
         self.table.itemSelectionChanged.connect(self._show_chosen)
         self.cancel = button(_("Cancel the call"), self._cancel)
+        self.report = button(_("Report a problem…"), self._report)
         self.clear = button(_("Clear history"), lambda: context.commands.start(self._clear))
         self._arguments = hint()
         self.failure = tinted(plain_label(), "red")
@@ -55,7 +56,7 @@ class CallList(QWidget):
         split.addWidget(self.table)
         split.addWidget(holder(column(self._arguments, self.failure, self.result)))
         split.setSizes([230, 170])
-        layout = column(row(heading(_("Calls")), None, self.cancel, self.clear), split)
+        layout = column(row(heading(_("Calls")), None, self.report, self.cancel, self.clear), split)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -86,12 +87,19 @@ class CallList(QWidget):
     def _show_chosen(self) -> None:
         entry = self._entries.get(self.table.chosen or "")
         self.cancel.setEnabled(bool(entry and entry.outcome == "running"))
+        self.report.setEnabled(bool(entry and entry.outcome != "running"))
         self._arguments.setText(f"{entry.tool} {entry.arguments[:300]}" if entry else "")
         self._arguments.setVisible(bool(entry))
         failure = entry.failure if entry else ""
         self.failure.setText(self._context.words.error(failure))
         self.failure.setVisible(bool(failure))
         show_text(self.result, entry.text if entry else "")
+
+    def _report(self) -> None:
+        from websift_tray.ui.report_dialog import report_problem
+
+        entry = self._entries[self.table.chosen or ""]
+        self._context.commands.start(report_problem, self._context, entry)
 
     def _cancel(self) -> None:
         if record := self._context.toolbox.running.get(int(self.table.chosen or 0)):

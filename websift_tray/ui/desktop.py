@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
 
+from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from websift_tray.core.dsh_link import DshLink
@@ -24,8 +25,19 @@ from websift_tray.ui.tray import Tray
 from websift_tray.ui.words import Words
 
 
-def run(main: Callable[[], Coroutine[Any, Any, None]]) -> None:
-    """`main` does its own clean-up before it returns, since the loop ends with Qt's."""
+def run(
+    main: Callable[[], Coroutine[Any, Any, None]], on_fatal: Callable[[str], None] | None = None
+) -> None:
+    """`main` does its own clean-up before it returns, since the loop ends with Qt's.
+
+    `on_fatal` gets Qt's words if Qt cannot start. When it returns, Qt aborts the process.
+    """
+    said: list[str] = []
+
+    def hear(kind: QtMsgType, context: object, message: str) -> None:
+        said.append(message)
+        if kind == QtMsgType.QtFatalMsg and on_fatal:
+            on_fatal(said[0])
 
     async def main_then_rest() -> None:
         try:
@@ -33,7 +45,9 @@ def run(main: Callable[[], Coroutine[Any, Any, None]]) -> None:
         finally:
             await cancel_all(asyncio.all_tasks() - {asyncio.current_task()})
 
+    qInstallMessageHandler(hear)
     application = QApplication([TITLE])
+    qInstallMessageHandler(None)
     application.setApplicationName(TITLE)
     application.setDesktopFileName("websift-tray")
     application.setQuitOnLastWindowClosed(False)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QTreeWidgetItem, QWidget
 
 from websift_tray.search.findings import EngineInfo
+from websift_tray.search.names import shown_name
 from websift_tray.ui import names
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.editors import open_choice, text_editor
@@ -73,7 +74,8 @@ class EnginesTab(QWidget):
 
     def narrow_to(self, search: str) -> bool:
         """Whether a search of the settings finds this tab, which stays whole."""
-        engines = (f"{engine.id} {engine.name}" for engine in self._search.engines())
+        _ = self._page.words
+        engines = (f"{e.id} {e.name} {shown_name(e.name, _)}" for e in self._search.engines())
         return has_words(search, *self._terms, *engines)
 
     async def _refresh(self) -> None:
@@ -90,7 +92,8 @@ class EnginesTab(QWidget):
         tone = "amber" if engine.lack else _TONES.get(engine.last_outcome, "amber")
         key = (_("set") if engine.has_key else _("not set")) if engine.takes_key else ""
         proxy = str(self._options_of(engine.id).get("proxy", "")).rpartition("@")[2]
-        cells = [engine.name, self._modes.get(proxy, proxy), f"{engine.weight:g}", key, health]
+        name = shown_name(engine.name, _)
+        cells = [name, self._modes.get(proxy, proxy), f"{engine.weight:g}", key, health]
         return Row(engine.id, cells, tone, engine.enabled)
 
     def _options_of(self, engine_id: str) -> dict[str, object]:
@@ -179,5 +182,6 @@ class EnginesTab(QWidget):
         await self._refresh()
         engine = self._engines[engine_id]
         cause = "" if answer.outcome == "results" else _.error(answer.detail)
-        said = f"{engine.name}: {_(engine.state_words)} ({answer.seconds:.1f} s) {cause}"
+        name = shown_name(engine.name, _)
+        said = f"{name}: {_(engine.state_words)} ({answer.seconds:.1f} s) {cause}"
         self._say(_TONES.get(answer.outcome, "amber"), said)

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from websift_tray.core.services import Services
 from websift_tray.network.addresses import Target
 from websift_tray.network.clash import ClashOutcome
+from websift_tray.search.names import shown_name
 from websift_tray.system.events import Event
 from websift_tray.ui.commands import Commands
 from websift_tray.ui.words import Words
@@ -69,6 +70,7 @@ class Offers:
 
     def _engine_check_met(self, engine_id: str, name: str) -> None:
         _ = self._words
+        name = shown_name(name, _)
         label = _("Pass the human check of {engine}…").format(engine=name)
         notice = _("{engine} asks for a human check before more searches. Click to open it.")
         deed = partial(self._commands.start, self._commands.pass_engine_check, engine_id)

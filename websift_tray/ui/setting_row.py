@@ -11,11 +11,24 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from websift_tray.errors import WebsiftError
 from websift_tray.settings import Settings, SettingsStore
 from websift_tray.settings.store import check
+from websift_tray.settings.table import EVERYDAY
 from websift_tray.ui import names
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.editors import Editor, Store
+from websift_tray.ui.path_checks import check_path
 from websift_tray.ui.widgets import button, column, heading, hint, holder, tinted
 from websift_tray.ui.words import Words
+
+_ALIKE = [
+    group.split(",")
+    for group in (
+        "timeout,time limit,超时,时限",
+        "api key,token,密钥,秘钥,令牌",
+        "autostart,startup,start at login,开机,自启,自启动,开机启动,开机自启",
+        "folder,directory,文件夹,目录",
+        "proxy,vpn,代理,梯子",
+    )
+]
 
 
 def stored(settings: Settings, key: str) -> Any:
@@ -26,6 +39,8 @@ def try_to_store(_: Words, store: SettingsStore, key: str, value: object) -> str
     """Why it was not stored; empty if it was. None is the default."""
     try:
         fault = None if value is None else check({key: value}).get(key)
+        if not fault and value is not None:
+            check_path(store.home, key, value)
         if not fault:
             store.update({key: value})
     except WebsiftError as error:
@@ -34,8 +49,14 @@ def try_to_store(_: Words, store: SettingsStore, key: str, value: object) -> str
 
 
 def has_words(search: str, *texts: object) -> bool:
+    """A word is also found by any other word for the same thing."""
     known = " ".join(map(str, texts)).casefold()
-    return all(word in known for word in search.casefold().split())
+
+    def is_known(word: str) -> bool:
+        alike = next((group for group in _ALIKE if word in group), [word])
+        return any(other in known for other in alike)
+
+    return all(map(is_known, search.casefold().split()))
 
 
 def _help_for(_: Words, field: FieldInfo) -> str:
@@ -54,6 +75,7 @@ class SettingRow:
         self._words = _
         self._store = store
         self._field = field
+        self.is_everyday = self.key in EVERYDAY
         self._default = stored(Settings(), self.key)
         self._shown: object = None
         self._cells: list[QWidget] = []

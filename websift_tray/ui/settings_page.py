@@ -11,13 +11,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
-from websift_tray.settings.table import SECTIONS, ToolGroup
+from websift_tray.settings.table import SECTIONS, GeneralSettings, ToolGroup
 from websift_tray.settings.values import Section
 from websift_tray.system.browser_install import installed_browsers
 from websift_tray.system.language import N_
 from websift_tray.text.tokens import estimate_tokens
 from websift_tray.tools.toolbox import TOOLS
 from websift_tray.ui import names
+from websift_tray.ui.autostart_row import AutostartRow
 from websift_tray.ui.context import Context
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.editors import Editor, Store, editor_for, open_choice, text_editor
@@ -81,7 +82,8 @@ class SettingsPage(Page):
             if field.alias not in IN_ENGINES_TAB
         ]
         self.rows |= {each.key: each for each in rows}
-        return SettingsTab(self.words, rows)
+        more = [AutostartRow(self)] if section is GeneralSettings else []
+        return SettingsTab(self.words, [*rows, *more])
 
     def _builder(self, field: FieldInfo) -> Callable[[Store], Editor]:
         special = {

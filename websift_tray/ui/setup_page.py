@@ -12,6 +12,7 @@ from websift_tray.errors import BrowserError, SettingsFileError
 from websift_tray.system import autostart
 from websift_tray.system.paths import command_with_home
 from websift_tray.ui import names
+from websift_tray.ui.check_dialog import check_everything
 from websift_tray.ui.context import Context
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.page import Page
@@ -65,6 +66,9 @@ class SetupPage(Page):
         self.key_state.hide()
         self.copy = button(_("Copy the configuration"), self._copy_configuration)
         self.copied = hint(_("For Cursor, Cherry Studio and other programs that use MCP."))
+        self.check = button(
+            _("Check everything…"), partial(context.commands.start, check_everything, context)
+        )
         self.trial = TryIt(self)
         keyed = _(
             "Search needs no key, but free engines refuse long runs of queries. Bocha "
@@ -76,8 +80,10 @@ class SetupPage(Page):
         )
         effect = _("Connecting adds one row to DSH's cordis.patch.yml. Disconnect undoes it all.")
         buttons = row(self.join, self.replace, self.serve, None, self.leave)
+        welcome = row(heading(_("Welcome to Websift Tray"), 1.5), self.check)
+        welcome.setStretch(0, 1)
         layout = column(
-            heading(_("Welcome to Websift Tray"), 1.5),
+            welcome,
             plain_label(about),
             card(heading(_("Browser")), self.browser),
             card(heading(_("Proxy")), self.proxy),

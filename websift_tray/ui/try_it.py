@@ -3,8 +3,9 @@
 import asyncio
 import time
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from websift_tray.problems import Problem, cause_and_cure
 from websift_tray.tools.base import Call
 from websift_tray.ui.dialogs import plain_label
 from websift_tray.ui.page import Page
@@ -25,11 +26,12 @@ class TryIt(QWidget):
         self.go = button(_("Get the digest"), self._begin)
         self.stop = button(_("Stop"), self._end)
         self.state = plain_label()
+        self.trouble = QFormLayout()
         self.result = text_view(_("What the model got"))
         self.result.setMinimumHeight(self.fontMetrics().lineSpacing() * _RESULT_LINES)
         about = hint(_("Give a page, a question or both, and see what a model would get."))
         fields = row(self.url, self.question, self.go, self.stop)
-        layout = column(heading(_("Try it")), about, fields, self.state, self.result)
+        layout = column(heading(_("Try it")), about, fields, self.state, self.trouble, self.result)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         for part in (self.stop, self.state, self.result):
@@ -46,6 +48,21 @@ class TryIt(QWidget):
         tinted(self.state, tone).setText(text)
         self.state.show()
         self.stop.setVisible(running)
+        while self.trouble.rowCount():
+            self.trouble.removeRow(0)
+
+    def _explain(self, tone: Tone, outcome: str, troubles: list[tuple[str, Problem]]) -> None:
+        """Each cause, after the page or engine that it is about; and then each cure once."""
+        _ = self._page.words
+        self._say(tone, outcome)
+        parts = [(name, *cause_and_cure(problem, _)) for name, problem in troubles]
+        causes = (f"{name}: {cause}" if name else cause for name, cause, cure in parts)
+        cures = dict.fromkeys(cure for name, cause, cure in parts if cure)
+        usual = _("Check the address, or press “Check everything…” above.")
+        for title, text in ((_("Cause"), causes), (_("What to do"), cures or [usual])):
+            label = heading(title)
+            label.setWordWrap(False)
+            self.trouble.addRow(label, plain_label("\n".join(text)))
 
     def _begin(self) -> None:
         _ = self._page.words
@@ -67,10 +84,17 @@ class TryIt(QWidget):
         got = await self._page.context.toolbox.call(
             "web_digest", arguments, Call("try-it", is_shared=True)
         )
-        if got.is_error:
-            self._say("red", _.error(got.problem))
-        elif skipped := got.data.get("skipped"):
-            self._say("amber", "\n".join(f"{s['url']}: {_.error(s['reason'])}" for s in skipped))
+        skipped = [(page["url"], page["reason"]) for page in got.data.get("skipped", ())]
+        has_passages = any(page["text"] for page in got.data.get("pages", ()))
+        if got.problem:
+            engines = [(e["id"], e["detail"]) for e in got.data.get("engines", ()) if e["detail"]]
+            troubles = skipped or engines or [("", got.problem)]
+            self._explain("red", _("No page was read."), troubles)
+        elif skipped:
+            said = _("Some pages were skipped.") if has_passages else _("No page was read.")
+            self._explain("amber", said, skipped)
+        elif not has_passages:
+            self._say("amber", _("No page was read."))
         elif all(page["doubtful"] or not page["relevant"] for page in got.data["pages"]):
             self._say("amber", _("These passages may not answer the question."))
         else:

@@ -8,6 +8,7 @@ const failedCards = new Map();
 function doubtsOf(data) {
   const pages = Array.isArray(data.pages) ? data.pages : [];
   const applies = {
+    unread: data.chars_out === 0 && !data.problem,
     wall: data.wall,
     doubtful: pages.length > 0 && pages.every((page) => page.doubtful || !page.relevant),
     unanswered: data.unanswered?.length,

@@ -18,6 +18,7 @@ const STEPS = {
 };
 const SIGN_INS = { "logged-in": N_("Signed in."), cancelled: N_("The sign-in was cancelled."), timeout: N_("Nobody signed in in time.") };
 const DOUBTS = {
+  unread: N_("No page was read. These are only links."),
   wall: N_("The site showed a check or a sign-in in place of the page."),
   doubtful: N_("These passages may not answer the question."),
   unanswered: N_("A part of the question found nothing."),
@@ -110,7 +111,8 @@ function missionLines({ budget, claims, isUnchecked } = {}) {
 
 function ResultCard({ toolName, block }) {
   const meta = block.meta ?? {};
-  const { results = [], engines = [], pages = [], skipped = [], pictures = [] } = meta;
+  const { results = [], engines = [], pages = [], skipped = [], pictures = [], doubts = [] } = meta;
+  const isUnread = doubts.includes("unread");
   const given = parsed(block.call?.argsRaw) ?? {};
   const text = (block.content ?? []).map((part) => part.text ?? "").join("\n");
   const wasStopped = /^(interrupted|ABORTED)/.test(block.error?.code) || meta.failure?.code === "call_stopped";
@@ -120,10 +122,11 @@ function ResultCard({ toolName, block }) {
   return box(
     "websift stack card",
     heading(toolName, given),
-    !block.isError && tally(meta) && box("line", span("faint", tally(meta)), ...engines.map(engineChip)),
+    isUnread && box("amber", t(results.length ? DOUBTS.unread : N_("No page was read."))),
+    !block.isError && tally(meta) && box("line", !isUnread && span("faint", tally(meta)), ...engines.map(engineChip)),
     failureLine(failure),
     block.isError && engines.length > 0 && h("ul", null, ...engines.map(engineLine)),
-    ...(meta.doubts ?? []).map((doubt) => box("amber", t(DOUBTS[doubt]))),
+    ...(isUnread ? [] : doubts).map((doubt) => box("amber", t(DOUBTS[doubt]))),
     ...missionLines(meta.mission),
     stepList(given, meta.steps),
     ...(pages.length ? pages : results).map(sourceLine),

@@ -1,20 +1,31 @@
 // The Websift Tray section of DSH's settings.
 import { ask, useAnswer } from "./asking.js";
 import { alwaysWarning, appDown, proxyState, working } from "./notices.js";
-import { bold, box, button, choice, failureLine, h, span, useState } from "./parts.js";
+import { bold, box, button, choice, failureLine, h, span, useEffect, useRef, useState } from "./parts.js";
 import { MODES, USAGES } from "./switches.js";
-import { t } from "./words.js";
+import { problem, t } from "./words.js";
 
 const MINUTE_MS = 60_000;
 const AS_TYPED = { shown: String, stored: (text) => text, explained: (error) => error };
 const IN_MINUTES = {
   shown: (ms) => String(Number((ms / MINUTE_MS).toFixed(2))),
-  stored: (text) => (text.trim() && Number.isFinite(Number(text)) ? Math.round(Number(text) * MINUTE_MS) : text),
-  explained: (told) => JSON.parse(JSON.stringify(told), (name, value) => (name === "limit" ? value / MINUTE_MS : value)),
+  stored(typed) {
+    const text = typed.normalize("NFKC").replace("。", "."); // As a Chinese input method types it.
+    return text.trim() && Number.isFinite(Number(text)) ? Math.round(Number(text) * MINUTE_MS) : typed;
+  },
+  explained: (told) => inMinutes(told) ?? told,
 };
 
-// One setting. The app checks the value, which is stored at Enter or when the field is left.
-function Field({ name, title, about, value, unit = AS_TYPED, onStored }) {
+// A limit that a refusal names, however deep inside.
+function inMinutes(told) {
+  if (told?.code === "zero_or_seconds") return problem("zero_or_minutes", { minutes: told.values.least / MINUTE_MS });
+  if (told?.code === "too_great") return problem("at_most_minutes", { minutes: told.values.limit / MINUTE_MS });
+  return told && typeof told === "object" ? Object.values(told).map(inMinutes).find(Boolean) : undefined;
+}
+
+// One setting. The app checks the value, which is stored at Enter, or when the field is left or closed.
+// `fileProblems` changes when the settings file breaks or is mended.
+function Field({ name, title, about, value, unit = AS_TYPED, fileProblems, onStored }) {
   const [typed, setTyped] = useState(null);
   const [error, setError] = useState("");
   const onChange = (event) => {
@@ -25,11 +36,16 @@ function Field({ name, title, about, value, unit = AS_TYPED, onStored }) {
     if (typed === null) return;
     try {
       if (typed !== unit.shown(value)) await ask("set", { name, value: unit.stored(typed) }).then(onStored);
+      setError("");
       setTyped((now) => (now === typed ? null : now));
     } catch (refusal) {
       setError(unit.explained(refusal.problem));
     }
   }
+  const latest = useRef(store);
+  latest.current = store;
+  useEffect(() => () => void latest.current(), []); // Esc closes DSH's dialog, and no field is left first.
+  useEffect(() => void (error && store()), [fileProblems]);
   const onKeyDown = (event) => event.key === "Enter" && !event.nativeEvent.isComposing && store();
   const input = h("input", { name, value: typed ?? unit.shown(value), spellCheck: false, onChange, onKeyDown, onBlur: store });
   return box("", h("label", { className: "line apart" }, box("about", title, box("faint", about)), input), failureLine(error));
@@ -43,7 +59,8 @@ function memoryOf({ running, memory_bytes: bytes }) {
 }
 
 function whileRunning({ value: { status, fields, browserProblem }, busy, act, look }) {
-  const field = (name, title, about, unit) => h(Field, { name, title, about, unit, value: fields[name], onStored: look });
+  const fileProblems = String(status.settings_problems);
+  const field = (name, title, about, unit) => h(Field, { name, title, about, unit, value: fields[name], fileProblems, onStored: look });
   const startClash = busy === "clash" ? working(t("Starting Clash Verge…")) : button(t("Start Clash Verge"), () => act("clash"));
   return [
     field("proxyUrl", t("Proxy address"), t("Such as http://127.0.0.1:7897. auto is Clash Verge's port; empty is no proxy.")),

@@ -1,7 +1,7 @@
 // The two switches above the input box.
 import { ask, useAnswer } from "./asking.js";
 import { alwaysWarning, appDown } from "./notices.js";
-import { bold, box, button, choice, failureLine, span, useEffect, useState } from "./parts.js";
+import { bold, box, button, choice, failureLine, span, useEffect, useRef, useState } from "./parts.js";
 import { N_, t } from "./words.js";
 
 export const USAGES = {
@@ -24,7 +24,8 @@ let newChat = null; // The session on show, while nothing has been said in it.
 
 export function Switches({ sessionId, useSessions }) {
   const asking = useAnswer("state", { sessionId });
-  const { value: state, failure, act } = asking;
+  const { value: state, fault, failure, act } = asking;
+  const isShown = useRef(true); // As last heard.
   const [explaining, setExplaining] = useState(false);
   const isNew = useSessions?.((sessions) => sessions.byId[sessionId]?.blank);
   // To the person, a new chat whose workspace is changed is the same chat. To DSH it is another.
@@ -33,6 +34,8 @@ export function Switches({ sessionId, useSessions }) {
     if (isNew && newChat && newChat !== sessionId) ask("carry", { from: newChat, to: sessionId }).then(asking.look, asking.look);
     newChat = isNew ? sessionId : null;
   }, [sessionId, isNew]);
+  if (state) isShown.current = state.showDock;
+  if (fault && isShown.current) return box("websift dock", span("faint", t("The web and proxy switches cannot be used.")), failureLine(fault));
   if (!state?.showDock) return null;
   const labelled = (name, ...rest) => span("switch", span("faint", name), choice(name, ...rest));
   const help = { "aria-expanded": explaining, "aria-label": t("What the switches do"), title: t("What the switches do") };

@@ -18,6 +18,8 @@ _UNWANTED_FEATURES = (
     "HttpsFirstBalancedModeAutoEnable,HttpsFirstModeV2ForEngagedSites,"
     # Edge would sign the profile in with the Windows account.
     "msImplicitSignin,msForceBrowserSignIn,"
+    # On Windows, connections would fail with ERR_NO_BUFFER_SPACE.
+    "TcpPortRandomizationWin,"
     # On macOS, each browser that is killed would leave a copy of its bundle behind.
     "MacAppCodeSignClone"
 )

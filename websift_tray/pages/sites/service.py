@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 from websift_tray.errors import NetworkError, PageError, WebsiftError
@@ -14,6 +15,7 @@ from websift_tray.network.http.messages import (
     wait_asked,
 )
 from websift_tray.network.network import Network
+from websift_tray.network.recording import Received, recorded
 from websift_tray.pages.jobs import Parsed
 from websift_tray.pages.page import Page, PageRequest
 from websift_tray.pages.sites.jobs import read_site
@@ -195,6 +197,13 @@ class _Reading:
         return reply
 
     async def _send(self, ask: Ask, key: str) -> HttpReply:
+        got = await recorded("api", f"{ask.url} {ask.accept}", partial(self._fetch, ask, key))
+        self._route = got.route or self._route
+        self._private = self._private or got.private
+        self._no_store = self._no_store or forbids_copies(got.reply.headers)
+        return got.reply
+
+    async def _fetch(self, ask: Ask, key: str) -> Received:
         reader, request, network = self._reader, self._request, self._parts.network
 
         def signed(url: str) -> HttpRequest:
@@ -220,10 +229,7 @@ class _Reading:
                 if isinstance(error, NetworkError):
                     raise
                 raise PageError(error.problem) from None
-        self._route = visit.route or self._route
-        self._private = self._private or visit.private
-        self._no_store = self._no_store or forbids_copies(reply.headers)
-        return reply
+        return Received(reply, visit.route, visit.private, by_key=bool(key), secrets=(key,))
 
     def _quota(self, key: str | None = None) -> str:
         has_key = self._key if key is None else key

@@ -9,6 +9,7 @@ from websift_tray.browser.page import reading
 from websift_tray.browser.page.navigation import navigating
 from websift_tray.network.http.messages import HttpReply
 from websift_tray.network.network import Network
+from websift_tray.network.recording import Received, recorded
 from websift_tray.problems import Problem
 from websift_tray.search.model import EngineAnswer, EngineRequest
 from websift_tray.search.parsing import in_worker
@@ -59,6 +60,22 @@ class ReplyReader:
     async def render(
         self, engine_query: EngineQuery, settings: Settings, with_sample: bool
     ) -> EngineAnswer:
+        answer: EngineAnswer | None = None
+
+        async def load() -> Received:
+            nonlocal answer
+            answer, received = await self._render(engine_query, settings, with_sample)
+            return received
+
+        got = await recorded("engine-browser", engine_query.label, load)
+        answer = answer or await self.read(engine_query, got.reply, with_sample)
+        if answer.block == "script":  # Scripts did run, so this is a refusal.
+            answer = replace(answer, block="refused", detail=Problem("engine_check_failed"))
+        return replace(answer, route=got.route)
+
+    async def _render(
+        self, engine_query: EngineQuery, settings: Settings, with_sample: bool
+    ) -> tuple[EngineAnswer, Received]:
         """Open the engine's page, and read it until it shows what it is."""
         engine, access = engine_query.engine, engine_query.access
         url = page_url(engine_query)
@@ -82,12 +99,8 @@ class ReplyReader:
                     answer = await self.read(engine_query, reply, with_sample)
                     unfinished = answer.outcome == "unrecognised" or answer.block == "script"
                     if not unfinished or time.monotonic() > until:
-                        break
+                        return answer, Received(reply, navigation.route())
                     await asyncio.sleep(POLL_S)
-                if answer.block == "script":  # Scripts did run, so this is a refusal.
-                    detail = Problem("engine_check_failed")
-                    answer = replace(answer, block="refused", detail=detail)
-                return replace(answer, route=navigation.route())
 
     async def _load_parsers(self) -> None:
         async with self._turn:

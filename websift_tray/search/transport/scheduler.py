@@ -11,6 +11,7 @@ from cachetools import FIFOCache
 
 from websift_tray.errors import WebsiftError
 from websift_tray.network.http.messages import OWN_USER_AGENT, HttpReply
+from websift_tray.network.recording import Received, recorded, replays
 from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Engine, EngineAnswer, EngineRequest
 from websift_tray.search.parsing import links
@@ -152,8 +153,12 @@ class EngineScheduler:
         request = EngineRequest(url)
         if urlsplit(url).netloc != urlsplit(engine_query.access.base_url).netloc:
             request = request.at(engine_query.access.base_url)
+
+        async def send() -> Received:
+            return Received(*await self._client.send(engine_query, request, follow=False))
+
         try:
-            reply, _ = await self._client.send(engine_query, request, follow=False)
+            reply = (await recorded("link", url, send)).reply
             target = reply.headers.get("location") or links.redirect_in(
                 reply.body.decode("latin-1")
             )
@@ -275,6 +280,8 @@ class EngineScheduler:
         engine, now = engine_query.engine, time.monotonic()
         may_render = engine.page is not None and context.settings.search_with_browser
         wants_browser = max(health.needs_script_until, health.browser_until) > now
+        label = engine_query.label
+        wants_browser |= replays("engine-browser", label) and not replays("engine", label)
         if not (engine.browser_only or (may_render and wants_browser)):
             answer = await self._over_http(engine_query, context)
             # After a refusal it is the queue that brings Chrome in, if the search needs it.
@@ -301,9 +308,16 @@ class EngineScheduler:
         if engine.contact_interval_s is not None and (contact := context.settings.search_contact):
             agent = {"User-Agent": f"{OWN_USER_AGENT.removesuffix(')')}; {contact})"}
             request = replace(request, headers=agent | dict(request.headers))
-        reply, route = await self._client.search(engine_query, request)
-        answer = await self._reader.read(engine_query, _without(key, reply), context.with_sample)
-        return replace(answer, route=route)
+
+        async def send() -> Received:
+            reply, route = await self._client.search(engine_query, request)
+            cookies = self._memory.of(engine, engine_query.access).cookies
+            secrets = tuple(cookie.value or "" for cookie in cookies)
+            return Received(_without(key, reply), route, engine.private, secrets=secrets)
+
+        got = await recorded("engine", engine_query.label, send)
+        answer = await self._reader.read(engine_query, got.reply, context.with_sample)
+        return replace(answer, route=got.route)
 
 
 def _without(key: str, reply: HttpReply) -> HttpReply:
