@@ -1,21 +1,30 @@
 """Fixtures for all tests. They keep traffic on this machine and files out of the person's home."""
 
+import inspect
 import logging
 import os
+import re
+import sys
 
 import pytest
 
 from tests.support.apps import Program, running_core, write_settings
 from tests.support.display import FileManager, virtual_desktop
+from tests.support.own_desktop import OwnDesktop
 from tests.support.sites import BadHost, Site
 
 PORTABLE = "fuzz missions reports search server settings system text tools windows test_".split()
 NEED_PROGRAMS = ("test_searx.py", "test_dsh_providers.py")
 
+# These run a shell script as the browser, send a signal, or count on there being no display.
+NEED_POSIX = re.compile(r"wrapper\(|#!/bin/sh|SIGKILL|SingletonLock|without a display")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        if sys.platform == "win32" and NEED_POSIX.search(inspect.getsource(item.function)):
+            item.add_marker(pytest.mark.skip("needs POSIX"))
         needs_more = item.get_closest_marker("browser") or item.path.name in NEED_PROGRAMS
         if item.nodeid.removeprefix("tests/").startswith(tuple(PORTABLE)) and not needs_more:
             item.add_marker("portable")
@@ -74,6 +83,9 @@ def program(home):
 @pytest.fixture
 def desktop(monkeypatch):
     """Ask for it before `program`, which then gets its display."""
+    if sys.platform == "win32":
+        yield OwnDesktop()
+        return
     with virtual_desktop() as running:
         monkeypatch.setenv("DISPLAY", running.display)
         yield running

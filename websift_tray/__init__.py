@@ -1,3 +1,3 @@
 """Websift Tray: the web in few tokens, for DeepSeek Harness."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

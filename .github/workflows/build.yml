@@ -41,7 +41,9 @@ jobs:
         with:
           python-version: "3.12"
       - run: python -m pip install -e ".[dev]"
-      - run: python -m pytest -q -rs tests/browser tests/network tests/pages tests/e2e/test_self_check.py
+      - run: >-
+          python -m pytest -q -rs --ignore tests/browser/test_real_widgets.py
+          tests/browser tests/network tests/pages tests/reports tests/e2e/test_self_check.py
 
   build:
     runs-on: ${{ matrix.system }}

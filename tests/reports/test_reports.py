@@ -84,7 +84,8 @@ async def test_planted_secrets_are_in_neither_form(core, site, dead_end):
         "hunter2-hunter2",
     )
     page = article(f"Yours is {cookie}. <a href='/get?a=1&amp;token={linked}'>Get it</a>")
-    site.add("/", lambda h: h.reply(page, headers={"Set-Cookie": f"sid={cookie}; Path=/"}))
+    set_cookie = {"Set-Cookie": f"sid={cookie}; Path=/"}
+    site.add("/", lambda h: h.reply(page, headers=set_cookie))
     site.add("/go", lambda h: h.reply("", 302, headers={"Location": f"/?sig={TOKEN}"}))
     hit = {
         "title": f"Green tea {key}",

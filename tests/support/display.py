@@ -34,6 +34,10 @@ class Desktop:
     def window(self, title, timeout=40):
         return wait_until(lambda: self.windows(title), timeout)[0]
 
+    def type_into(self, window, text):
+        self.xdotool("windowactivate", "--sync", window, "sleep", 0.5)
+        self.xdotool("type", "--delay", 30, text)
+
     def geometry(self, window):
         """Left, top, width and height."""
         said = subprocess.run(["xwininfo", "-id", window], env=self.env, capture_output=True)

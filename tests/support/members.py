@@ -27,7 +27,5 @@ def add_members_area(site):
 
 
 def type_password(desktop):
-    window = desktop.window("Members sign-in")
-    desktop.xdotool("windowactivate", "--sync", window, "sleep", 0.5)
-    desktop.xdotool("type", "--delay", 30, "me\tsecret\n")
+    desktop.type_into(desktop.window("Members sign-in"), "me\tsecret\n")
     desktop.window("^Members - ")

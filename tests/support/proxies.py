@@ -7,6 +7,7 @@ import ssl
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
@@ -25,8 +26,12 @@ def is_open(port):
 
 def proxy_command(kind, port, folder, names, login=None):
     """The command and environment of a proxy to which each of `names` is PROXIED."""
-    if sys.platform != "linux":
-        pytest.skip("needs Debian's proxies")
+    if sys.platform != "linux" or os.environ.get("SMALL_PROXY"):
+        if kind == "socks":
+            pytest.skip("needs microsocks")
+        script = str(Path(__file__).with_name("small_proxy.py"))
+        credentials = [":".join(login)] if login else []
+        return [sys.executable, script, str(port), PROXIED, ",".join(names), *credentials], {}
     hosts = folder / f"hosts-{port}"
     hosts.write_text(f"{PROXIED} {' '.join(names)}\n", encoding="utf-8")
     env = {"LD_PRELOAD": "libnss_wrapper.so", "NSS_WRAPPER_HOSTS": str(hosts)}
@@ -81,6 +86,8 @@ async def behind_tls(port, certificate):
 
 def stand_in_clash(folder, port, names):
     """A launcher that notes each start in `starts` and then becomes a real proxy."""
+    if sys.platform == "win32":
+        pytest.skip("needs a script that runs as a program")
     command, env = proxy_command("http", port, folder, names)
     program = folder / "clash launcher"
     program.write_text(

@@ -174,3 +174,33 @@ async def test_unticked_boxes_show_in_a_dark_theme(qapp, tray):
             assert brightest(widget.grab(QRect(0, 0, 24, 24)).toImage()) > 140
     finally:
         qapp.setPalette(usual)
+
+
+@pytest.mark.parametrize(
+    ("word", "tab"), [("超时", "浏览器"), ("密钥", "引擎"), ("开机", "常规"), ("百度", "引擎")]
+)
+async def test_the_search_knows_everyday_chinese_words(tray, core, word, tab):
+    core.set(language="zh-CN")
+    page = show(tray, "settings")
+    page.search.setText(word)
+    assert tab in [
+        page.tabs.tabText(n) for n in range(page.tabs.count()) if page.tabs.isTabEnabled(n)
+    ]
+
+
+async def test_a_path_that_cannot_work_is_refused_when_typed(tray, core, tmp_path):
+    (file := tmp_path / "notes.txt").touch()
+    rows = show(tray, "settings").rows
+    for key, value, why in (
+        ("chromePath", tmp_path / "gone", "no browser at"),
+        ("chromePath", file, "not a program"),
+        ("outputDir", file / "out", "No file can be saved"),
+    ):
+        editor = rows[key].editor.widget
+        type_in(editor.lineEdit() if key == "chromePath" else editor, str(value))
+        assert why in rows[key].error.text()
+    assert not (
+        core.services.settings.current.chrome_path or core.services.settings.current.output_dir
+    )
+    type_in(rows["outputDir"].editor.widget, str(tmp_path / "out"))
+    assert core.services.output_folder == tmp_path / "out"

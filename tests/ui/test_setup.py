@@ -32,12 +32,21 @@ async def test_try_it_shows_what_a_model_would_get(tray, core, site, home):
     assert ANSWER in trial.result.toPlainText() and trial.stop.isHidden()
 
 
+def trouble(trial):
+    return [trial.trouble.itemAt(n).widget().text() for n in range(trial.trouble.count())]
+
+
 async def test_try_it_explains_a_failure_and_can_be_stopped(tray, core, site):
     core.set(language="zh-CN")
     trial = show(tray, "setup").trial
     type_in(trial.url, "http://site.test/gone")
     await eventually(trial.result.isVisible)
-    assert "页面不存在" in trial.state.text() and "404" in trial.result.toPlainText()
+    assert "页面不存在" in " ".join(trouble(trial)) and "404" in trial.result.toPlainText()
+    type_in(trial.url, "http://down.test/")
+    await eventually(trial.result.isVisible)
+    first, cause, second, cure = trouble(trial)
+    assert (first, second) == ("原因", "解决办法") and "down.test" in cause
+    assert "请" in cure and cure not in cause
 
     for end in (lambda: click(trial.stop), lambda: show(tray, "routes")):
         type_in(trial.url, site.add("/slow", lambda handler: handler.hang()))
@@ -62,7 +71,7 @@ async def test_try_it_warns_of_a_skipped_page_and_of_a_doubt(tray, core, site):
     trial, url = show(tray, "setup").trial, site.add("/ferry", PAGE)
     type_in(trial.url, f"{url} http://site.test/gone")
     await eventually(trial.result.isVisible)
-    assert "gone: The site answered with error 404" in trial.state.text()
+    assert "gone: The site answered with error 404" in trouble(trial)[1]
     trial.url.setText(url)
     type_in(trial.question, "price of bitcoin")
     await eventually(lambda: "may not answer" in trial.state.text())

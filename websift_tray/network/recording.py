@@ -7,14 +7,19 @@ since `Network.visit` refuses.
 import asyncio
 import re
 import zlib
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from websift_tray.errors import WebsiftError
-from websift_tray.network.http.messages import ClientRefusedError, HttpReply, forbids_copies
+from websift_tray.network.http.messages import (
+    ClientRefusedError,
+    Headers,
+    HttpReply,
+    forbids_copies,
+)
 from websift_tray.problems import Problem
 from websift_tray.system.ring import Ring, Span
 from websift_tray.text.masks import blanked
@@ -24,7 +29,7 @@ Key = tuple[Kind, str]
 DISK_BYTES = 64 * 2**20
 MEMORY_BYTES = 2**20  # Compressed.
 MAX_EXCHANGES = 100  # In one call.
-SHORTEST_SECRET = 8  # A shorter value is also an ordinary word.
+_TELLING_VALUE = re.compile(r"(?=.*\d).{8}")
 # The only ones that anything reads afterwards, so no cookie is ever among them.
 _HEADERS = re.compile(
     r"content-(type|language)|cache-control|refresh|location|link|retry-after"
@@ -54,6 +59,7 @@ class Exchange:
     error: tuple[type[WebsiftError], Problem] | None = None
     awaited: bool = True  # False if the call ended first.
     personal: bool = False  # A stranger might not have got it.
+    echoed: tuple[str, ...] = field(default=(), repr=False)  # Cookies and keys that it quotes.
     body: Span | None = None  # Where the reply's body is, while it is only recorded.
 
     @property
@@ -99,10 +105,12 @@ class Recording:
     bodies: Bodies
     exchanges: list[Exchange] = field(default_factory=list)
     known: frozenset[int] = frozenset()  # The passages that its conversation already had.
+    cookies: set[str] = field(default_factory=set, repr=False)  # Their values, while it is open.
     is_open: bool = True
 
     def close(self) -> None:
         self.is_open = False
+        self.cookies.clear()
         for exchange in self.exchanges:
             exchange.awaited = exchange.is_answered
 
@@ -120,11 +128,11 @@ class Recording:
         exchange.personal = "browser" in exchange.kind or received.by_key or received.private
         if exchange.kind in ("page", "api"):  # No value in an engine's address opens anything.
             exchange.personal |= "***" in exchange.name + blanked(reply.url)
-        cookies = _COOKIE_VALUE.findall(reply.headers.get("set-cookie", ""))
-        exchange.body = self.bodies.keep(
-            without(reply.body, [*received.secrets, *cookies]),
-            in_memory=exchange.personal or forbids_copies(reply.headers),
-        )
+        # A value that is short or has no digit is also an ordinary word.
+        values = (v for v in {*received.secrets, *self.cookies} if _TELLING_VALUE.match(v))
+        exchange.echoed = tuple(v for v in values if v.encode(errors="replace") in reply.body)
+        in_memory = exchange.personal or bool(exchange.echoed) or forbids_copies(reply.headers)
+        exchange.body = self.bodies.keep(reply.body, in_memory=in_memory)
         headers = {k: v for k, v in reply.headers.items() if _HEADERS.fullmatch(k)}
         bare = replace(reply, body=b"", headers=headers)
         exchange.received = replace(received, reply=bare, secrets=())
@@ -181,8 +189,7 @@ def known_passages(known: frozenset[int]) -> frozenset[int]:
     return now.known if now else known
 
 
-def without(body: bytes, secrets: Iterable[str]) -> bytes:
-    for secret in secrets:
-        if len(secret) >= SHORTEST_SECRET:
-            body = body.replace(secret.encode(errors="replace"), b"***")
-    return body
+def note_cookies(headers: Headers) -> None:
+    """Of every reply, a redirect too, so that a page that quotes one can be cleared of it."""
+    if isinstance(now := current.get(), Recording) and now.is_open:
+        now.cookies.update(_COOKIE_VALUE.findall(headers.get("set-cookie", "")))

@@ -22,13 +22,14 @@ from websift_tray import __version__
 from websift_tray.core.history import Entry
 from websift_tray.core.services import Services
 from websift_tray.json_types import Json
-from websift_tray.network.recording import SHORTEST_SECRET, Exchange, Key, Replay
+from websift_tray.network.recording import Exchange, Key, Replay
 from websift_tray.reports import replaying
 from websift_tray.reports.file import Report, SiteReply, Withheld
 from websift_tray.text.masks import blanked, map_strings, masked
 from websift_tray.tools.toolbox import RECORDED
 
 PATIENCE_S = 40
+SHORTEST_SECRET = 8  # A shorter one is also an ordinary word.
 _PROXY_PASSWORD = re.compile(r'://[^/@:"]*:([^/"]+)@')
 _FILE_STARTS = (b"%PDF", b"{\\rtf")  # These may have no zero byte, and still hide an address.
 # Of another tool's arguments, these say what was tried. The rest may be what the person typed.
@@ -54,6 +55,8 @@ async def draft(services: Services, entry: Entry) -> Draft:
         *keys.values(),
         *_PROXY_PASSWORD.findall(services.settings.current.model_dump_json()),
     ]
+    recordings = (other.recording for other in services.history.entries if other.recording)
+    secrets += (value for one in recordings for each in one.exchanges for value in each.echoed)
     clean = partial(_without_secrets, sorted(set(_spellings(secrets)), key=len, reverse=True))
     report = _outline(services, entry, clean)
     if entry.tool not in RECORDED or not entry.recording:

@@ -30,7 +30,9 @@ class ReportDialog(QDialog):
         for view in (self.summary, self.whole):
             self._tabs.addTab(view, view.accessibleName())
         self._tabs.currentChanged.connect(self._show)
-        self.private = QCheckBox(_("Add what is left out, which may show pages where I am signed in"))
+        self.private = QCheckBox(
+            _("Add what is left out, which may show pages where I am signed in")
+        )
         self.private.toggled.connect(self._show)
         self.private.hide()
         self.state = plain_label()

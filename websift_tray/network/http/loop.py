@@ -20,6 +20,7 @@ from websift_tray.network.http.messages import (
     TooLargeError,
 )
 from websift_tray.network.network import Network
+from websift_tray.network.recording import note_cookies
 from websift_tray.network.visit import Visit
 from websift_tray.problems import Problem
 from websift_tray.system import clock
@@ -63,6 +64,7 @@ async def fetch(
             visit.follow(request.url)
             started = clock.now()
             reply = await _with_retry(network, visit, exchange, request, rules)
+            note_cookies(reply.headers)
             if rules.learns_speed:
                 network.finished(visit, clock.now() - started)
             if reply.status < 300 and len(reply.body) > rules.max_bytes:
