@@ -46,9 +46,11 @@ def bare_browser(folder, dead_end):
         try:
             file = folder / "DevToolsActivePort"
             port = wait_until(lambda: file.exists() and file.read_text("utf-8").split())[0]
-            pages = lambda: [
-                t for t in json.loads(fetch(f"http://127.0.0.1:{port}/json")) if t["type"] == "page"
-            ]  # noqa: E731
+
+            def pages():
+                targets = json.loads(fetch(f"http://127.0.0.1:{port}/json"))
+                return [target for target in targets if target["type"] == "page"]
+
             with connect(
                 wait_until(pages)[0]["webSocketDebuggerUrl"], max_size=None, proxy=None
             ) as socket:
