@@ -39,7 +39,7 @@ async def test_a_removed_post_is_called_that(core, web):
     web.pages["/s/abc"] = (
         '<div class="weui-msg__title warn">该内容已被发布者删除</div><script></script>'
     )
-    assert "The post is gone. The site says: 该内容已被发布者删除" in await core.error(
+    assert "The site does not show this post. It says: 该内容已被发布者删除" in await core.error(
         "web_read", url=POST
     )
     for url in ("https://blog.csdn.net/ann/article/details/5", "https://zhuanlan.zhihu.com/p/5"):

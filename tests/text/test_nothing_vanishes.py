@@ -9,6 +9,7 @@ import pptx
 import pytest
 
 from tests.support.office import archive, run, saved, word
+from websift_tray.text.formats.office import number_formats
 from websift_tray.text.parse import parse
 
 SEEDS = range(25)
@@ -116,3 +117,32 @@ def test_a_slide_gives_every_box_wherever_it_lies(seed):
         ]
         chance.choice(holders).add_textbox(*place).text_frame.text = piece
     assert sorted(PIECE.findall(parse(saved(deck), "", "").all_text())) == sorted(pieces)
+
+
+def test_a_number_that_only_colour_makes_negative_keeps_its_sign():
+    shown = [number_formats.shown(-7.0, code) for code in ("0;[Red]0", "0;(0)", "0", "0;;")]
+    assert shown == ["-7", "(7)", "-7", ""]
+
+
+def test_a_books_own_style_sheet_counts():
+    chapter = '<link href="../a.css" rel="stylesheet"/><p><i class="x">$80</i> $60<b class="y">Unseen</b></p>'
+    book = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfile full-path="a.opf"/></container>',
+        "a.opf": '<package><item id="c" href="t/c.xhtml"/><itemref idref="c"/></package>',
+        "t/c.xhtml": chapter,
+        "a.css": ".x {text-decoration: line-through} .y {display: none}",
+    }
+    document = parse(archive(book), "application/epub+zip", "https://a.test/a.epub")
+    assert [block.text for block in document.blocks] == ["~~$80~~ $60"]
+
+
+def test_a_posts_votes_may_be_on_a_button():
+    posts = "".join(
+        f"<div class=answer><a class=author href=/people/{name}>{name}</a><div class=text><p>"
+        f"{name} says that the harbour is easy to enter at high water, and hard at low water.</p>"
+        f"</div><button aria-label='赞同 {votes}'></button></div>"
+        for name, votes in (("Ann", 2), ("Bo", 287), ("Cy", 15))
+    )
+    document = parse(f"<h1>Harbour</h1>{posts}".encode(), "text/html", "https://a.test/")
+    assert "Bo · 287 votes" in [block.text for block in document.blocks]

@@ -147,7 +147,7 @@ A `<Tab title="x">` holds a List<T>, <Tooltip tip="a > b">mostly</Tooltip>.
 def test_mdx_is_prose(suffix):
     assert shown(MDX, suffix).split("\n\n") == [
         "What a berth costs.",
-        'A `<Tab title="x">` holds a List<T>, mostly.',
+        'A `<Tab title="x">` holds a List<T>, (tip: a > b) mostly.',
         "**Members**",
         "Five pounds.",
         "```js\nimport fee from 'fee'\n<Fee />\n```",
@@ -157,3 +157,25 @@ def test_mdx_is_prose(suffix):
         "No refunds.",
         "[PriceTable: a component, not shown]",
     ]
+
+
+def test_what_no_grammar_saw_is_named_by_its_lines():
+    source = "fn first() {}\nwrap! {\n" + "    fn inner() {}\n" * 40 + "}\n"
+    assert "- [other lines] (L2-L43)" in shown(source, "rs", outline=True)
+    with pytest.raises(UsageError, match="on lines 3, 4"):
+        shown(source, "rs", section="inner")
+
+
+def test_a_declaration_without_a_body_is_listed():
+    assert "S.send" in shown("declare class S {\n  send(m: string): void;\n}\n", "ts", outline=True)
+    assert shown("int count;\nchar *stop(int a);\n", "c", outline=True) == "- stop (L2-L2)"
+
+
+def test_a_name_gives_its_methods_too():
+    found = shown("class A:\n    def stop(self): ...\ndef stop(): ...\n", "py", section="stop")
+    assert "2:     def stop(self)" in found and "3: def stop()" in found
+
+
+def test_mdx_keeps_a_components_facts_and_its_constants():
+    text = 'export const MAX = 500\n\nUp to {MAX} calls.\n\n<Card title="Pro" price="$29" icon="star" />\n'
+    assert shown(text, "mdx").split() == "Up to 500 calls. **Pro (price: $29)**".split()

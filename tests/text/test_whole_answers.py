@@ -331,3 +331,12 @@ def test_a_default_comes_with_the_option_that_it_belongs_to():
     text = one(f"<h2>Options</h2><ul>{items}</ul>", "default of --max-unused", 500).text
     assert re.search(r"- --max-unused allows.*The default is 5%", text)
     assert "false" not in text or re.search(r"- --cached-only skips.*false", text)
+
+
+@pytest.mark.parametrize(
+    ("anchor", "is_told"), [("post-11", False), ("post-99", True), ("top", False)]
+)
+def test_a_link_to_a_post_that_is_not_there_says_so(anchor, is_told):
+    thread = page("<p id=post-11>The pump stalls when the gauge reads zero.</p>")
+    (found,) = digest([thread], "pump", DigestOptions(), [anchor])
+    assert bool(found.note) == is_told

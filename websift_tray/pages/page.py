@@ -53,6 +53,7 @@ class Page:
     robots_tag: str = ""  # The reply's X-Robots-Tag header.
     reader: str = ""  # The site reader that made it, if one did.
     by_key: bool = False  # It took the person's token, and so counts as signed in.
+    signed_in: bool = False  # The browser had the person's login for it.
     age_s: float = 0  # Of a cache hit.
     fault: Problem | None = None  # Why it is not the page that was asked for.
 

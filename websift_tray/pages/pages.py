@@ -94,6 +94,8 @@ class Pages:
             if not request.even_blocked:
                 raise
             return replace(page, fault=error.problem)
+        if page.tier == "browser" and self.is_signed_in(page.url):
+            page = replace(page, signed_in=True)
         # People reload their own servers, and only a call that names one may see its pages.
         is_private = page.private or is_loopback(target_of(request.url).host)
         is_public_data = page.reader == self._readers.first_for(request)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from websift_tray.errors import UsageError
 from websift_tray.problems import Problem
@@ -14,6 +15,7 @@ _LINES = re.compile(
     r"(?:L|lines[- ])(\d{1,9})(?:C\d+)?(?:[-:]L?(\d{1,9})(?:C\d+)?)?", re.IGNORECASE
 )
 _OTHER_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")  # No editor counts these.
+_LONG_STRETCH = 30
 
 
 def lines_of(text: str) -> list[str]:
@@ -71,7 +73,18 @@ def outline(listing: Listing) -> str:
         hunks = hunks.partition("\n--\n")[0]  # A mailed patch ends in a signature.
         return "+{} -{}".format(hunks.count("\n+"), hunks.count("\n-"))
 
-    return "\n".join(f"{'  ' * d.depth}- {d.name} ({size(d)})" for d in listing.definitions)
+    entries = sorted((*listing.definitions, *_stretches(listing)), key=lambda each: each.first)
+    return "\n".join(f"{'  ' * d.depth}- {d.name} ({size(d)})" for d in entries)
+
+
+def _stretches(listing: Listing) -> Iterator[Definition]:
+    """Long runs of lines between the definitions, where a macro may define what no grammar sees."""
+    outer = [each for each in listing.definitions if not each.depth]
+    firsts = [1, *(each.last + 1 for each in outer)]
+    lasts = [*(each.first - 1 for each in outer), listing.text.count("\n") + 1]
+    for first, last in zip(firsts, lasts, strict=True):
+        if last - first >= _LONG_STRETCH and listing.language not in ("diff", "patch"):
+            yield Definition("[other lines]", first, last, 0)
 
 
 def _named(listing: Listing, wanted: str) -> list[Definition]:
@@ -82,16 +95,21 @@ def _named(listing: Listing, wanted: str) -> list[Definition]:
     last = wanted.strip("#` ").rpartition(" > ")[2].removesuffix(" (continued)").removesuffix("…")
     words = [last, *re.findall(r"[\w$.:#/~-]+", last.partition("(")[0])[-1:]]
     for name in (plain(word.rstrip(":")) for word in words):
-        tests = (
-            lambda own, name=name: own == name,
-            lambda own, name=name: own.endswith(f".{name}"),
-            lambda own, name=name: f".{own.lower()}".endswith(f".{name.lower()}"),
-        )
-        for fits in tests:
-            if found := [each for each in listing.definitions if fits(plain(each.name))]:
+        for fold in (str, str.lower):
+            found = [
+                d
+                for d in listing.definitions
+                if fold(f".{plain(d.name)}").endswith(fold(f".{name}"))
+            ]
+            if found:
                 return found + [d for d in _implementations(listing, name) if d not in found]
     if last == "Top level":
         raise UsageError(Problem("top_level_by_lines"))
+    word = re.compile(rf"\b{re.escape(words[-1])}\s*(?:\w+ ?\(\(|[(<=])")
+    uses = [str(at) for at, line in enumerate(listing.text.split("\n"), 1) if word.search(line)]
+    if uses and listing.language not in ("diff", "patch"):
+        lines = ", ".join(uses[:12]) + "…" * (len(uses) > 12)
+        raise UsageError(Problem("name_not_defined", wanted=clip(words[-1], 80), lines=lines))
     near = [d.name for d in listing.definitions if words[-1].lower() in d.name.lower()]
     some = clip("; ".join(near or (each.name for each in listing.definitions)), 400)
     raise UsageError(Problem("no_such_section", wanted=clip(wanted, 80), headings=some))

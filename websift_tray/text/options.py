@@ -125,3 +125,4 @@ class Reading:
     next_offset: int | None  # None at the end.
     secrets: Secrets = field(default_factory=dict)  # What the masks in the text stand for.
     member: Member | None = None
+    note: Problem | None = None

@@ -12,7 +12,7 @@ from websift_tray.text.markdown_writer import write_blocks
 from websift_tray.text.masks import masked, noting
 from websift_tray.text.matches import find_matches, matching_links
 from websift_tray.text.options import Reading, ReadOptions
-from websift_tray.text.sections import anchored_section, named_section, section_at
+from websift_tray.text.sections import absent_post, anchored_section, named_section, section_at
 from websift_tray.text.sentences import clip
 
 
@@ -31,7 +31,8 @@ def read(document: Document, options: ReadOptions) -> Reading:
     if start and start >= len(text):
         raise UsageError(Problem("offset_past_end", offset=start, count=len(text)))
     end = _page_end(text, start, max(options.max_chars, 1))
-    return Reading(text[start:end], len(text), end if end < len(text) else None, secrets)
+    note = absent_post(document, options.anchor)
+    return Reading(text[start:end], len(text), end if end < len(text) else None, secrets, note=note)
 
 
 def _view(document: Document, options: ReadOptions) -> str:

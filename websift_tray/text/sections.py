@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from websift_tray.problems import Problem
 from websift_tray.text.document import Document
 from websift_tray.text.listings import blocks_at, named_lines
 from websift_tray.text.query.terms import fold
@@ -10,6 +11,7 @@ from websift_tray.text.sentences import clip
 
 PATH_SEPARATOR = " > "
 _NAME_CHARS = 50
+_POST_ANCHOR = re.compile(r"(?:\w*(?:comment|post|answer|reply|discussion_r)[-_]?|r_)?\d{2,}")
 _NTH = re.compile(r"(.+) #([1-9]\d{0,3})")
 _NOT_A_NAME = re.compile(r"[^\w+]+|_")
 
@@ -43,6 +45,13 @@ def anchored_section(document: Document, anchor: str | None) -> range | None:
         if slug and block.kind == "heading" and _name(block.text) == slug:
             return section_at(document, index)
     return None
+
+
+def absent_post(document: Document, anchor: str | None) -> Problem | None:
+    """Else another post would pass for the one that the link means."""
+    is_post = anchor and _POST_ANCHOR.fullmatch(anchor) and document.anchors
+    is_absent = is_post and anchored_section(document, anchor) is None
+    return Problem("linked_post_absent", anchor=anchor) if is_absent else None
 
 
 def named_section(document: Document, wanted: str) -> range | None:

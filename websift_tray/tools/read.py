@@ -64,7 +64,7 @@ def report(page: Page, reading: Reading, args: ReadArguments) -> ToolResult:
     if args.page_image and not picture:
         raise UsageError(Problem("page_image_needs_pdf"))
     about = reading.member or page.parsed
-    notes = [*page.notes, *about.notes]
+    notes = [*page.notes, *about.notes, *filter(None, [reading.note])]
     if (count := about.comments) and not args.comments:
         notes.append(Problem("comments_left_out", count=count, plural="s" * (count != 1)))
     elif args.comments and not count:

@@ -22,6 +22,7 @@ def age_words(seconds: float) -> str:
 
 def origin_words(page: Page) -> str:
     """Where a page came from, if not from plain HTTP just now."""
+    login = ", signed in" * page.signed_in
     if page.tier == "cache":
-        return f"cached {age_words(page.age_s)} ago"
-    return "browser" if page.tier == "browser" else ""
+        return f"cached {age_words(page.age_s)} ago{login}"
+    return f"browser{login}" if page.tier == "browser" else ""

@@ -15,7 +15,7 @@ from websift_tray.text.digest.scoring import PageRanking
 from websift_tray.text.document import Document
 from websift_tray.text.query.question import Question, Wording
 from websift_tray.text.query.terms import Concept, letters_of
-from websift_tray.text.sections import anchored_section
+from websift_tray.text.sections import absent_post, anchored_section
 
 ASIDE_FLOOR = 0.6  # Text beside the main text must be about as good as the best within it.
 OUTSIDE_ANCHOR = 0.4
@@ -45,6 +45,7 @@ class RankedPage:
             layouts.clear()
             layouts[longest] = Layout(part, longest)
         self.layout = layouts[longest]
+        self.absent_post = absent_post(document, anchor)
         self.focus = anchored_section(part, anchor)  # The blocks that the URL's anchor points to.
         self.ranking = PageRanking(self.layout, question, favour_facts=favour_facts)
         self.coverage = Coverage(self.layout, question, self.ranking)

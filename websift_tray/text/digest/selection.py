@@ -121,7 +121,7 @@ def _facts(page: RankedPage, index: int, *, is_relevant: bool) -> PageDigest:
         absent_names=tuple(names),
         absent_words=tuple(word for word in others if word not in names),
         other_language=page.coverage.is_other_language and not page.is_sure,
-        note=page.note,
+        note=page.note or page.absent_post,
     )
 
 

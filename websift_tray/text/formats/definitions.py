@@ -11,9 +11,9 @@ _JS = """function_declaration generator_function_declaration class_declaration m
     variable_declarator field_definition pair assignment_expression"""
 _TS = f"""{_JS} abstract_class_declaration interface_declaration type_alias_declaration
     enum_declaration internal_module function_signature abstract_method_signature
-    public_field_definition"""
+    public_field_definition method_signature"""
 _C = """function_definition struct_specifier union_specifier enum_specifier class_specifier
-    type_definition namespace_definition preproc_function_def"""
+    type_definition namespace_definition preproc_function_def declaration field_declaration"""
 # By suffixes: the grammar's package and function, and its kinds of node that define a name.
 _GRAMMARS = {
     "py pyi": ("python", "language", "function_definition class_definition"),
@@ -85,6 +85,8 @@ def _name(node: Any) -> str:
     field = node.child_by_field_name
     if _NEEDS_BODY.search(node.type) and not field("body"):
         return ""
+    if node.type in ("declaration", "field_declaration") and not _is_prototype(node):
+        return ""
     if _GIVES_VALUE.search(node.type):
         value, above = field("value") or field("right"), node.parent.parent
         is_global = node.type == "variable_declarator" and above.type in (
@@ -109,6 +111,12 @@ def _name(node: Any) -> str:
     if named.type.endswith("identifier") and "operator" not in name:
         name = name.rpartition(" ")[2]  # After a macro, the type may be taken for a part of it.
     return ".".join((*receiver[:1], name))[:200]
+
+
+def _is_prototype(node: Any) -> bool:
+    while node and node.type not in ("function_declarator", "init_declarator"):
+        node = node.child_by_field_name("declarator")
+    return bool(node and node.type == "function_declarator")
 
 
 def _lines(node: Any) -> tuple[int, int]:

@@ -18,6 +18,8 @@ from websift_tray.text.sentences import clean_line, clip
 
 # XHTML may close these at once; in HTML they would swallow the chapter.
 _CLOSED_AT_ONCE = re.compile(r"<(?:title|script|style)\b[^<>]*/>")
+_STYLE_SHEET = re.compile(r"""<link\b[^<>]*?\bhref=["']([^"'<>]+\.css)["'][^<>]*>""")
+_MAX_STYLE_SHEETS = 5
 
 
 def parse_epub(body: bytes, url: str) -> Document:
@@ -36,7 +38,7 @@ def parse_epub(body: bytes, url: str) -> Document:
             locked = _xml(book, "META-INF/encryption.xml").iter("{*}CipherReference")
             if any(unquote(entry.get("URI", "")) in chapters for entry in locked):
                 raise UnreadableError(Problem("book_locked"))
-        texts = [html_to_unicode(None, book.read(name))[1] for name in chapters if name in names]
+        texts = [_with_styles(book, name) for name in chapters if name in names]
     document = Document(url, clip(clean_line(package.findtext(".//{*}title", "")), 200), "book")
     document.author = clip(clean_line(package.findtext(".//{*}creator", "")), 80) or None
     links: list[Link] = []
@@ -53,6 +55,19 @@ def parse_epub(body: bytes, url: str) -> Document:
     assign_paths(document.blocks)
     document.links = collect_links(url, links)
     return document
+
+
+def _with_styles(book: zipfile.ZipFile, chapter: str) -> str:
+    """The book's style sheets say what is struck out, raised or hidden."""
+
+    def text(name: str) -> str:
+        return html_to_unicode(None, book.read(name))[1]
+
+    def inlined(link: re.Match[str]) -> str:
+        name = posixpath.normpath(posixpath.join(posixpath.dirname(chapter), unquote(link[1])))
+        return f"<style>{text(name)}</style>" if name in book.NameToInfo else ""
+
+    return _STYLE_SHEET.sub(inlined, text(chapter), count=_MAX_STYLE_SHEETS)
 
 
 def _xml(book: zipfile.ZipFile, name: str) -> etree._Element:

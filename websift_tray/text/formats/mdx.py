@@ -20,7 +20,13 @@ _MODULE_LINE = re.compile(
 _COMMENT = re.compile(r"\{/\*.*?\*/\}", re.DOTALL)
 _HIDDEN_CODE = re.compile("\0(\\d+)\0")
 _LABELS = ("title", "label", "name", "path", "query", "body", "header", "caption", "value", "text")
-_FACTS = ("type", "default", "required", "deprecated", "description", "version")
+# Any other attribute may be a fact that the component shows.
+_LOOKS = re.compile(
+    r"class(?:Name)?|style|id|key|href|to|src|img|icon\w*|color|size|width|height|cols|variant"
+    r"|horizontal|arrow|group\w*|queryString|value|lazy|default(?:Open|Value)|values|on[A-Z]\w*"
+    r"|(?:data|aria)-.*"
+)
+_CONSTANT = re.compile(r"""^export const (\w+) = (["'][^"'\n]*["']|[\d.]+);?$""", re.MULTILINE)
 _CALLOUTS = ("Note", "Tip", "Info", "Warning", "Caution", "Danger", "Important")
 
 
@@ -37,6 +43,8 @@ def as_markdown(text: str) -> str:
         return f"\0{len(listings) - 1}\0"
 
     prose = _COMMENT.sub("", _without_modules(_CODE.sub(hide, text)))
+    for name, value in _CONSTANT.findall(text)[:100]:
+        prose = prose.replace(f"{{{name}}}", value.strip("\"'"))
     closed = set(re.findall(r"</([A-Z][\w.]*)>", prose))
     prose = _TAG.sub(lambda tag: _shown(tag, closed), prose)
     return _HIDDEN_CODE.sub(lambda mark: listings[int(mark[1])], prose)
@@ -54,6 +62,10 @@ def _without_modules(text: str) -> str:
     return text if depth > 0 else "\n\n".join(kept)  # Else a stray bracket would cost the rest.
 
 
+def _bare(value: str) -> str:
+    return (value[1:-1] if value.startswith("{") else value).strip("\"'` \n")
+
+
 def _shown(tag: re.Match[str], closed: set[str]) -> str:
     is_closing, name, is_empty = tag[1], tag[2], tag[4]
     if not (is_empty or name in closed):
@@ -62,11 +74,15 @@ def _shown(tag: re.Match[str], closed: set[str]) -> str:
     is_inline = bool(_TAG.sub("", before).strip())
     if is_closing:
         return "" if is_inline else "\n\n"
-    given = {key: value.strip("{}\"'` ") for key, value in _ATTRIBUTE.findall(tag[3])}
-    label = next(filter(None, map(given.get, _LABELS)), name if name in _CALLOUTS else "")
-    facts = [f"{key}: {given[key]}" if given[key] else key for key in _FACTS if key in given]
+    given = {key: _bare(value) for key, value in _ATTRIBUTE.findall(tag[3])}
+    naming = next(filter(given.get, _LABELS), "")
+    label = given.get(naming, name if name in _CALLOUTS else "")
+    told = (key for key in given if key != naming and not _LOOKS.fullmatch(key))
+    facts = [f"{key}: {given[key]}" if given[key] else key for key in told]
     facts = [fact for fact in facts if fact != "default"]  # Only the tab that is open at first.
-    label += f" ({', '.join(facts)})" if facts else ""
+    if is_empty and facts and not label:
+        label = f"[{name}: a component, not shown]"
+    label = f"{label} ({', '.join(facts)})" if label and facts else label or ", ".join(facts)
     if not label:
         return f"[{name}: a component, not shown]" if is_empty else "" if is_inline else "\n\n"
     label = escape(" ".join(label.split()))

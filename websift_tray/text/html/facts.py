@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import urlsplit
@@ -57,9 +58,9 @@ def find_facts(markup: Markup, url: str, headline: int, opening: Post | None) ->
     shown = _shown_dates(byline) or _shown_dates(_dated_lines(markup.pieces))
     posted = find_date(opening.date or "") if opening else None
     published = _declared_date(
-        works, markup, ("datePublished", "dateCreated", "uploadDate"), _PUBLISHED
+        works, markup, ("datePublished", "dateCreated", "uploadDate", "pubDate"), _PUBLISHED
     )
-    updated = _declared_date(works, markup, ("dateModified",), _UPDATED)
+    updated = _declared_date(works, markup, ("dateModified", "upDate"), _UPDATED)
     return PageFacts(
         published=published or posted or shown.get("date"),
         updated=updated or (None if opening else shown.get("updated")),
@@ -85,7 +86,8 @@ def _works(scripts: Sequence[str]) -> Iterator[dict[str, Any]]:
     named = {str(thing["@id"]): thing for thing in things if "@id" in thing and "name" in thing}
     for kind in (_WORK, _PAGE):
         for thing in things:
-            if kind.search(str(thing.get("@type"))):
+            # Baidu's form of it has no types.
+            if kind.search(str(thing.get("@type", "pubDate" in thing and "Page"))):
                 people = thing.get("author") or thing.get("creator") or []
                 people = people if isinstance(people, list) else [people]
                 people = [
@@ -117,7 +119,8 @@ def _byline(pieces: Sequence[Piece], headline: int) -> list[Piece]:
             break
         near.append(index)
     near += range(start - 1, max(start - _BEFORE, -1), -1)
-    lines = (pieces[index] for index in near)
+    sizes = Counter(piece.block.list_id for piece in pieces if piece.block.list_id)
+    lines = (pieces[i] for i in near if sizes[pieces[i].block.list_id] <= _AFTER)  # Else a menu.
     return [
         p
         for p in lines

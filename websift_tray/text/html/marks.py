@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from websift_tray.text.html.model import MarkKind
+from websift_tray.text.html.model import Mark, MarkKind
 
 _BY_NAME: tuple[tuple[MarkKind, re.Pattern[str]], ...] = (
     ("votes", re.compile(r"upvotecount|(?:vote|like|agree)s?[-_]*(?:count|num|total)|\bscore\b")),
@@ -38,6 +38,9 @@ ACCEPTED = re.compile(
     r"|(?<!\S)accepted(?!\S)",
     re.IGNORECASE,
 )
+_VOTE_BUTTON = re.compile(
+    r"(?:赞同|点赞|upvotes?|likes?)\W{0,3}(\d[\d,.]* ?[k万]?)\W{0,3}", re.IGNORECASE
+)
 _VALUE_ATTRIBUTES = ("datetime", "content", "data-value", "title")
 
 
@@ -65,3 +68,9 @@ def _named_kind(names: str) -> MarkKind | None:
     if kind == "updated" and "published" in names:
         return "date"
     return None if kind == "author" and _NOT_THE_NAME.search(names) else kind
+
+
+def votes_on_button(attributes: Mapping[str, str]) -> Mark | None:
+    """A button is not read, but its name may be the only place that has a post's count."""
+    found = _VOTE_BUTTON.fullmatch(attributes.get("aria-label", "").strip())
+    return Mark("votes", found[1].replace(" ", ""), "") if found else None

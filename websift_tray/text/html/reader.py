@@ -14,6 +14,7 @@ from websift_tray.text.html import code, formulas, ink, inline, pager, spans, wi
 from websift_tray.text.html.hints import Hint, element_hints
 from websift_tray.text.html.line import Line
 from websift_tray.text.html.lists import Lists
+from websift_tray.text.html.marks import votes_on_button
 from websift_tray.text.html.model import Box, Markup, Piece, look_of
 from websift_tray.text.html.sight import is_unreadably_small
 from websift_tray.text.html.spans import Context, Element
@@ -113,6 +114,8 @@ class _Reader:
             in_line = True
         elif tag == "button" and not hints & Hint.PANEL and self._context.kind != "heading":
             self._line.controls += 1
+            if votes := votes_on_button(attributes):
+                (self.markup.pieces[-1] if self.markup.pieces else self._line).marks.append(votes)
             self._skip(tag)
             return
         hidden = in_line and hints & Hint.HIDDEN and not hints & Hint.PANEL

@@ -9,7 +9,7 @@ from websift_tray.text.dates import AGO, find_date
 from websift_tray.text.html.authors import as_name, marked_name
 from websift_tray.text.html.hints import Hint
 from websift_tray.text.html.marks import ACCEPTED
-from websift_tray.text.html.model import Box, Markup, Piece, totals
+from websift_tray.text.html.model import Box, Mark, Markup, Piece, totals
 
 _POST_NAME = re.compile(
     r"post|comment|reply|answer|message|floor|review|topic|comtr|\bplhin", re.IGNORECASE
@@ -95,7 +95,11 @@ def _describe(
     for post in posts:
         body = set(post.body)
         around = [pieces[index] for index in post.own if index not in body]
-        _take_facts(post, around or [pieces[index] for index in post.own])
+        _take_facts(
+            post,
+            around or [pieces[index] for index in post.own],
+            pieces[post.body[-1]].marks if post.body else [],
+        )
         linked = (
             p
             for p in map(pieces.__getitem__, post.own)
@@ -141,7 +145,8 @@ def _find_bodies(
     return 2 * sum(bool(post.body) for post in posts) >= len(posts) + (len(posts) == 2)
 
 
-def _take_facts(post: Post, around: list[Piece]) -> None:
+def _take_facts(post: Post, around: list[Piece], below: Sequence[Mark]) -> None:
+    """`below` are the marks of the body's last piece, which include those of buttons under it."""
     # Whoever last edited a post is named beside its author, and often first.
     edits = [
         _edit_notice(p, around) for p in around if p.block.text[:7].lower().strip() == "edited"
@@ -162,7 +167,7 @@ def _take_facts(post: Post, around: list[Piece]) -> None:
         or next(relative, None)
         or next(worded, None)
     )
-    counts = (_VOTES.fullmatch(m.text or m.value) for m in marks if m.kind == "votes")
+    counts = (_VOTES.fullmatch(m.text or m.value) for m in (*marks, *below) if m.kind == "votes")
     if (votes := next(filter(None, counts), None)) and votes[1] != "0":
         post.remarks.append(f"{votes[1]} vote{'s' * (votes[1] != '1')}")
         post.votes = _count(votes[1])

@@ -93,4 +93,8 @@ def shown(value: float | str, code: str, *, is_1904: bool = False) -> str:
         text = str(format_value(value, code, is_1904)).strip()
     except (ValueError, ArithmeticError, LookupError, TypeError):
         return stored
-    return stored if text.startswith("##") else text  # Such as a date before the year 1900.
+    if text.startswith("##"):  # Such as a date before the year 1900.
+        return stored
+    # A format may mark what is negative by its colour alone, which text does not have.
+    is_unsigned = not isinstance(value, str) and value < 0 and text == shown(-value, code)
+    return f"-{text}" if is_unsigned and re.search("[1-9]", text) else text

@@ -96,18 +96,29 @@ def _keep_long_text(page: PageFeatures, kept: list[bool]) -> None:
 
 
 def _complete_groups(page: PageFeatures, kept: list[bool]) -> None:
-    """A table, a list or a list of definitions is kept whole if most of it is."""
+    """A table, a list or a list of definitions is kept whole if most of it is, or if some of it
+    is and it stands amid the text."""
     blocks, sizes = [piece.block for piece in page.markup.pieces], page.regions.sizes
     keys = [
         ("table", b.table) if b.table else ("list", b.list_id) if b.list_id else None
         for b in blocks
     ]
+    for index, piece in enumerate(page.markup.pieces):
+        if not keys[index] and piece.block.kind == "term" and piece.box.parent:
+            keys[index] = ("terms", id(piece.box.parent))
     held = group_sums(keys, [size * is_kept for size, is_kept in zip(sizes, kept, strict=True)])
     whole = group_sums(keys, sizes)
+    firsts = {key: index for index, key in reversed(list(enumerate(keys)))}
+    lasts = {key: index for index, key in enumerate(keys)}
+    padded = [*kept, False]
+    amid = {key for key in lasts if padded[firsts[key] - 1] and padded[lasts[key] + 1]}
     for index, key in enumerate(keys):
         is_plain = not (page.regions.furniture[index] or page.regions.comments[index])
-        in_flow = blocks[index].kind in ("item", "row", "code") or page.regions.chosen[index]
-        if key and is_plain and in_flow and held[key] > whole[key] / 2:
+        in_flow = (
+            blocks[index].kind in ("item", "term", "row", "code") or page.regions.chosen[index]
+        )
+        is_most = is_plain and held[key] > whole[key] / 2
+        if key and in_flow and (is_most or (held[key] and key in amid)):
             kept[index] = True
 
 
