@@ -155,7 +155,7 @@ def test_mdx_is_prose(suffix):
         "How long.",
         "**Warning**",
         "No refunds.",
-        "[PriceTable: a component, not shown]",
+        "[PriceTable: a component, not shown; rows: [{a: 1}]]",
     ]
 
 

@@ -81,7 +81,7 @@ def _shown(tag: re.Match[str], closed: set[str]) -> str:
     facts = [f"{key}: {given[key]}" if given[key] else key for key in told]
     facts = [fact for fact in facts if fact != "default"]  # Only the tab that is open at first.
     if is_empty and facts and not label:
-        label = f"[{name}: a component, not shown]"
+        return escape(f"[{name}: a component, not shown; {' '.join(', '.join(facts).split())}]")
     label = f"{label} ({', '.join(facts)})" if label and facts else label or ", ".join(facts)
     if not label:
         return f"[{name}: a component, not shown]" if is_empty else "" if is_inline else "\n\n"
