@@ -249,6 +249,29 @@ def test_only_what_one_place_bears_out_is_confirmed(claim, verdict):
     assert ("not false" in result["summary"]) == (verdict == "unconfirmed")
 
 
+@pytest.mark.parametrize(
+    ("page", "right", "wrong"),
+    [
+        ("Some 86% of skippers sail in the morning.", "86% 的船长在早晨航行", "86% 的船长在晚上航行"),
+        ("New members get 28% off a berth.", "New members get 28% off", "Existing members get 28% off"),
+        ("A berth is $17 per month (billed annually).", "A berth is $17 per month on annual billing", "A berth is $17 per month when billed monthly"),
+        ("The Tern costs $50 less than the Gull.", "The Tern costs $50 less than the Gull", "The Gull costs $50 less than the Tern"),
+        ("Over the past five years, 41% of yards merged.", "41% of yards merged in the past five years", "41% of yards merged in the past year"),
+        ("It runs 23 hours in sonar mode and 13 days in standby.", "It runs 13 days in standby", "It runs 13 days in sonar mode"),
+        ("The yard plans to hire 300 welders.", "The yard will hire 300 welders", "The yard hired 300 welders"),
+        ("It is a myth that the pump lasts 15 years.", "That the pump lasts 15 years is a myth", "The pump lasts 15 years"),
+        ("The daily fibre target is 30 g. Fish has protein.", "The daily fibre target is 30 g", "The daily protein target is 30 g"),
+        ("Each berth has a 60-day guarantee.", "A berth has a 60-day guarantee", "A berth has no 60-day guarantee"),
+    ],
+)  # fmt: skip
+def test_the_pages_figure_in_a_statement_that_it_does_not_make(page, right, wrong):
+    assert [check(f"{claim} {A}.", page)["ok"] for claim in (right, wrong)] == [True, False]
+
+
+def test_a_note_without_figures_is_told_that_nothing_was_checked():
+    assert "No number or quotation was checked" in check(f"It is cheap {A}.", "Dear.")["summary"]
+
+
 def test_a_cell_is_checked_against_its_own_citation():
     pages = "North Quay has berths for 340 boats.", "South Quay has berths for 125 boats."
     head = "| | North Quay | South Quay |\n|---|---|---|\n"

@@ -70,6 +70,8 @@ def check_note(note: str, resolve: Callable[[str], Source | None], *, with_numbe
             "citation_format_example": CITATION_EXAMPLE,
         }
     said = [f"{summary} pass."]
+    if not numbers and not quotes:
+        said.append("No number or quotation was checked, so this says nothing of the claims.")
     verdicts = Counter(row["verdict"] for row in (*numbers, *quotes))
     if derived := sum("derived" in row and row["ok"] for row in numbers):
         said.append(f"No page states {derived} of the numbers: derived from cited ones.")

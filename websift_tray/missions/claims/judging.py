@@ -10,13 +10,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 from websift_tray.missions.claims import places, sense
 from websift_tray.missions.claims.evidence import Evidence, Mention, Sentence, scale_in
 from websift_tray.missions.claims.numbers import Number, units_in
 from websift_tray.missions.claims.vocabulary import Word, words_in
+from websift_tray.missions.claims.wording import says_something_else
 from websift_tray.text.query import bm25
 
 Verdict = Literal["confirmed", "unconfirmed", "contradicted"]
@@ -30,12 +30,15 @@ Reason = Literal[
 ENOUGH = 0.5  # The share of a claim's words that must stand at the place.
 NEARLY_ALL = 0.85  # The share for a place to say otherwise, rather than something else.
 CLOSE_RIVAL = 0.9  # A rival's lead in some words, beside the place's own lead in others.
-SWAP = 0.65  # With this share of a clause's words the same, the rest is no rewording.
 FAR_RIVAL = 1.5  # The same, for one in another sentence.
 _CLEAR_RIVAL = 5
+_OTHER_SIZE = 10
 UNKNOWN = 0.4  # The weight of a word that the page does not have, and may say in another way.
 SUBJECT = 25  # A word in one of so many sentences is what the page is about.
 _RANGE = re.compile(r"%? ?(?:[-–—~x×，到至]|to) ?\W?")
+_SPEAKER = re.compile(
+    r"\b(?:said|says|wrote) (?:an? |the |[A-Z])|[A-Z][a-z]+ (?:said|says|wrote)\b"
+)
 _MAX_PLACES = 4
 _ALIKE_SENTENCES = 15
 
@@ -107,7 +110,9 @@ class Judge:
             ):
                 return Judgement("contradicted", "page_says_otherwise", found, rival)
             return Judgement("unconfirmed", "not_clearly_the_same", found, rival)
-        is_same_thing = self._has_names(claimed, found) and not self._swaps_a_word(claimed, found)
+        is_same_thing = self._has_names(claimed, found) and (
+            is_copy or is_named or not says_something_else(claimed, found, self.words, self)
+        )
         if covered < ENOUGH or not agrees or not is_same_thing:
             return Judgement("unconfirmed", "not_clearly_the_same", found)
         return Judgement("confirmed", None, found)
@@ -115,32 +120,15 @@ class Judge:
     def lacks_a_name(self, sentence: Sentence) -> bool:
         """Whether the claim names someone or something that this sentence is not about."""
         own = dict.fromkeys((term for _, term in sentence.terms), places.OWN)
-        return not self._finds_names(None, places.surroundings(sentence) | own, sentence)
+        around = {} if _SPEAKER.search(sentence.text) else places.surroundings(sentence)
+        return not self._finds_names(None, around | own, sentence)
 
     def is_about(self, claimed: Mention, terms: Sequence[Mention]) -> bool:
         """Whether these figures, together, are what the claim works its own out from."""
         near = {term: n for found in terms for term, n in places.nearness(found).items()}
         known = [word for word, _ in self._weighed(claimed) if self._having(word.terms)]
-        is_near = sum(bool(_near(word, near)) for word in known) >= ENOUGH * len(known)
+        is_near = sum(bool(word.nearest(near)) for word in known) >= ENOUGH * len(known)
         return is_near and self._finds_names(claimed, near, terms[0].sentence)
-
-    def _swaps_a_word(self, claimed: Mention, found: Mention) -> bool:
-        """Whether the claim keeps the page's wording, but for one word in the figure's clause:
-        "in the evening" for "in the morning". Or a long sentence has none of that clause."""
-        tie, near = places.closeness(claimed), places.nearness(found)
-        ours = [w for w in sorted(self.words, key=lambda w: w.at) if tie(w.at) > places.SHARED]
-        at, said = places.closeness(found), {t for word in self.words for t in word.terms}
-        theirs = [w for w in words_in(found.sentence.without_numbers()) if at(w.at) > places.SHARED]
-        kept = [_near(word, near) > places.SHARED for word in ours]
-        if len(theirs) >= 5 and len(ours) >= 2 and not found.cell:
-            own = {term for _, term in found.sentence.terms}
-            if not any(word.terms & own for word in ours):
-                return True
-        follows = [a for a, b in pairwise(theirs) if said.isdisjoint(b.terms)]
-        return sum(kept) >= SWAP * len(kept) and any(
-            is_kept and not next_is_kept and any(word.terms & other.terms for other in follows)
-            for word, is_kept, next_is_kept in zip(ours, kept, kept[1:], strict=False)
-        )
 
     def _has_names(self, claimed: Mention, found: Mention) -> bool:
         years = {t for m in found.sentence.mentions if m.number.is_when for t in m.terms}
@@ -159,7 +147,8 @@ class Judge:
             w.is_name and said.isdisjoint(w.terms) for w in words_in(at.without_numbers())
         )
         return all(
-            _near(name, near) or self.is_subject(name.terms, surely=names_another) for name in names
+            name.nearest(near) or self.is_subject(name.terms, surely=names_another)
+            for name in names
         )
 
     @cached_property
@@ -184,6 +173,9 @@ class Judge:
             found = (s for page in self._pages for t in sorted(terms) for s in page.having(t))
             self._found[terms] = list(dict.fromkeys(found))
         return self._found[terms]
+
+    def has(self, terms: frozenset[str]) -> bool:
+        return bool(self._having(terms))
 
     def is_subject(self, terms: frozenset[str], *, surely: bool = False) -> bool:
         """A page need not repeat at each figure what all of it is about."""
@@ -210,14 +202,14 @@ class Judge:
 
     def _fit(self, claimed: Mention, found: Mention) -> float:
         near = places.nearness(found)
-        return sum(weight * _near(word, near) for word, weight in self._weighed(claimed))
+        return sum(weight * word.nearest(near) for word, weight in self._weighed(claimed))
 
     def _covers(self, claimed: Mention, found: Mention) -> float:
         return self._share(claimed, places.nearness(found))
 
     def _share(self, claimed: Mention, near: dict[str, float]) -> float:
         words = self._weighed(claimed)
-        there = sum(w for word, w in words if _near(word, near) or self.is_subject(word.terms))
+        there = sum(w for word, w in words if word.nearest(near) or self.is_subject(word.terms))
         return there / whole if (whole := sum(weight for _, weight in words)) else 1
 
     def _rivals(self, claimed: Mention, found: Mention | None) -> Iterator[Mention]:
@@ -243,11 +235,19 @@ class Judge:
         for rival in self._rivals(claimed, found):
             theirs = places.nearness(rival)
             gaps = [
-                w * (_near(word, theirs) - _near(word, ours)) for word, w in self._weighed(claimed)
+                w * (word.nearest(theirs) - word.nearest(ours))
+                for word, w in self._weighed(claimed)
             ]
             its, own = sum(g for g in gaps if g > 0), -sum(g for g in gaps if g < 0)
-            if _are_one_range(found, rival):
+            if _are_one_range(found, rival) or _are_unlike(found, rival):
                 continue
+            counted = self._counted(claimed)
+            if (
+                counted & _next_terms(found)
+                and (its_own := _next_terms(rival))
+                and not its_own & counted
+            ):
+                continue  # It counts something else.
             if self._is_stated(rival):
                 ends = [sense.end_of(m.sentence.text, m.number) for m in (claimed, found)]
                 is_close = its > own + 1 and not any(ends)
@@ -257,7 +257,7 @@ class Judge:
             is_other = has_names and (
                 not self._has_names(claimed, rival)
                 or any(
-                    _near(w, ours) > places.SHARED and _near(w, theirs) <= places.BELOW
+                    w.nearest(ours) > places.SHARED and w.nearest(theirs) <= places.BELOW
                     for w in names
                 )
             )
@@ -268,7 +268,7 @@ class Judge:
     def _says_it_of(self, claimed: Mention, rival: Mention, found: Mention) -> bool:
         """Whether the claim is plainly about the rival. Across sentences, words may be implied."""
         ours, theirs = places.nearness(found), places.nearness(rival)
-        ties = [(_near(w, ours), _near(w, theirs)) for w, _ in self._weighed(claimed)]
+        ties = [(w.nearest(ours), w.nearest(theirs)) for w, _ in self._weighed(claimed)]
         is_missed = any(its > places.HEADING and not own for own, its in ties) or all(
             own < places.HEADING < its for own, its in ties
         )
@@ -278,6 +278,10 @@ class Judge:
             and self._covers(claimed, rival) >= NEARLY_ALL
             and self._has_names(claimed, rival)
         )
+
+    def _counted(self, claimed: Mention) -> frozenset[str]:
+        after = (w for w in self.words if 0 <= w.at - claimed.number.end <= 2 and w.weight == 1)
+        return frozenset() if claimed.number.unit else next((w.terms for w in after), frozenset())
 
     def _is_stated(self, found: Mention) -> bool:
         return any(m.number.readings & found.number.readings for m in self._claim.mentions)
@@ -296,7 +300,7 @@ class Judge:
     def _agrees(self, claimed: Mention, found: Mention) -> bool | None:
         """False if the place says otherwise. None if it leaves open something that is claimed."""
         ours, theirs = (claimed.sentence.text, claimed.number), (found.context, found.number)
-        answers = [self._same_denials(found)]
+        answers = [self._same_denials(found), sense.same_frame(ours[0], *theirs) or None]
         if not claimed.is_label:
             answers += _same_way(claimed, found), _same_rate(claimed, found)
             bound, its_bound = sense.bound_of(*ours), sense.bound_of(*theirs)
@@ -311,16 +315,16 @@ class Judge:
     def _same_denials(self, found: Mention) -> bool | None:
         """Each word must be denied on both sides or on neither, wherever the page best has it."""
         spans = sense.denied_spans(self._claim.text)
-        denied = [word for word in self.words if any(a <= word.at < b for a, b in spans)]
+        denied = [word for word in self.words if sense.lies_in(word.at, spans)]
         sentence, at = found.sentence, found.number.start
         its_spans = sense.denied_spans(sentence.text)
-        its_denied = {t for p, t in sentence.terms if any(a <= p < b for a, b in its_spans)}
-        its_plain = {t for p, t in sentence.terms if not any(a <= p < b for a, b in its_spans)}
+        its_denied = {t for p, t in sentence.terms if sense.lies_in(p, its_spans)}
+        its_plain = {t for p, t in sentence.terms if not sense.lies_in(p, its_spans)}
         if spans and not its_spans:
             shared = [word for word in denied if word.terms & its_plain]
             return False if len(shared) * 2 > len(denied) > 1 else None
         kept = [word for word in self.words if word not in denied]
-        is_figure_denied = any(a <= at < b for a, b in its_spans)
+        is_figure_denied = sense.lies_in(at, its_spans)
         if not spans and (
             is_figure_denied or any(w.terms & its_denied and not w.terms & its_plain for w in kept)
         ):
@@ -338,14 +342,24 @@ class Judge:
         return True
 
 
-def _near(word: Word, near: dict[str, float]) -> float:
-    return max(near.get(term, 0) for term in word.terms)
-
-
 def _are_one_range(one: Mention, other: Mention) -> bool:
     first, second = sorted((one.number, other.number), key=lambda number: number.start)
     between = one.sentence.text[first.end : second.start]
     return one.sentence is other.sentence and (not between or _RANGE.fullmatch(between) is not None)
+
+
+def _next_terms(found: Mention) -> set[str]:
+    return {term for at, term in found.sentence.terms if 0 <= at - found.number.end <= 1}
+
+
+def _are_unlike(found: Mention, rival: Mention) -> bool:
+    """A figure elsewhere that is of quite another size is no answer to the same question."""
+    if found.sentence is rival.sentence or found.is_label:
+        return False
+    if found.cell and rival.cell and found.cell.table is rival.cell.table:
+        return False
+    sizes = [abs(size) for m in (found, rival) if (size := m.number.size) is not None]
+    return len(sizes) == 2 and max(sizes) > _OTHER_SIZE * min(sizes)
 
 
 def _is_rival(other: Mention, claimed: Mention, found_unit: str) -> bool:
@@ -383,6 +397,8 @@ def _same_way(claimed: Mention, found: Mention) -> bool | None:
         return False
     if trend and trend not in (its_trend, its_more):
         return None
+    if (bound := sense.bound_of(*ours)) and bound == sense.bound_of(*theirs) and not its_more:
+        return True  # "Lower than 5" is the page's "< 5".
     alike = (m.number for m in claimed.sentence.mentions if not m.is_label and not m.number.casual)
     sizes = [number.size or 0 for number in alike if number.unit == claimed.number.unit]
     if more and len(sizes) == 2:  # The claim compares its own two figures.
@@ -397,6 +413,9 @@ def _same_rate(claimed: Mention, found: Mention) -> bool | None:
         return sense.rates_of(text, mention.number, [n for n in figures if not n.casual])
 
     ours, theirs = rates(claimed, claimed.sentence.text), rates(found, found.context)
+    if found.cell and not theirs:
+        cell = found.cell
+        theirs = sorted(sense.rates_in(cell.table.cell(cell.row, cell.table.label_column)))
     period, its_period = sense.period_of(ours), sense.period_of(theirs)
     if period and its_period:
         return period == its_period

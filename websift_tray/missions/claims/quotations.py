@@ -27,6 +27,8 @@ def judge_quotation(
         return "contradicted", "page_says_otherwise", found.sentence
     if _denies(lead) != _denies(beside) or sense.CONDITION.search(_joined(left_out)):
         return "unconfirmed", "not_clearly_the_same", found.sentence
+    if sense.is_doubted(found.sentence.text) and not sense.is_doubted(f"{beside} {quote}"):
+        return "unconfirmed", "not_clearly_the_same", found.sentence
     return "confirmed", None, found.sentence
 
 

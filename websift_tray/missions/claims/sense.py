@@ -12,8 +12,8 @@ def _either(english: str, chinese: str) -> re.Pattern[str]:
 
 _TRENDS = {
     1: _either(
-        r"(?<!set )(?<!sign )(?<!free )(?<!made )(?<!make )(?<!makes )(?<!start-)up(?![ -](?:to"
-        r"|front))"
+        r"(?<!take )(?<!takes )(?<!free )(?<!made )(?<!make )(?<!makes )(?<!-)up(?= (?:by|from"
+        r"|about|nearly|almost|over|more|\W?\d)|\W*\Z)"
         r"|ros[e]|ris(?:e[sn]?|ing)|rais(?:e[sd]?|ing)|grew|grow(?:s|n|th|ing)?|increas\w+|gain\w*"
         r"|jump\w*|climb\w*|surg(?:e[sd]?|ing)|soar\w*|boost\w*|hik(?:e[sd]?)|expand\w*|doubl\w+",
         "(?<![负負])增[长長加至幅]|上[升涨漲调調]|提[高升]|升至|[涨漲]|攀升",
@@ -29,26 +29,29 @@ _COMPARISONS = {
         r"higher|larger|bigger|greater|longer|heavier|faster|older|pricier|later|ahead|leads?|above"
         r"|exceed\w*|more(?! than \W?\d)",
         "[高大多长長重快贵貴晚][于於出]|更[高大多长長重快贵貴]"
-        "|领先|領先|比.{1,14}?[高多贵貴长長大快]",
+        "|(?<![最提升])[高多贵貴]了? ?(?=\\d)|领先|領先|比.{1,14}?[高多贵貴长長大快]",
     ),
     -1: _either(
-        r"lower|smaller|shorter|lighter|slower|younger|cheaper|earlier|behind|trails?|below"
+        r"lower|smaller|shorter|lighter|slower|younger|cheaper|earlier|behind|below"
+        r"|trails?(?= \w.* by )"
         r"|(?:less|fewer)(?! than \W?\d)",
-        "[低小少短轻輕慢早][于於]|更[低小少短轻輕慢]|便宜|落[后後]|比.{1,14}?[低少短小慢]",
+        "[低小少短轻輕慢早][于於]|更[低小少短轻輕慢]"
+        "|(?<![最降至减減])[低少]了? ?(?=\\d)|便宜|落[后後]|比.{1,14}?[低少短小慢]",
     ),
 }
 _GAP = r"[^\d,;，；|]{0,10}\Z"
 _BOUNDS = {
     "most": (
         r"(?:up to|at most|no more than|less than|fewer than|under|below|maximum|max|capped at"
-        r"|as (?:many|much|high) as|within)(?![a-z])|最[多高大]"
+        r"|as (?:many|much|high) as|within|(?:older|earlier) than|prior to)(?![a-z])"
+        r"|[<≤]|最[多高大]"
         r"|至多|不超[过過]|不[到足]|[低少小][于於]|上限|高[达達]",
         r"or (?:less|fewer|under|below)|以[下内內]",
     ),
     "least": (
         r"(?:at least|no less than|(?<!no )more than|over"
         r"|above|minimum|min|exceed\w*|start\w* (?:at|from)"
-        r"|as (?:low|little|few) as)(?![a-z])|最[少低小]|至少"
+        r"|as (?:low|little|few) as|(?:newer|later) than)(?![a-z])|(?<=\w )>|≥|最[少低小]|至少"
         r"|(?<!不)超[过過]|不[低少][于於]|[高大多][于於]|逾",
         r"\+|or (?:more|over|above|higher)|and (?:up|over|above)|以上|起|[多余]",
     ),
@@ -71,13 +74,14 @@ _ANY_PERIOD = "|".join(sorted(_PERIOD_OF, key=len, reverse=True))
 _RATE = re.compile(
     rf"(?:(?:\b(?:per|each|every|an?) "
     rf"|/ ?)(?P<after>{_ANY_PERIOD})s?(?![a-z-]| (?:ago|earl|lat|bef))"
-    rf"|\bper (?P<other>[a-z]+)|每一?(?P<before>{_ANY_PERIOD})|(?P<chinese>[年月日时])[均费薪租]"
+    rf"|\bper (?P<other>(?-i:[a-z]+|[A-Z][A-Z]+))|每一?(?P<before>{_ANY_PERIOD})"
+    r"|(?P<chinese>[年月日时])(?:[均费薪租]|收入|销量|产量)"
     r"|\b(?P<adverb>hourly|daily|nightly|weekly|monthly|quarterly|yearly|annual(?:ly)?)\b)",
     re.IGNORECASE,
 )
 NEGATION = _either(
     r"not(?! only)|no(?! (?:more|less|fewer|later) than"
-    r"|\.? ?\d)|never|none|neither|nor|without|cannot"
+    r"|\. ?\d| 1\b)|never|none|neither|nor|without|cannot"
     r"|\w+n['’]t|exclud\w+|except|fail(?:s|ed)? to|unable|lacks?|den(?:y|ies|ied)|reject\w*",
     "不(?![超到足低少仅僅同断斷过過锈])|未(?![来來])|[没沒]有?"
     "|[无無](?![线線论論限])|并非|並非|否[决認认]|禁止|除外",
@@ -85,6 +89,34 @@ NEGATION = _either(
 CONDITION = _either(
     r"if|unless|only|provided|would|could|may|might|propos\w+|plans? to|but|until",
     "如果|除非|只有|[仅僅]限?|若|假如|可能|[拟擬]|但",
+)
+_DOUBT = _either(
+    r"myths?|misconceptions?|false(?:ly)?|rumou?r\w*|hoax|untrue|wrongly|mistaken\w*|alleg\w+",
+    "谣言|謠言|[误誤][传傳区區]|传言|傳言|不[实實]|虚假",
+)
+_NOT_YET = _either(
+    r"(?:plan|aim|intend|hope|expect|project|forecast|want)(?:s|n?ed|n?ing)? to|propos\w+",
+    "[预預][计計]|[计計][划劃](?!的)|[拟擬]|力争|有望",
+)
+_ANY_FUTURE = _either(
+    r"(?:plan|aim|intend|hop|expect|project|forecast|want|propos|predict|estimat|target|goal)\w*"
+    r"|will|would|could|should|may|might|set to",
+    "[预預]|[计計][划劃]|[拟擬将將]|力争|有望|目[标標]|可能|估[计計]|打算",
+)
+# Where both sentences say one of these, they must say the same.
+_TERMS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?:billed|paid|pay|paying) (month|annual|year|quarter)|(month|annual|year|quarter)(?:ly)?"
+        r" billing|按([年月季])[计付收缴]|([年月季])付",
+        r"\b(?:past|last|next|first) (\w+ |)(?:year|month|week|day)",
+        r"\b(within) \d|\d \w+ (before|after)\b",
+    )
+]
+_COMPARED = _either(
+    r"than(?! (?:about |half |a |an )?\W?\d)|unlike|instead of|compared (?:to|with)|versus|vs"
+    r"|(?:advantage|edge|improvement) over",
+    "(?<![占佔同环環])比(?![例率重赛])|[高低多少大小][于於]",
 )
 _CLAUSE_END = re.compile(r"[,;，；。|] |[，；。|]")
 
@@ -147,8 +179,45 @@ def rates_in(text: str) -> set[str]:
 
 
 def denied_spans(text: str) -> list[tuple[int, int]]:
-    """From each negation to the end of its clause."""
-    ends = ((found, _CLAUSE_END.search(text, found.end())) for found in NEGATION.finditer(text))
+    return _spans(NEGATION, text)
+
+
+def compared_spans(text: str, number: Number | None) -> list[tuple[int, int]]:
+    """What something is compared with, unless that is this figure."""
+    spans = _spans(_COMPARED, text)
+    return [span for span in spans if not (number and lies_in(number.start, [span]))]
+
+
+def lies_in(at: int, spans: list[tuple[int, int]]) -> bool:
+    return any(start <= at < end for start, end in spans)
+
+
+def is_doubted(text: str) -> bool:
+    return _DOUBT.search(text) is not None
+
+
+def same_frame(claim: str, text: str, number: Number) -> bool:
+    """False if the claim makes a fact of a rumour or a plan, or has other terms."""
+    if is_doubted(text) and not is_doubted(claim):
+        return False
+    if lies_in(number.start, _spans(_NOT_YET, text)) and not _ANY_FUTURE.search(claim):
+        return False
+    for pattern in _TERMS:
+        ours, theirs = (
+            {
+                _PERIOD_OF.get(said := found[found.lastindex or 0].lower(), said)
+                for found in pattern.finditer(each)
+            }
+            for each in (claim, text)
+        )
+        if ours and theirs and ours.isdisjoint(theirs):
+            return False
+    return True
+
+
+def _spans(opening: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    """From each such word to the end of its clause."""
+    ends = ((found, _CLAUSE_END.search(text, found.end())) for found in opening.finditer(text))
     return [(found.start(), end.start() if end else len(text)) for found, end in ends]
 
 

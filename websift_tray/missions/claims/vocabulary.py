@@ -14,12 +14,13 @@ from websift_tray.text.sentences import CJK
 _RUN = re.compile(rf"(?P<chinese>[{CJK}]+)|[^\W\d_{CJK}]+")
 _MAX_WORD_CHARS = 8
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|CL:[^/]*")
+_ONE_WORD = re.compile(r"(?:/|; )(?:to )?([a-z]+)(?=[/;]| \()")
 _NO_MEANING = re.compile(r"/(?:surname|(?:old )?variant of|see|also pr|abbr\.)[^/]*")
 # They carry no fact, or one that `sense` reads.
 _EMPTY = STOP_WORDS | set(
     """according approximately around roughly nearly almost per more less least most only said says
     say states stated reports reported page site article source
-    one found every sth sb etc s""".split()
+    get gets got one found every sth sb etc s""".split()
 )
 _EMPTY_CHINESE = re.compile(
     "根据|显示|表示|分别|大约|超过|最多|最高|最少|最低|至少|达到|其中|以及|可以|需要|已经|进行|以上|以下"
@@ -68,6 +69,9 @@ class Word(NamedTuple):
     terms: frozenset[str]  # Any of them says it.
     is_name: bool = False  # No other word can stand for it, so the page must have it.
     weight: float = 1  # A lone Chinese character is often only a part of a word.
+
+    def nearest(self, near: dict[str, float]) -> float:
+        return max(near.get(term, 0) for term in self.terms)
 
 
 def terms_in(text: str) -> Iterator[tuple[int, str]]:
@@ -132,6 +136,24 @@ class Dictionary:
 def words_in(text: str) -> list[Word]:
     """The English words of a page's sentence."""
     return list(Dictionary("").words(re.sub(f"[{CJK}]", " ", text)))
+
+
+def are_synonyms(one: Word, other: Word) -> bool:
+    """Whether some Chinese word means both."""
+    senses = _senses()
+    ours, theirs = (set[int]().union(*(senses.get(t, ()) for t in w.terms)) for w in (one, other))
+    return not ours.isdisjoint(theirs)
+
+
+@cache
+def _senses() -> dict[str, list[int]]:
+    """For each English stem, the entries that have it as a whole meaning."""
+    senses: dict[str, list[int]] = {}
+    for number, line in enumerate(_entries()):
+        if len(meanings := _ONE_WORD.findall(line)) > 1:
+            for meaning in meanings:
+                senses.setdefault(stem(meaning), []).append(number)
+    return senses
 
 
 def _entries() -> Iterator[str]:
