@@ -19,7 +19,10 @@ _IN_SCRIPTS = re.compile(r'\b(?:t|N_)\("([^"]+)"')
 
 def source_messages() -> list[str]:
     found = extract_from_dir(ROOT / "websift_tray", keywords={"_": None, "N_": None})
-    messages = [str(message) for _, _, message, _, _ in found]
+    in_windows = extract_from_dir(
+        ROOT / "websift_tray/ui", keywords={"words": None, "_words": None}
+    )
+    messages = [str(message) for _, _, message, _, _ in (*found, *in_windows)]
     for script in sorted(ROOT.glob("resources/dsh-plugin/page/*.js")):
         messages += _IN_SCRIPTS.findall(script.read_text(encoding="utf-8"))
     templates = (t for code in sorted(problems.table()) for t in problems.persons_templates(code))

@@ -14,7 +14,8 @@ from types import MappingProxyType
 from typing import Any, Literal, NoReturn, TypeAlias
 
 SLOT = re.compile(r"\{(\w+)(?:!([rc]))?(?::([^{}]+))?\}")
-_FULL_WIDTH_END = re.compile(r"(?<=[。：]) ")
+# A space after a full-width sign, and a full stop after a nested sentence's own.
+_SURPLUS = re.compile(r"(?<=[。：]) |(?<=。)。 ?|(?<=[^.\s/\\]\.)\.(?= |$)")
 _SENTENCE = re.compile(r".+?(?:\.(?=\s|$)|。|$)", re.MULTILINE)
 Translate = Callable[[str], str]
 
@@ -121,13 +122,13 @@ MaybeProblem: TypeAlias = Problem | Literal[""]  # For a field whose JSON has ""
 
 def for_person(source: object, _: Translate) -> str:
     """Whatever `Problem.of` takes, in a person's words. `_` translates."""
-    return _FULL_WIDTH_END.sub("", _filled(Problem.of(source), "", "", _)) if source else ""
+    return _SURPLUS.sub("", _filled(Problem.of(source), "", "", _)) if source else ""
 
 
 def cause_and_cure(source: object, _: Translate) -> tuple[str, str]:
     """`for_person` in two parts. The cure is every tip in it, and may be empty."""
     problem = Problem.of(source)
-    cause = _FULL_WIDTH_END.sub("", _filled(problem, "c", "", _))
+    cause = _SURPLUS.sub("", _filled(problem, "c", "", _))
     sentences = _SENTENCE.findall(for_person(problem, _))
     return cause, " ".join(said.strip() for said in sentences if said.strip() not in cause)
 

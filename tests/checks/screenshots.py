@@ -143,7 +143,8 @@ async def test_take_pictures(qapp, tray, core, site, tmp_path, language, dark): 
     await take(
         "sign-in",
         LoginDialog(
-            tray.context.words, LoginQuestion("site.test", "", time.monotonic() + 180, list)
+            tray.context.words,
+            LoginQuestion("site.test", ACT.caller, True, time.monotonic() + 180, list),
         ),
     )
     for mode, badge in (("auto", ""), ("always", "trouble"), ("never", "busy")):

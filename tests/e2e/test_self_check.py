@@ -19,7 +19,7 @@ def test_everything_is_tried_and_each_line_passes_or_gives_a_cure(program, site,
     found = {step["check"]: step for step in steps if "verdict" in step}
     for check in ("Browser", "Pipe", "Scripts", "Sign-in", "Engines"):
         assert found[check]["verdict"] == "ok", found[check]
-    assert found["Sites"]["verdict"] == "FAIL" and "report this" in found["Sites"]["text"]
+    assert found["Sites"]["verdict"] == "FAIL" and "needs the proxy" in found["Sites"]["text"]
     assert [step["done"] for step in steps if "total" in step] == list(range(12))
     assert steps[-1]["failures"] and not any((home / "profile").iterdir())
 

@@ -56,7 +56,7 @@ def check_files(program, site):
     samples = zipfile.ZipFile(Path(__file__).parents[1] / "support/office_samples.zip")
     for body, wanted in (
         (samples.read("book.xls"), "| --- |"),
-        (samples.read("notice.doc"), "补贴"),
+        (samples.read("notice.doc"), "按日缴费"),
         (pdf(drawn(*cells(PORTS))), "| Borsa | 85 |  | 22 |"),
         (saved(notice), "每月2000元"),
         (saved(book), "| 北港 | 2024-03-05 |"),

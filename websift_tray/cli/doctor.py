@@ -106,4 +106,4 @@ def _padded(text: str, columns: int) -> str:
 
 def _engines(save_to: Path | None) -> list[Finding]:
     checks = check_engines(save_to)
-    return [Finding("ok" if c.ok else "FAIL", f"{c.id}: {c.summary}") for c in checks]
+    return [Finding("ok" if c.ok else "FAIL", f"{c.name or c.id}: {c.summary}") for c in checks]

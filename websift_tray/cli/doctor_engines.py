@@ -1,7 +1,7 @@
 """`doctor --engines`: asks each enabled engine once, from this machine."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from websift_tray.cli.alone import run_alone
@@ -10,7 +10,9 @@ from websift_tray.core.contacts import QUERY
 from websift_tray.core.services import Services
 from websift_tray.errors import SettingsFileError
 from websift_tray.problems import Problem, for_person
+from websift_tray.search.findings import EngineInfo
 from websift_tray.search.model import EngineAnswer, Outcome
+from websift_tray.search.names import shown_name
 from websift_tray.system.files import write_atomic
 from websift_tray.system.language import N_
 
@@ -37,6 +39,7 @@ class EngineCheck:
     outcome: Outcome
     summary: str  # What happened and what to do, in whole sentences.
     saved: Path | None = None
+    name: str = ""  # Where the person's language has one.
 
     @property
     def ok(self) -> bool:
@@ -46,12 +49,20 @@ class EngineCheck:
 def check_engines(save_to: Path | None = None) -> list[EngineCheck]:
     """In a core of its own. Each unrecognised reply goes, scrubbed, into the folder `save_to`."""
 
-    async def ask_all(services: Services) -> dict[str, EngineAnswer]:
-        ids = [engine.id for engine in services.search.engines() if engine.enabled]
-        answers = await asyncio.gather(*(services.search.try_engine(id, QUERY) for id in ids))
-        return dict(zip(ids, answers, strict=True))
+    async def ask_all(services: Services) -> list[tuple[EngineInfo, EngineAnswer]]:
+        engines = [engine for engine in services.search.engines() if engine.enabled]
+        answers = await asyncio.gather(*(services.search.try_engine(e.id, QUERY) for e in engines))
+        return list(zip(engines, answers, strict=True))
 
-    return [_check(name, answer, save_to) for name, answer in run_alone(ask_all).items()]
+    return [
+        replace(_check(engine.id, answer, save_to), name=_own_name(engine))
+        for engine, answer in run_alone(ask_all)
+    ]
+
+
+def _own_name(engine: EngineInfo) -> str:
+    name = shown_name(engine.name, _)
+    return "" if name == engine.name else name
 
 
 def _check(engine_id: str, answer: EngineAnswer, save_to: Path | None) -> EngineCheck:

@@ -29,6 +29,8 @@ async def check_site(services: Services, name: str) -> Finding:
         gaps = [for_person(n, _) for n in outcome.parsed.notes if n.code == "route_gap"]
         said = _("{count} characters were read.", count=outcome.parsed.main_chars)
         return Finding("FAIL" if gaps else "ok", " ".join([f"{reader.name}:", said, *gaps]))
+    if unreached := outcome.inner("unreachable"):  # Then the reader is not at fault.
+        return Finding("FAIL", f"{reader.name}: {for_person(unreached, _)}")
     advice = _(
         "Its ordinary pages are read instead. If {url} opens for you, report this.",
         url=reader.sample,

@@ -18,8 +18,9 @@ def contacts(services: Services, _: Translate, *, engines: bool = True, sites: b
         said = _("It will search for “{query}” at: {engines}.")
         lines.append(said.format(query=QUERY, engines=names))
     if sites and settings.site_readers:
-        hosts = ", ".join(dict.fromkeys(host_of(one.sample) for one in all_readers().values()))
-        said = _("It will read one public page from each of these sites, or its API: {hosts}.")
+        each = (host for one in all_readers().values() for host in (host_of(one.sample), one.api))
+        hosts = ", ".join(dict.fromkeys(filter(None, each)))
+        said = _("It will read one public page for each site reader, from: {hosts}.")
         lines.append(said.format(hosts=hosts))
     proxied = split_sites(settings.proxy_sites)[:TRIAL_SITES]
     if proxied and settings.proxy_url and settings.proxy_mode != "never":

@@ -21,7 +21,7 @@ _TONES: dict[str, Tone] = {"ok": "green", "note": "amber", "FAIL": "red"}
 
 
 class CheckDialog(QDialog):
-    """Contacts nobody until the person presses Start. Closing it ends the checks."""
+    """Contacts nobody until the person presses the button. Closing it ends the checks."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class CheckDialog(QDialog):
         self._sheet = Scroller(holder(column(self._grid, None)))
         scroll = self._sheet.verticalScrollBar()
         scroll.rangeChanged.connect(lambda top, bottom: scroll.setValue(bottom))
-        self.begin = button(_("Start"), self._begin)
+        self.begin = button(_("Run the checks"), self._begin)
         self.copy = button(
             _("Copy"), lambda: QApplication.clipboard().setText("\n".join(self.lines))
         )
@@ -48,19 +48,21 @@ class CheckDialog(QDialog):
         layout = column(plain_label(about), self.whom, self.state, self.bar)
         layout.addWidget(self._sheet, 1)
         layout.addLayout(row(self.copy, None, self.begin, button(_("Close"), self.reject)))
+        layout.setSpacing(10)
         self.setLayout(layout)
         self.begin.setDefault(True)
-        for part in (self.state, self.bar, self.copy):
+        for part in (self.state, self.bar, self._sheet, self.copy):
             part.hide()
-        self.resize(720, 0)
+        self.resize(720, layout.totalHeightForWidth(720))
 
     def _begin(self) -> None:
         for part in (self.whom, self.begin):
             part.hide()
-        for shown in (self.state, self.bar, self.copy):
+        for shown in (self.state, self.bar, self._sheet, self.copy):
             shown.show()
         self.resize(self.width(), 600)
-        self.state.setText(self._context.words("Working…"))
+        _ = self._context.words
+        self.state.setText(_("Working…"))
         self.running = self._context.commands.start(self._run)
 
     async def _run(self) -> None:

@@ -42,7 +42,8 @@ class ConclusionView(QWidget):
         if tree != self._tree:
             self._tree, self._claims = tree, []
             self.text.setHtml("".join(map(self._html, tree)))
-            self.says.setText(self._words("Click a marked number to see the page's sentence."))
+            _ = self._words
+            self.says.setText(_("Click a marked number to see the page's sentence."))
             self.says.setVisible(bool(self._claims))
 
     def _html(self, node: Json | str) -> str:
@@ -55,7 +56,11 @@ class ConclusionView(QWidget):
             return _anchor(f"claim:{len(self._claims) - 1}", tone, f"<b>{inner}{sign}</b>")
         if tag == "a":
             return _anchor(node["url"], "blue", inner)
-        more = ' border="1" cellspacing="0" cellpadding="4"' if tag == "table" else ""
+        more = (
+            ' border="1" cellspacing="0" cellpadding="4" style="margin:8px 0"'
+            if tag == "table"
+            else ""
+        )
         more += f' start="{int(node["start"])}"' if "start" in node else ""
         return f"<{tag}>" if tag in ("br", "hr") else f"<{tag}{more}>{inner}</{tag}>"
 

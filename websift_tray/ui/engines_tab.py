@@ -93,6 +93,8 @@ class EnginesTab(QWidget):
         key = (_("set") if engine.has_key else _("not set")) if engine.takes_key else ""
         proxy = str(self._options_of(engine.id).get("proxy", "")).rpartition("@")[2]
         name = shown_name(engine.name, _)
+        if sum(other.name == engine.name for other in self._engines.values()) > 1:
+            name += f" ({engine.id})"
         cells = [name, self._modes.get(proxy, proxy), f"{engine.weight:g}", key, health]
         return Row(engine.id, cells, tone, engine.enabled)
 

@@ -27,6 +27,7 @@ class TryIt(QWidget):
         self.stop = button(_("Stop"), self._end)
         self.state = plain_label()
         self.trouble = QFormLayout()
+        self.trouble.setHorizontalSpacing(16)
         self.result = text_view(_("What the model got"))
         self.result.setMinimumHeight(self.fontMetrics().lineSpacing() * _RESULT_LINES)
         about = hint(_("Give a page, a question or both, and see what a model would get."))

@@ -21,7 +21,7 @@ function worded(value, isBare, separator = " ") {
 
 // A problem in a person's words, as the app's problems.py makes them. `isBare` leaves out its tip.
 // What an earlier release stored is text, and is shown as it is.
-export const forPerson = (told, isBare = false) => worded(told, isBare).replace(/(?<=[。：]) /g, "");
+export const forPerson = (told, isBare = false) => worded(told, isBare).replace(/(?<=[。：]) |(?<=。)。 ?|(?<=[^.\s/\\]\.)\.(?= |$)/g, "");
 
 // The problem that the app sends beside a field's English.
 export const coded = (row, name) => row[`${name}_coded`] ?? row[name];
