@@ -411,6 +411,13 @@ def stopped_mission(web, program, site):
             conclusion=f"- It leaves at **23:40** {cite}.\n- The fare is 350 yuan {cite}.",
         ),
     )
+    web.card(
+        "Claims: {confirmed} confirmed, {unconfirmed} unconfirmed, {failed} failed",
+        confirmed=1,
+        unconfirmed=1,
+        failed=0,
+    )
+    web.take("mission-cards")
     web.open_board()
     return Path(project["project"], ".dsh/web-missions", mission["mission_id"])
 

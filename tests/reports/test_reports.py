@@ -56,6 +56,16 @@ async def test_a_search_replays_to_the_same_reply(core, site, tmp_path, tool):
     assert ".example/tea" in again and replaying.steady(again) == replaying.steady(got.text)
 
 
+async def test_an_engine_that_was_resting_rests_in_the_replay(core, site):
+    engines = Engines(site, core.home)
+    engines.serve("bing", tea_links("a"))
+    engines.serve("mojeek", CAPTCHA)
+    core.set(searchWithBrowser=False)
+    await core.ok("web_find", query="green tea")
+    got = await core.ok("web_find", query="green tea leaves")
+    assert "mojeek: skipped" in got.text and (await latest(core)).plain.replays == "same"
+
+
 async def test_a_replay_parses_anew(core, site, tmp_path):
     await core.ok("web_read", url=site.add("/", FERRY))
     report = (await latest(core)).plain
@@ -118,6 +128,7 @@ async def test_planted_secrets_are_in_neither_form(core, site, dead_end):
 
 @pytest.mark.browser
 async def test_a_page_from_the_browser_needs_the_tick_and_is_never_on_disk(core, site, tmp_path):
+    await core.ok("web_read", url=site.add("/", article("Welcome, stranger.")))
     core.services.logins.sites.add("site.test", {"site.test"}, set())
     url = site.add("/", scripted("Your balance is 4,217 yuan."))
     for _ in ("fetched", "cached"):
@@ -125,7 +136,11 @@ async def test_a_page_from_the_browser_needs_the_tick_and_is_never_on_disk(core,
         made = await latest(core)
         assert "4,217" not in made.plain.as_text() and made.ticked.replays == "same"
     assert "cached" in got.text and "4,217" in await replayed(made.ticked, site, tmp_path)
-    assert core.services.history.bodies._disk._file is None
+    (disk := core.services.history.bodies._disk._file).seek(0)
+    assert b"stranger" in (stored := disk.read()) and b"4,217" not in stored
+    assert "Harbour notes" not in (await latest(core)).plain.as_text()
+    await core.error("web_read", Call("one"), url=url, section="Nothing")  # It names the headings.
+    assert "Rendered" not in (await latest(core)).plain.as_text()
     assert "report does not have" in await replayed(made.plain, site, tmp_path)
 
 

@@ -94,7 +94,7 @@ def check_late_parts(program, site, folder):
     def call(tool, **arguments):
         meta = {"cwd": str(folder), "conversation": "one"}
         told = program.request("tools/call", {"name": tool, "arguments": arguments, "_meta": meta})
-        return told["content"][0]["text"]
+        return json.dumps(told["structuredContent"])
 
     call("mission_start", note="Fares", budget=3)
     cite = f"[{json.loads(call('mission_fetch', url=url))['artifact_id']}]({url})"

@@ -24,7 +24,7 @@ from websift_tray.problems import Problem
 from websift_tray.system.ring import Ring, Span
 from websift_tray.text.masks import blanked
 
-Kind = Literal["page", "api", "browser", "engine", "engine-browser", "link"]
+Kind = Literal["page", "api", "browser", "engine", "engine-browser", "link", "unasked"]
 Key = tuple[Kind, str]
 DISK_BYTES = 64 * 2**20
 MEMORY_BYTES = 2**20  # Compressed.
@@ -179,6 +179,20 @@ def is_replay() -> bool:
 def replays(kind: Kind, name: str) -> bool:
     now = current.get()
     return isinstance(now, Replay) and (kind, blanked(name)) in now.exchanges
+
+
+def note_unasked(name: str, why: Problem) -> None:
+    """A request was held back for a reason that a replay cannot know, such as an engine's rest."""
+    now = current.get()
+    if isinstance(now, Recording) and now.is_open and len(now.exchanges) < MAX_EXCHANGES:
+        now.exchanges.append(Exchange("unasked", blanked(name), error=(WebsiftError, why)))
+
+
+def why_unasked(name: str) -> Problem | None:
+    """In a replay, what `note_unasked` noted."""
+    now = current.get()
+    noted = now.exchanges.get(("unasked", blanked(name))) if isinstance(now, Replay) else None
+    return noted.error[1] if noted and noted.error else None
 
 
 def known_passages(known: frozenset[int]) -> frozenset[int]:

@@ -42,4 +42,6 @@ def _state(site: SiteReply, _: Translate) -> str:
     if site.status:
         way = _("browser") if "browser" in site.kind else "HTTP"
         return f"{way} {site.status}, {max(1, round(site.size / 1024)):,} KB"
+    if site.kind == "unasked":
+        return _("skipped")
     return _("failed") if site.error else _("no answer")

@@ -34,7 +34,8 @@ _PROXY_PASSWORD = re.compile(r'://[^/@:"]*:([^/"]+)@')
 _FILE_STARTS = (b"%PDF", b"{\\rtf")  # These may have no zero byte, and still hide an address.
 # Of another tool's arguments, these say what was tried. The rest may be what the person typed.
 _TELLING = ("action", "url", "urls", "selector", "click", "hover", "go", "wait_for", "mission_id")
-_RUNS_SCRIPT = re.compile(r'"(?:wait_)?js\\*"|"action": "(?:network|console)"')
+_UNSAFE = re.compile(r'"(?:(?:wait_)?js|type|dialog)\\*"|"action": " *(?:network|console)', re.I)
+_OF_PAGES = ("page", "api", "browser")
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,8 @@ async def draft(services: Services, entry: Entry) -> Draft:
     clean = partial(_without_secrets, sorted(set(_spellings(secrets)), key=len, reverse=True))
     report = _outline(services, entry, clean)
     if entry.tool not in RECORDED or not entry.recording:
-        # A script's result or the browser's log may be a cookie, which no tick lets through.
-        is_unsafe = len(entry.arguments) >= 2000 or _RUNS_SCRIPT.search(entry.arguments)
+        # What was typed may be a password, and a script's result or a log may be a cookie.
+        is_unsafe = len(entry.arguments) >= 2000 or _UNSAFE.search(entry.arguments)
         told = None if is_unsafe and entry.tool == "browser" else report.reply
         return Draft(*(report.model_copy(update={"reply": reply}) for reply in (None, told)))
     report.engines_with_keys, report.known = [*keys], sorted(entry.recording.known)
@@ -73,11 +74,13 @@ async def draft(services: Services, entry: Entry) -> Draft:
     pairs = await asyncio.to_thread(lambda: [_written(*pair, clean) for pair in found])
     ticked = report.model_copy(update={"sites": [whole for whole, _ in pairs]})
     plain = report.model_copy(update={"sites": [part for _, part in pairs]})
-    # The reply quotes its pages. One from the cache whose fetch is not on record may be anybody's.
-    is_traced = "cache" not in entry.tiers or (result and all(k in pool for k in source.asked))
-    if not is_traced or any(exchange.personal for exchange, _ in found):
-        plain.reply = None
     ticked.replays = await _verdict(ticked) if result else "no"
+    # A page that the call did not fetch itself came from a cache, and may be a signed-in one.
+    # Only a replay that gives the same reply shows which page it was.
+    own = {exchange.key for exchange in entry.recording.exchanges}
+    borrows = "cache" in entry.tiers or any(k[0] in _OF_PAGES for k in source.asked.keys() - own)
+    if (borrows and ticked.replays != "same") or any(exchange.personal for exchange, _ in found):
+        plain.reply = None
     if plain.sites == ticked.sites and plain.reply is not None:
         plain.replays = ticked.replays
     return Draft(plain, ticked)
@@ -128,16 +131,16 @@ def _shape_of(value: Any, name: str = "") -> Any:
 def _pool(services: Services, entry: Entry) -> dict[Key, Exchange]:
     """The call's own, and for the rest the latest that an earlier call got."""
     pool: dict[Key, Exchange] = {}
-    for other in services.history.entries:
+    for other in [*services.history.entries, entry]:
         if other.recording and other.started <= entry.started + entry.seconds:
-            got = (exchange for exchange in other.recording.exchanges if exchange.received)
-            pool |= {exchange.key: replace(exchange, awaited=True) for exchange in got}
-    own = entry.recording.exchanges if entry.recording else []
-    # Else the replay would take an earlier call's plain page for one that this call rendered.
-    for exchange in own:
-        if exchange.kind == "browser":
-            pool.pop(("page", exchange.name), None)
-    return pool | {exchange.key: exchange for exchange in own}
+            got = other.recording.exchanges
+            if other is not entry:
+                got = [replace(exchange, awaited=True) for exchange in got if exchange.received]
+            for exchange in got:  # A call that went straight to the browser outdates a plain page.
+                if exchange.kind == "browser":
+                    pool.pop(("page", exchange.name), None)
+            pool |= {exchange.key: exchange for exchange in got}
+    return pool
 
 
 def _written(

@@ -10,6 +10,7 @@ from websift_tray.browser.chrome import Chrome
 from websift_tray.browser.login.service import Logins
 from websift_tray.errors import SettingsFileError, UsageError
 from websift_tray.network.network import Network
+from websift_tray.network.recording import note_unasked
 from websift_tray.pages.following.site_files import SiteFiles
 from websift_tray.problems import Problem
 from websift_tray.search import plan
@@ -223,6 +224,7 @@ class Search:
                 detail = Problem("engine_not_needed")
             elif ask in turn_queue.spent() and not running.merged.kept:
                 detail = Problem("engine_spent")
+            note_unasked(ask.label, detail)
             reports.append(EngineReport(ask.engine.id, "skipped", 0, detail))
         refused = not any(report.outcome in ("results", "empty") for report in reports)
         asked = {report.id for report in reports}

@@ -18,7 +18,7 @@ function MarkedClaim({ verdict, says, text }) {
   const [isOpen, setOpen] = useState(false);
   const [tone, sign, title] = VERDICTS[verdict];
   const mark = button(`${text}${sign}`, () => setOpen(!isOpen), { className: `mark ${tone}`, title: t(title), "aria-expanded": isOpen });
-  return span("", mark, isOpen && span(`says ${tone}`, bold(t(title)), says && ` ${t("The page says:")} ${says}`));
+  return span("", mark, isOpen && span(`says ${tone}`, bold(t(title)), says && ` · ${t("The page says:")} ${says}`));
 }
 
 // The app has made the tree, with tags from a fixed list.

@@ -11,7 +11,7 @@ from cachetools import FIFOCache
 
 from websift_tray.errors import WebsiftError
 from websift_tray.network.http.messages import OWN_USER_AGENT, HttpReply
-from websift_tray.network.recording import Received, recorded, replays
+from websift_tray.network.recording import Received, note_unasked, recorded, replays, why_unasked
 from websift_tray.problems import MaybeProblem, Problem
 from websift_tray.search.model import CAPTCHA, NEEDS_SCRIPT, Engine, EngineAnswer, EngineRequest
 from websift_tray.search.parsing import links
@@ -221,7 +221,10 @@ class EngineScheduler:
 
     async def _ask_once(self, engine_query: EngineQuery, context: SearchContext) -> EngineAnswer:
         health = self.health(engine_query.engine, engine_query.access)
+        if why := why_unasked(engine_query.label):
+            return EngineAnswer("skipped", detail=why)
         if refusal := await self._wait_for_turn(engine_query, health, context):
+            note_unasked(engine_query.label, Problem.of(refusal.detail))
             return refusal
         self._reader.warm_up()
         started = time.monotonic()
