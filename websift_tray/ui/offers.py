@@ -43,6 +43,8 @@ class Offers:
         services.network.clash.news.connect(self._clash_news)
 
     def _offer(self, key: str, label: str, notice: str, deed: Callable[[], object]) -> None:
+        """Without a `notice` it only waits in the menu."""
+
         def accept() -> None:
             if self.waiting.pop(key, None):
                 deed()
@@ -53,7 +55,8 @@ class Offers:
         self.waiting[key] = Offer(label, notice, accept)
         if len(self.waiting) > MAX_WAITING:
             del self.waiting[next(iter(self.waiting))]
-        self.made.emit(self.waiting[key])
+        if notice:
+            self.made.emit(self.waiting[key])
 
     def _wall_met(self, url: str) -> None:
         _, site = self._words, urlsplit(url).hostname or ""
@@ -86,6 +89,8 @@ class Offers:
         notice = _("Every search engine refuses. Click to let these stand in: {services}.")
         deed = partial(self._commands.start, self._commands.accept_keyless, names)
         label = _("Let other search services stand in…")
+        if any(key.startswith("engine ") for key in self.waiting):
+            notice = ""  # It would take the place of the notice of a human check.
         self._offer("keyless", label, notice.format(services=names), deed)
 
     def _refused(self, target: Target) -> None:
