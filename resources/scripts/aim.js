@@ -57,7 +57,8 @@ function pointsOn(face, offset, clipped) {
   const sides = boxes.flatMap((box) => [[0.1, 0.5], [0.9, 0.5], [0.5, 0.15], [0.5, 0.85]].map((shares) => at(box, ...shares)));
   const words = ownWords(face).map((box) => at(box, 0.5, 0.5));
   const isWideText = !face.matches(`${FIELDS}, button`) && !face.firstElementChild && corner.width > 300;
-  return face.querySelector(CONTROLS) || isWideText ? [...words, ...middles, ...sides] : [...middles, ...words, ...sides];
+  // The words in a list's field are its choices, which a press would select.
+  return (face.querySelector(CONTROLS) || isWideText) && !face.closest("[role=combobox]") ? [...words, ...middles, ...sides] : [...middles, ...words, ...sides];
 }
 
 function ownWords(face) {

@@ -91,8 +91,9 @@ const holdSegment = (field, index) => void (state.held.target = state.segments[i
 // Where on a slider's rail a number lies, from its corner.
 function railPoint(field, number) {
   const [least, most] = [Number(field.ariaValueMin ?? 0), Number(field.ariaValueMax ?? 100)];
-  const { width, height } = field.getBoundingClientRect();
-  return width > 3 * height && number >= least && number <= most ? { x: Math.min(((number - least) / (most - least)) * width, width - 0.01), y: height / 2 } : null;
+  const rail = around(field, (box) => box.offsetWidth > 3 * Math.max(box.offsetHeight, field.offsetHeight));
+  const { width, height } = (state.held.rail = rail ?? field).getBoundingClientRect();
+  return rail && height < 60 && number >= least && number <= most ? { x: Math.min(((number - least) / (most - least)) * width, width - 0.01), y: height / 2 } : null;
 }
 
 // From an option to its list. Gives the values to choose there.

@@ -1,7 +1,9 @@
 // Uses: controls
-// Selects words within the held element, as dragging over them would. "point" only looks for them.
+// Selects words within the held element, as dragging over them would. "point" only looks for them,
+// and "isHeld" tells whether they are still selected.
 function main(job, words) {
   const scope = state.held.target;
+  if (job === "isHeld") return isInside(state.held.words, scope) && Boolean(state.highlighted) && String(getSelection()) === state.highlighted;
   const isField = scope.matches("input, textarea");
   const nodes = isField ? [] : textNodesIn(scope);
   const whole = isField ? scope.value : nodes.map((node) => node.data).join("");
@@ -14,13 +16,15 @@ function main(job, words) {
   if (isField) {
     state.held.words = scope;
     if (job !== "point") scope.setSelectionRange(start, end);
+    state.highlighted = scope.value.slice(start, end);
     return { selected: scope.value.slice(scope.selectionStart, scope.selectionEnd) };
   }
   const [from, to] = [placeOf(nodes, start, 1), placeOf(nodes, end, 0)];
   state.held.words = from.node.parentElement;
   if (job === "point") return { isEditable: from.node.parentElement.isContentEditable };
   getSelection().setBaseAndExtent(from.node, from.offset, to.node, to.offset);
-  return { selected: String(getSelection()) };
+  state.highlighted = String(getSelection());
+  return { selected: state.highlighted };
 }
 
 function textNodesIn(scope) {

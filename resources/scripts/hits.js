@@ -9,6 +9,7 @@ function otherControlAt(hit, face) {
 }
 
 function reaches(hit, face, element, isExact) {
+  if (face.control === element && hit.closest("a[href], button, label") === face) return true;
   if (isInside(hit, face)) return isExact || !otherControlAt(hit, face) || otherControlAt(hit, face) === element;
   const isAround = isInside(face, hit.closest("a, button, label")) || hit === face.getRootNode().host;
   const letsThrough = getComputedStyle(face).pointerEvents === "none" && isInside(face, hit) && hit.offsetHeight < 120;

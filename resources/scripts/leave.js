@@ -13,7 +13,9 @@ function leave(slot) {
   for (let active = /** @type {any} */ (document.activeElement); active; active = active.shadowRoot?.activeElement) active.blur?.();
   const how = { bubbles: true, composed: true };
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup"]) beside?.dispatchEvent(new (type[0] === "p" ? PointerEvent : MouseEvent)(type, how));
-  return { mayEscape: !openDialogs().some((dialog) => isInside(field, dialog)) };
+  const mayEscape = !openDialogs().some((dialog) => isInside(field, dialog));
+  if (slot && mayEscape) document.body.dispatchEvent(new MouseEvent("click", how));
+  return { mayEscape };
 }
 
 // Not while it offers suggestions, or stands in a small window that closes when it is left.

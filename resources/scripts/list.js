@@ -18,6 +18,20 @@ function widgetOf(field) {
   return around(face, isWhole);
 }
 
+// What that box says is chosen, without the list that hangs from it.
+function shownBy(field, withTyped = true) {
+  const widget = widgetOf(field);
+  const { top, bottom } = widget.getBoundingClientRect();
+  const isShown = (box) => {
+    const own = box.getBoundingClientRect();
+    return own.top < bottom - 2 && own.bottom > top + 2 && !box.closest(`select, ${OPTIONS}`) && isVisible(box);
+  };
+  const wordsOf = (box) => [...childrenOf(box)].map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : node.localName === "slot" ? node.assignedNodes().map((each) => each.textContent).join("") : "")).join("");
+  const boxes = [widget, ...allElements(widget), ...(widget.shadowRoot ? allElements(widget.shadowRoot) : [])].filter(isShown);
+  const isTyped = (box) => !withTyped && !box.readOnly;
+  return squash([isTyped(field) ? "" : field.value, ...boxes.map((box) => (box.localName === "input" && !isTyped(box) ? box.value : wordsOf(box)))].join(" "));
+}
+
 // Also notes what is on the page before the list opens, since an option is what comes new.
 function examine(field, isOpen) {
   if (!isOpen) state.seenBefore = new WeakSet(allElements().filter(isVisible));
@@ -70,7 +84,7 @@ function belongsToList(element, field) {
 // Holds the option, if the list shows it. Else it tells what the list does show.
 function findOption(field, wanted) {
   // A field that filters as one types repeats the typed text in a hidden box.
-  const isEcho = (element) => getComputedStyle(element).opacity === "0" || element.closest("[aria-live], [aria-hidden=true]:not(:has(*))");
+  const isEcho = (element) => getComputedStyle(element).opacity === "0" || (!element.closest(OPTIONS) && element.closest("[aria-live], [aria-hidden=true]:not(:has(*))"));
   const found = showingOption(wanted).filter((element) => belongsToList(element, field) && !isEcho(element) && !state.tried.has(element));
   const declared = found.filter((element) => element.closest(OPTIONS));
   const outside = found.filter((element) => !isInside(element, widgetOf(field)));
@@ -83,8 +97,13 @@ function findOption(field, wanted) {
     const boxes = (row ?? options[0].closest("li, label"))?.querySelectorAll("input[type=checkbox]") ?? [];
     // A ticked level of a tree must still be opened.
     const isTicked = boxes.length === 1 && boxes[0].checked && !row?.ariaHasPopup && !row?.ariaExpanded;
-    return { count: options.length, isChosen: isTicked || [row?.ariaSelected, row?.ariaChecked].includes("true") && !row.ariaHasPopup && Boolean(row.closest("[aria-multiselectable=true], .is-multiple") ?? row.role === "option") };
+    // Some lists call an option selected when it is only lit up, so the field must show it too.
+    const isShown = field.matches("[role=listbox], [role=radiogroup]") || /\+ ?\d/.test(shownBy(field)) || loosely(shownBy(field, false)).includes(loosely(wanted));
+    const isSelected = row?.ariaChecked === "true" || (row?.ariaSelected === "true" && isShown);
+    return { count: options.length, isChosen: isTicked || (isSelected && !row.ariaHasPopup && Boolean(row.closest("[aria-multiselectable=true], .is-multiple") ?? row.role === "option")) };
   }
+  // A list may leave out what is chosen already.
+  if (chipsOf(field).some((chip) => reads(chip.innerText.replace(/[×✕]\s*$/, ""), wanted))) return { count: 1, isChosen: true };
   const leaves = allElements().filter((element) => !element.firstElementChild && squash(element.textContent) && isVisible(element) && belongsToList(element, field));
   return { count: 0, others: someOf([...new Set(leaves.map((element) => squash(element.textContent)))], wanted) };
 }
@@ -95,13 +114,21 @@ async function scrollOn(field, fromTop) {
   const pane = allElements().findLast((box) => scrolls(box) && isVisible(box) && belongsToList(box, field));
   const before = pane?.scrollTop;
   pane?.scrollTo({ top: fromTop ? 0 : before + pane.clientHeight * 0.9, behavior: "instant" });
-  await nextFrame();
-  await nextFrame();
+  // Some draw their rows only once the scrolling has paused.
+  const isDrawn = () => {
+    const { left, bottom, width } = pane.getBoundingClientRect();
+    const row = elementAt(left + width / 2, Math.min(bottom, innerHeight) - 12);
+    return row && row.offsetHeight < pane.clientHeight && squash(row.textContent || parentOf(row).textContent);
+  };
+  for (let frames = 0; frames < 2 || (pane && frames < 15 && !isDrawn()); frames++) await nextFrame();
   return Boolean(pane) && (fromTop || pane.scrollTop > before);
 }
 
 // The next level of a list may have an option of the same name.
-const taken = () => void state.tried.add(state.held.option);
+function taken(field) {
+  state.tried.add(state.held.option);
+  state.opener = field;
+}
 
 // The choices that a list of many shows in its field: each a small filled box with words and a cross.
 function chipsOf(field) {
@@ -127,11 +154,16 @@ function outcome(field, wanted) {
   if (!field?.isConnected) return { holds: true };
   if (field.localName === "select") {
     const values = [...field.selectedOptions].map((option) => option.value);
+    // A list that the page draws in its place may not heed it. Then that one is held instead.
+    const twin = isUnseen(field) && [...(field.nextElementSibling?.querySelectorAll("[role=combobox]") ?? [])].find(faceOf);
+    if (twin && ![...field.selectedOptions].every((option) => loosely(shownBy(twin)).includes(loosely(option.text)))) {
+      state.held.target = twin;
+      return { names: [...field.selectedOptions].map((option) => squash(option.text)) };
+    }
     return { holds: state.chosen.every((value) => values.includes(value)), shown: [...field.selectedOptions].map((option) => squash(option.text)).join(", ") };
   }
   const widget = widgetOf(field);
-  const inShadows = allElements(widget).filter((box) => box.shadowRoot && !box.closest(OPTIONS) && isVisible(box));
-  const shown = squash([field.value, widget.innerText, ...inShadows.map((box) => box.textContent)].join(" "));
+  const shown = shownBy(field);
   const option = state.held.option;
   const isMarked = (box) => /(^|[\s_-])(selected|checked|active|this)\b/.test(box.getAttribute("class")) || [box.ariaSelected, box.ariaChecked].includes("true");
   const isOpen = Boolean(option?.isConnected) && isVisible(option) && !isInside(option, widget);

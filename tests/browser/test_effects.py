@@ -24,11 +24,11 @@ async def test_each_step_tells_its_effect(visitor):
 
 async def test_a_press_that_would_miss_never_reaches_the_page(visitor):
     page = """<div style="position:relative;width:400px;height:200px;overflow:hidden" onscroll="scrollLeft=0"
-    onpointerdown="hits.push(event.target.localName)" onclick="hits.push(event.target.localName)">
+    onpointerdown="hits.push(event.target.localName)" onclick="hits.push(event.target.localName,event.type)">
     <button style="position:absolute;left:900px">Far</button></div><script>hits=[]</script>"""
     result = await visitor.open(page, {"click": "Far"})
     assert "div" not in await visitor.value("hits")
-    assert is_done(result) == bool(await visitor.value("hits"))
+    assert is_done(result) == ("click" in await visitor.value("hits"))
 
 
 async def test_a_button_that_is_pushed_away_while_pressed_is_pressed_again(visitor):
@@ -218,3 +218,29 @@ async def test_an_empty_shell_is_not_a_finished_page(visitor, core):
     core.set(pageWaitMs=3000)
     page = "<b>Menu</b><div class=skeleton style=height:90px></div><script></script>"
     assert "still shows that it is loading" in (await visitor.open(page, action="snapshot")).text
+
+
+@pytest.mark.parametrize("target", ["#f", "#native"])
+async def test_an_option_that_is_only_lit_up_is_not_taken_for_chosen(visitor, target):
+    page = f"""<select id=native style="{UNSEEN}"><option><option>Ohio</select><div style=position:relative>
+    <div><span id=shown></span><input id=f role=combobox readonly onclick="l.hidden=false"></div>
+    <div id=l role=listbox aria-live=polite hidden style=position:absolute
+    onclick="shown.textContent=event.target.textContent;l.hidden=true">
+    <p role=option aria-selected=true>Ohio<p role=option>Utah</div></div>"""
+    assert is_done(await visitor.open(page, {"select": {"selector": target, "value": "Ohio"}}))
+    assert await visitor.value("shown.textContent") == "Ohio"
+
+
+async def test_typing_into_an_editor_replaces_only_what_was_highlighted(visitor):
+    marking = {"highlight": {"selector": "#d", "text": "fixed"}}
+    result = await visitor.open(DOCUMENT, marking, typing("#d", "open"))
+    assert is_done(result) and "Only the highlighted words" in result.text
+    assert await visitor.value("d.textContent") == "MinutesThe budget is open.A budget cut."
+
+
+async def test_a_slider_that_takes_no_keys_is_set_on_its_rail(visitor):
+    page = """<div style="width:400px;height:12px;position:relative" onclick="s.ariaValueNow=Math.round(
+    (event.clientX-this.getBoundingClientRect().x)/4)"><div id=s role=slider tabindex=0 aria-valuenow=0
+    style=width:12px;height:12px></div></div>"""
+    assert is_done(await visitor.open(page, typing("#s", "40")))
+    assert await visitor.value("s.ariaValueNow") == "40"

@@ -143,6 +143,8 @@ async def choose_native(context: StepContext, found: Found, target: str, values:
     await context.react()
     with suppress(CommandError):
         outcome = await found.frame.run("list", "outcome", values)
+        if "names" in outcome:
+            return await choose(context, found, target, outcome["names"])
         if not outcome["holds"]:
             raise refusal(target, Problem("choice_undone", shown=outcome["shown"][:80]))
 

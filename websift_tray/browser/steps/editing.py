@@ -99,7 +99,7 @@ STEPS = [
         name="highlight",
         brief='{"highlight":{selector,text}}',
         help='{"highlight": {"selector": "e5", "text": "the words"}}; then press a key, click a '
-        'toolbar button, or "type" without "selector" to replace them',
+        'toolbar button, or "type" to replace them',
         read=_read_highlight,
         run=_highlight,
         needs_consent=False,

@@ -44,6 +44,12 @@ async def slide(context: StepContext, found: Found, target: str, text: str, fact
                     continue
             tried.append(value)
             await context.press("ArrowRight" if value < wanted else "ArrowLeft")
+    if len(set(tried)) == 1 and (offset := await found.field("railPoint", wanted)):
+        await _click_rail(context, found, target, offset)  # It takes no keys.
+        await context.react()
+        with suppress(TypeError, ValueError):
+            if await _value(found) == wanted:
+                return None
     await context.react()  # The last key may have moved it once more.
     if await found.field("examine") is None and tried:
         return context.doubt(Problem("field_went", name=target[:40]))
@@ -56,13 +62,17 @@ async def slide(context: StepContext, found: Found, target: str, text: str, fact
 async def _press_rail(
     context: StepContext, found: Found, target: str, text: str, offset: Json
 ) -> None:
-    _, point = await context.reach(target, held=found, offset=offset)
-    await context.click(point)
+    await _click_rail(context, found, target, offset)
     if not (await context.react()).changed:
         raise refusal(
             target, Problem("slider_stuck", text=text[:20], stands=Problem("slider_silent"))
         )
     context.doubt(Problem("slider_unread", name=target[:40], text=text[:20]))
+
+
+async def _click_rail(context: StepContext, found: Found, target: str, offset: Json) -> None:
+    _, point = await context.reach(target, held=Found(found.frame, "rail"), offset=offset)
+    await context.click(point)
 
 
 async def _value(found: Found) -> float:

@@ -1,6 +1,7 @@
 """Steps of the keyboard: type and press."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from websift_tray.browser.page.finding import Found
 from websift_tray.browser.process.cdp import CommandError
@@ -37,6 +38,10 @@ async def _type(context: StepContext, step: Step) -> None:
         found, _ = await context.reach(step.target, "fill")  # Waits for it to be enabled.
         field = await found.field("examine") or field
     way = field.get("way")
+    may_mean_words = step.target and append is None and way in ("keys", "editor", "part")
+    if may_mean_words and await found.frame.run("highlight", "isHeld"):
+        context.tab.note(Problem("highlight_replaced"))
+        return await _type(context, replace(step, target=""))
     if way in ("page", "cell") and not step.target:
         return await _type_at_page(context, found, text)
     if "why" in field:

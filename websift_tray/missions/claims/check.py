@@ -162,7 +162,12 @@ class _Claim:
     def check_quote(self, quote: str) -> Json:
         beside = self._statement.text.replace(quote, " ")
         verdict, reason, sentence = judge_quotation(quote, beside, self._pages)
-        if sentence and not reason and self._judge.lacks_a_name(sentence):
+        judge = self._judge
+        if (
+            sentence
+            and not reason
+            and (judge.lacks_a_name(sentence) or judge.is_denied_elsewhere(sentence))
+        ):
             verdict, reason = "unconfirmed", "not_clearly_the_same"
         row = {"text": clip(quote, 120), "line": self._statement.line}
         shown = sentence or self._nearest()

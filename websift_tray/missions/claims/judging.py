@@ -15,7 +15,7 @@ from typing import Literal
 from websift_tray.missions.claims import places, sense
 from websift_tray.missions.claims.evidence import Evidence, Mention, Sentence, scale_in
 from websift_tray.missions.claims.numbers import Number, units_in
-from websift_tray.missions.claims.vocabulary import Word, words_in
+from websift_tray.missions.claims.vocabulary import Word, are_synonyms, words_in
 from websift_tray.missions.claims.wording import says_something_else
 from websift_tray.text.query import bm25
 
@@ -27,7 +27,7 @@ Reason = Literal[
     "not_clearly_the_same",
 ]
 
-ENOUGH = 0.5  # The share of a claim's words that must stand at the place.
+ENOUGH = 0.42  # The share of a claim's words that must stand at the place.
 NEARLY_ALL = 0.85  # The share for a place to say otherwise, rather than something else.
 CLOSE_RIVAL = 0.9  # A rival's lead in some words, beside the place's own lead in others.
 FAR_RIVAL = 1.5  # The same, for one in another sentence.
@@ -39,6 +39,8 @@ _RANGE = re.compile(r"%? ?(?:[-–—~x×，到至]|to) ?\W?")
 _SPEAKER = re.compile(
     r"\b(?:said|says|wrote) (?:an? |the |[A-Z])|[A-Z][a-z]+ (?:said|says|wrote)\b"
 )
+_RARE = 3  # Sentences that have a word.
+_MOST_ALIKE = 5
 _MAX_PLACES = 4
 _ALIKE_SENTENCES = 15
 
@@ -205,7 +207,10 @@ class Judge:
         return sum(weight * word.nearest(near) for word, weight in self._weighed(claimed))
 
     def _covers(self, claimed: Mention, found: Mention) -> float:
-        return self._share(claimed, places.nearness(found))
+        near, theirs = places.nearness(found), words_in(found.sentence.without_numbers())
+        lacking = (word for word in self.words if not (word.is_name or word.nearest(near)))
+        reworded = (word for word in lacking if any(are_synonyms(word, each) for each in theirs))
+        return self._share(claimed, near | {min(word.terms): places.OWN for word in reworded})
 
     def _share(self, claimed: Mention, near: dict[str, float]) -> float:
         words = self._weighed(claimed)
@@ -306,7 +311,7 @@ class Judge:
             bound, its_bound = sense.bound_of(*ours), sense.bound_of(*theirs)
             if bound != its_bound:  # "Up to 50" is not "50", though "over 50" is near enough.
                 answers.append(
-                    False if bound and its_bound else None if its_bound == "most" else True
+                    False if bound and its_bound else None if "most" in (its_bound, bound) else True
                 )
             if all(ends := (sense.end_of(*ours), sense.end_of(*theirs))):
                 answers.append(ends[0] == ends[1])
@@ -329,17 +334,26 @@ class Judge:
             is_figure_denied or any(w.terms & its_denied and not w.terms & its_plain for w in kept)
         ):
             return None
-        rest = [word for word in kept if not word.terms & (its_plain | its_denied)]
-        for other in self.alike[:3]:  # What the claim adds, the page may deny elsewhere.
-            first = next(iter(sense.denied_spans(other.text)), None)
-            after = {t for p, t in other.terms if first and p >= first[0]}
-            if (
-                other is not sentence
-                and not spans
-                and sum(bool(w.terms & after) for w in rest) >= 2
-            ):
-                return None
-        return True
+        return None if not spans and self.is_denied_elsewhere(sentence) else True
+
+    def is_denied_elsewhere(self, sentence: Sentence) -> bool:
+        """What the claim adds to this sentence, the page may deny in another."""
+        own = {term for _, term in sentence.terms}
+        rest = [
+            word
+            for word in self.words
+            if word.weight == 1 and not (word.is_name or own & word.terms)
+        ]
+        denials: Counter[Sentence] = Counter()
+        for word in rest:
+            having = self._having(word.terms)
+            for other in having[:_ALIKE_SENTENCES]:
+                spans = sense.denied_spans(other.text)
+                if any(t in word.terms and sense.lies_in(at, spans) for at, t in other.terms):
+                    denials[other] += 1 + (len(having) <= _RARE)
+        return any(
+            count >= 2 and other in self.alike[:_MOST_ALIKE] for other, count in denials.items()
+        )
 
 
 def _are_one_range(one: Mention, other: Mention) -> bool:
@@ -354,9 +368,14 @@ def _next_terms(found: Mention) -> set[str]:
 
 def _are_unlike(found: Mention, rival: Mention) -> bool:
     """A figure elsewhere that is of quite another size is no answer to the same question."""
-    if found.sentence is rival.sentence or found.is_label:
+    if found.is_label or (found.sentence is rival.sentence and not found.cell):
         return False
-    if found.cell and rival.cell and found.cell.table is rival.cell.table:
+    if (
+        found.cell
+        and rival.cell
+        and found.cell.table is rival.cell.table
+        and found.sentence is not rival.sentence
+    ):
         return False
     sizes = [abs(size) for m in (found, rival) if (size := m.number.size) is not None]
     return len(sizes) == 2 and max(sizes) > _OTHER_SIZE * min(sizes)
@@ -365,7 +384,7 @@ def _are_unlike(found: Mention, rival: Mention) -> bool:
 def _is_rival(other: Mention, claimed: Mention, found_unit: str) -> bool:
     ours, theirs = claimed.number, other.number
     is_alike = other.is_label == claimed.is_label and theirs.is_when == ours.is_when
-    is_alike = is_alike and theirs.unit in (found_unit, ours.unit)
+    is_alike = is_alike and theirs.unit in (found_unit, ours.unit) and other.name == claimed.name
     return is_alike and not theirs.casual and not ours.readings & (theirs.readings | theirs.implied)
 
 
@@ -401,7 +420,10 @@ def _same_way(claimed: Mention, found: Mention) -> bool | None:
         return True  # "Lower than 5" is the page's "< 5".
     alike = (m.number for m in claimed.sentence.mentions if not m.is_label and not m.number.casual)
     sizes = [number.size or 0 for number in alike if number.unit == claimed.number.unit]
-    if more and len(sizes) == 2:  # The claim compares its own two figures.
+    is_range = any(
+        _are_one_range(claimed, m) for m in claimed.sentence.mentions if m is not claimed
+    )
+    if more and len(sizes) == 2 and not is_range:  # The claim compares its own two figures.
         return (sizes[0] > sizes[1]) == (more > 0) or None
     # "A is higher than B" may be the page's "B is lower than A", so this only leaves it open.
     return None if more and more != (its_more or its_trend) else True

@@ -12,29 +12,30 @@ def _either(english: str, chinese: str) -> re.Pattern[str]:
 
 _TRENDS = {
     1: _either(
-        r"(?<!take )(?<!takes )(?<!free )(?<!made )(?<!make )(?<!makes )(?<!-)up(?= (?:by|from"
+        r"(?<!take )(?<!takes )(?<!free )(?<!picked )(?<!made )(?<!make )(?<!makes )"
+        r"(?<!-)up(?= (?:by|from"
         r"|about|nearly|almost|over|more|\W?\d)|\W*\Z)"
         r"|ros[e]|ris(?:e[sn]?|ing)|rais(?:e[sd]?|ing)|grew|grow(?:s|n|th|ing)?|increas\w+|gain\w*"
         r"|jump\w*|climb\w*|surg(?:e[sd]?|ing)|soar\w*|boost\w*|hik(?:e[sd]?)|expand\w*|doubl\w+",
-        "(?<![负負])增[长長加至幅]|上[升涨漲调調]|提[高升]|升至|[涨漲]|攀升",
+        "(?<![负負])增(?:[长長](?!率)|[加至幅])|上[升涨漲调調]|提[高升]|升至|[涨漲]|攀升",
     ),
     -1: _either(
         r"down(?! payment)|fell|fall(?:s|en|ing)?|drop\w*|decreas\w+|declin\w+|shr[aiu]nk\w*|cuts?"
         r"|reduc\w+|lower(?:ed|ing)|plung\w+|plummet\w*|slash\w*|slump\w*|slid|dipp\w+|halv\w+",
-        "下[降跌滑调調]|[减減]少|降[低至幅了]|[负負]增[长長]|[跌]|[缩縮削][减減]",
+        "下[降跌滑调調]|[减減]少|降[低至幅了]|[负負]增[长長]|[跌]|[缩縮削][减減]|萎[缩縮]",
     ),
 }
 _COMPARISONS = {
     1: _either(
         r"higher|larger|bigger|greater|longer|heavier|faster|older|pricier|later|ahead|leads?|above"
-        r"|exceed\w*|more(?! than \W?\d)",
+        r"|exceed\w*|(?<!or )more(?! than \W?\d)",
         "[高大多长長重快贵貴晚][于於出]|更[高大多长長重快贵貴]"
         "|(?<![最提升])[高多贵貴]了? ?(?=\\d)|领先|領先|比.{1,14}?[高多贵貴长長大快]",
     ),
     -1: _either(
         r"lower|smaller|shorter|lighter|slower|younger|cheaper|earlier|behind|below"
         r"|trails?(?= \w.* by )"
-        r"|(?:less|fewer)(?! than \W?\d)",
+        r"|(?<!or )(?:less|fewer)(?! than \W?\d)",
         "[低小少短轻輕慢早][于於]|更[低小少短轻輕慢]"
         "|(?<![最降至减減])[低少]了? ?(?=\\d)|便宜|落[后後]|比.{1,14}?[低少短小慢]",
     ),
@@ -110,6 +111,7 @@ _TERMS = [
         r"(?:billed|paid|pay|paying) (month|annual|year|quarter)|(month|annual|year|quarter)(?:ly)?"
         r" billing|按([年月季])[计付收缴]|([年月季])付",
         r"\b(?:past|last|next|first) (\w+ |)(?:year|month|week|day)",
+        r"\bwith \w+ (?:turned |switched )?(on|off)\b",
         r"\b(within) \d|\d \w+ (before|after)\b",
     )
 ]
@@ -136,7 +138,7 @@ def bound_of(text: str, number: Number) -> str:
     for bound, (leading, trailing) in _BOUNDS.items():
         if re.search(rf"(?<![a-z])(?:{leading}){_GAP}", before, re.IGNORECASE):
             return bound
-        if re.match(rf"[%\w]{{0,2}} ?(?:{trailing})", after, re.IGNORECASE):
+        if re.match(rf"[%\w]{{0,2}}(?: [a-z]{{3}})?? ?(?:{trailing})", after, re.IGNORECASE):
             return bound
     return ""
 

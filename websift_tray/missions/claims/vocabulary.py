@@ -11,7 +11,7 @@ from websift_tray.text.query.lexicon import STOP_WORDS
 from websift_tray.text.query.terms import fold, is_everyday, stem
 from websift_tray.text.sentences import CJK
 
-_RUN = re.compile(rf"(?P<chinese>[{CJK}]+)|[^\W\d_{CJK}]+")
+_RUN = re.compile(rf"(?P<chinese>[{CJK}]+)|\bU\.[SK]\b|[^\W\d_{CJK}]+")
 _MAX_WORD_CHARS = 8
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|CL:[^/]*")
 _ONE_WORD = re.compile(r"(?:/|; )(?:to )?([a-z]+)(?=[/;]| \()")
@@ -78,7 +78,7 @@ def terms_in(text: str) -> Iterator[tuple[int, str]]:
     """A page's terms with their places: English stems, and Chinese characters alone and paired."""
     for run in _RUN.finditer(text):
         if not run["chinese"]:
-            yield run.start(), stem(fold(run[0]))
+            yield run.start(), stem(fold(run[0]).replace(".", ""))
             continue
         said = fold(run[0])
         for at in range(len(said)):
@@ -101,7 +101,7 @@ class Dictionary:
 
     def words(self, text: str) -> Iterator[Word]:
         for run in _RUN.finditer(text):
-            said, start = fold(run[0]), run.start()
+            said, start = fold(run[0]).replace(".", ""), run.start()
             if run["chinese"]:
                 yield from self._chinese(said, start)
             elif said not in _EMPTY and (len(said) > 1 or (start and run[0].isupper())):
@@ -165,7 +165,8 @@ def _entries() -> Iterator[str]:
 def _as_name(word: str) -> frozenset[str]:
     """A place may come as an adjective: Vietnamese, Korean."""
     endings = ("", "n", "ian", "ese") if len(word) > 3 else ("",)
-    return frozenset(stem(word + ending) for ending in endings)
+    kin = _alike(word) if word.startswith(("america", "usa")) else ()
+    return frozenset(stem(word + ending) for ending in endings).union(kin)
 
 
 def _alike(word: str) -> frozenset[str]:

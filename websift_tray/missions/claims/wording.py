@@ -21,7 +21,7 @@ new; existing returning
 men male boy; women female girl
 adult; child children kid; teen adolescent; senior elderly
 undergraduate bachelor; graduate postgraduate
-individual single; couple; family
+individual; couple; family
 domestic; international overseas foreign abroad
 urban; rural
 public; private
@@ -67,8 +67,16 @@ def says_something_else(
     ours = [word for word in sorted(words, key=lambda w: w.at) if tie(word.at) > places.EARLIER]
     theirs = words_in(found.sentence.without_numbers())
     telling = [word for word in ours if word.weight == 1 and not page.is_subject(word.terms)]
+    # The page has the claim's words, but none of them here.
+    is_known = any(w.weight == 1 and not w.is_name and page.has(w.terms) for w in ours)
+    is_here = (
+        found.cell
+        or len(theirs) < 2
+        or any(w.nearest(near) >= places.HEADING for w in words if w.weight == 1)
+    )
     return (
-        _has_an_opposite(said, {term for word in ours for term in word.terms}, near)
+        (is_known and not is_here)
+        or _has_an_opposite(said, {term for word in ours for term in word.terms}, near)
         or _swaps_a_word(claimed, found, ours, theirs, said, page)
         or _changes_sides(claimed, found, ours, words)
         or _borrows(claimed, found, telling, theirs, said)
@@ -145,6 +153,8 @@ def _borrows(
     at, near = places.closeness(found), places.nearness(found)
     if found.cell or all(said & w.terms for w in theirs if at(w.at) > places.SHARED):
         return False
+    leading = (w for w in theirs if w.at < found.number.start and at(w.at) > places.SHARED)
+    has_own_subject = any(word.is_name and not said & word.terms for word in leading)
     stated = {term for mention in claimed.sentence.mentions for term in mention.terms}
     others = [
         m for m in found.sentence.mentions if m.is_label == found.is_label and not m.number.casual
@@ -152,7 +162,7 @@ def _borrows(
     for other in (other for other in others if not other.terms & stated):
         its = places.closeness(other)
         # What stands before the first figure may be the subject of all.
-        start = other.number.start if other is others[0] else 0
+        start = other.number.start if other is others[0] and not has_own_subject else 0
         belonging = {t for p, t in found.sentence.terms if p > start and its(p) > places.SHARED}
         if any(w.terms & belonging and w.nearest(near) <= places.ABOVE for w in telling):
             return True
