@@ -328,6 +328,8 @@ class Judge:
         if spans and not its_spans:
             shared = [word for word in denied if word.terms & its_plain]
             return False if len(shared) * 2 > len(denied) > 1 else None
+        if denied and not any(word.terms & its_denied for word in denied):
+            return None  # The page denies something else.
         kept = [word for word in self.words if word not in denied]
         is_figure_denied = sense.lies_in(at, its_spans)
         if not spans and (

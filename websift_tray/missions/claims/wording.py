@@ -153,8 +153,10 @@ def _borrows(
     at, near = places.closeness(found), places.nearness(found)
     if found.cell or all(said & w.terms for w in theirs if at(w.at) > places.SHARED):
         return False
-    leading = (w for w in theirs if w.at < found.number.start and at(w.at) > places.SHARED)
-    has_own_subject = any(word.is_name and not said & word.terms for word in leading)
+    leading = [w for w in theirs if w.at < found.number.start and at(w.at) > places.SHARED]
+    has_own_subject = any(
+        (word.is_name or word is leading[0]) and not said & word.terms for word in leading
+    )
     stated = {term for mention in claimed.sentence.mentions for term in mention.terms}
     others = [
         m for m in found.sentence.mentions if m.is_label == found.is_label and not m.number.casual
