@@ -261,6 +261,8 @@ def test_only_what_one_place_bears_out_is_confirmed(claim, verdict):
         ("The yard plans to hire 300 welders.", "The yard will hire 300 welders", "The yard hired 300 welders"),
         ("It is a myth that the pump lasts 15 years.", "That the pump lasts 15 years is a myth", "The pump lasts 15 years"),
         ("The daily fibre target is 30 g. Fish has protein.", "The daily fibre target is 30 g", "The daily protein target is 30 g"),
+        ("The yard has 260 partners, and offers courses.", "The yard has 260 partners", "The yard has 260 courses"),
+        ("A berth is $13 CAD a night.", "A berth is 13 CAD a night", "A berth is 13 US dollars a night"),
         ("Each berth has a 60-day guarantee.", "A berth has a 60-day guarantee", "A berth has no 60-day guarantee"),
     ],
 )  # fmt: skip

@@ -63,6 +63,7 @@ COST = 0.16  # Of two equal passages, the shorter leaves room for more.
 ADDITION = 0.87  # What a wholly needed addition is worth beside a passage.
 RIVAL = 0.1  # What a runner-up's additions lose, for each runner-up before it and for itself.
 FAIRNESS = 0.5  # How fast a page's or a part's offers lose worth as it uses up its even share.
+REST_OF_SECTION = 800  # The characters that may be spent to finish a section.
 CLOSE = 0.85  # A passage this near the best may take the page past its tier...
 ESSENTIAL = 0.6  # ...and so may an addition of this worth.
 SURE_FLOOR = 0.5  # An offer of less worth is padding, if one place has most of the query...

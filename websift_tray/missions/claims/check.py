@@ -1,5 +1,6 @@
 """The verdict on a note."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from websift_tray.missions.claims.quotations import judge_quotation
 from websift_tray.missions.claims.statements import Citation, Statement, read_note
 from websift_tray.missions.claims.vocabulary import Dictionary
 from websift_tray.text.masks import blanked
+from websift_tray.text.query.terms import stem
 from websift_tray.text.sentences import clip
 from websift_tray.urls import is_route, page_key
 
@@ -122,7 +124,10 @@ class _Claim:
             else replace(m, name="")
             for m in self._sentence.mentions
         ]
-        self._words = list(dictionary.words(self._sentence.without_numbers()))
+        self._words = [
+            word._replace(is_name=word.is_name or (not word.at and self._opens_with_a_name(text)))
+            for word in dictionary.words(self._sentence.without_numbers())
+        ]
         # The note's heading may say what its bullets are about, or nothing at all.
         above = (
             word._replace(at=len(text), is_name=False)
@@ -225,6 +230,14 @@ class _Claim:
                 row = {"value": value, "line": self._statement.line, "derived": found.formula}
                 return row | _verdict(*outcome, shown)
         return None
+
+    def _opens_with_a_name(self, text: str) -> bool:
+        """Any first word has a capital. The pages give a name one wherever it stands."""
+        if not (first := re.match(r"[A-Z][a-z]+", text)):
+            return False
+        term = stem(first[0].lower())
+        written = " ¶".join(s.text for page in self._pages for s in page.having(term))
+        return bool(re.search(rf"[a-z,] {first[0]}\b", written)) and first[0].lower() not in written
 
     def _mentions_of(self, number: Number) -> list[Mention]:
         return [found for page in self._pages for found in page.mentions_of(number)]

@@ -12,9 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from websift_tray.missions.claims import places, sense
-from websift_tray.missions.claims.evidence import Evidence, Mention, Sentence, scale_in
-from websift_tray.missions.claims.numbers import Number, units_in
+from websift_tray.missions.claims import figures, places, sense
+from websift_tray.missions.claims.evidence import Evidence, Mention, Sentence
 from websift_tray.missions.claims.vocabulary import Word, are_synonyms, words_in
 from websift_tray.missions.claims.wording import says_something_else
 from websift_tray.text.query import bm25
@@ -28,14 +27,13 @@ Reason = Literal[
 ]
 
 ENOUGH = 0.42  # The share of a claim's words that must stand at the place.
+ELSEWHERE = 0.4  # The share of them that the page may have only in other places.
 NEARLY_ALL = 0.85  # The share for a place to say otherwise, rather than something else.
 CLOSE_RIVAL = 0.9  # A rival's lead in some words, beside the place's own lead in others.
 FAR_RIVAL = 1.5  # The same, for one in another sentence.
 _CLEAR_RIVAL = 5
-_OTHER_SIZE = 10
 UNKNOWN = 0.4  # The weight of a word that the page does not have, and may say in another way.
 SUBJECT = 25  # A word in one of so many sentences is what the page is about.
-_RANGE = re.compile(r"%? ?(?:[-–—~x×，到至]|to) ?\W?")
 _SPEAKER = re.compile(
     r"\b(?:said|says|wrote) (?:an? |the |[A-Z])|[A-Z][a-z]+ (?:said|says|wrote)\b"
 )
@@ -62,8 +60,8 @@ class Judge:
         self._found: dict[frozenset[str], list[Sentence]] = {}
         self._weights: dict[Mention | None, list[tuple[Word, float]]] = {}
         # A year, or the number in a name, says what the other figures are about.
-        figures = (m for m in claim.mentions if m.is_label or m.number.casual)
-        self.words = [*words, *(Word(m.number.start, m.terms, m.is_label) for m in figures)]
+        labels = (m for m in claim.mentions if m.is_label or m.number.casual)
+        self.words = [*words, *(Word(m.number.start, m.terms, m.is_label) for m in labels)]
 
     def judge(
         self, claimed: Mention, same: Sequence[Mention], named: Sequence[Mention]
@@ -81,7 +79,7 @@ class Judge:
             return Judgement(
                 "contradicted" if is_plain else "unconfirmed", "not_in_cited_pages", None, rival
             )
-        same = [found for found in same if _same_unit(claimed, found)] or same
+        same = [found for found in same if figures.same_unit(claimed, found)] or same
         best = sorted(named or same, key=lambda found: -self._fit(claimed, found))[:_MAX_PLACES]
         least = 0.7 * self._fit(claimed, best[0])
         judged = [
@@ -96,7 +94,7 @@ class Judge:
         is_copy = self._claim.tokens() == found.sentence.tokens()
         covered = 1 if is_copy else self._covers(claimed, found)
         against: Verdict = "contradicted" if covered >= ENOUGH else "unconfirmed"
-        if (unit := _same_unit(claimed, found)) is not True:
+        if (unit := figures.same_unit(claimed, found)) is not True:
             return Judgement(
                 against if unit is False else "unconfirmed", "other_unit_or_form", found
             )
@@ -115,6 +113,7 @@ class Judge:
         is_same_thing = self._has_names(claimed, found) and (
             is_copy or is_named or not says_something_else(claimed, found, self.words, self)
         )
+        is_same_thing = is_same_thing and (is_copy or self._elsewhere(claimed, found) <= ELSEWHERE)
         if covered < ENOUGH or not agrees or not is_same_thing:
             return Judgement("unconfirmed", "not_clearly_the_same", found)
         return Judgement("confirmed", None, found)
@@ -212,6 +211,16 @@ class Judge:
         reworded = (word for word in lacking if any(are_synonyms(word, each) for each in theirs))
         return self._share(claimed, near | {min(word.terms): places.OWN for word in reworded})
 
+    def _elsewhere(self, claimed: Mention, found: Mention) -> float:
+        near, words = places.nearness(found), self._weighed(claimed)
+        away = (
+            weight
+            for word, weight in words
+            if word.nearest(near) <= places.BELOW and self.has(word.terms)
+            if not self.is_subject(word.terms)
+        )
+        return sum(away) / (sum(weight for _, weight in words) or 1)
+
     def _share(self, claimed: Mention, near: dict[str, float]) -> float:
         words = self._weighed(claimed)
         there = sum(w for word, w in words if word.nearest(near) or self.is_subject(word.terms))
@@ -225,7 +234,7 @@ class Judge:
             for _ in range(places.REACH):
                 if sentence and sentence not in seen:
                     seen.add(sentence)
-                    yield from (m for m in sentence.mentions if _is_rival(m, claimed, unit))
+                    yield from (m for m in sentence.mentions if figures.is_rival(m, claimed, unit))
                 sentence = sentence and sentence.after
 
     def _contests(self, claimed: Mention, found: Mention) -> list[tuple[Mention, float, float]]:
@@ -244,12 +253,12 @@ class Judge:
                 for word, w in self._weighed(claimed)
             ]
             its, own = sum(g for g in gaps if g > 0), -sum(g for g in gaps if g < 0)
-            if _are_one_range(found, rival) or _are_unlike(found, rival):
+            if figures.are_one_range(found, rival) or figures.are_unlike(found, rival):
                 continue
             counted = self._counted(claimed)
             if (
-                counted & _next_terms(found)
-                and (its_own := _next_terms(rival))
+                counted & figures.next_terms(found)
+                and (its_own := figures.next_terms(rival))
                 and not its_own & counted
             ):
                 continue  # It counts something else.
@@ -307,7 +316,7 @@ class Judge:
         ours, theirs = (claimed.sentence.text, claimed.number), (found.context, found.number)
         answers = [self._same_denials(found), sense.same_frame(ours[0], *theirs) or None]
         if not claimed.is_label:
-            answers += _same_way(claimed, found), _same_rate(claimed, found)
+            answers += figures.same_way(claimed, found), figures.same_rate(claimed, found)
             bound, its_bound = sense.bound_of(*ours), sense.bound_of(*theirs)
             if bound != its_bound:  # "Up to 50" is not "50", though "over 50" is near enough.
                 answers.append(
@@ -356,97 +365,3 @@ class Judge:
         return any(
             count >= 2 and other in self.alike[:_MOST_ALIKE] for other, count in denials.items()
         )
-
-
-def _are_one_range(one: Mention, other: Mention) -> bool:
-    first, second = sorted((one.number, other.number), key=lambda number: number.start)
-    between = one.sentence.text[first.end : second.start]
-    return one.sentence is other.sentence and (not between or _RANGE.fullmatch(between) is not None)
-
-
-def _next_terms(found: Mention) -> set[str]:
-    return {term for at, term in found.sentence.terms if 0 <= at - found.number.end <= 1}
-
-
-def _are_unlike(found: Mention, rival: Mention) -> bool:
-    """A figure elsewhere that is of quite another size is no answer to the same question."""
-    if found.is_label or (found.sentence is rival.sentence and not found.cell):
-        return False
-    if (
-        found.cell
-        and rival.cell
-        and found.cell.table is rival.cell.table
-        and found.sentence is not rival.sentence
-    ):
-        return False
-    sizes = [abs(size) for m in (found, rival) if (size := m.number.size) is not None]
-    return len(sizes) == 2 and max(sizes) > _OTHER_SIZE * min(sizes)
-
-
-def _is_rival(other: Mention, claimed: Mention, found_unit: str) -> bool:
-    ours, theirs = claimed.number, other.number
-    is_alike = other.is_label == claimed.is_label and theirs.is_when == ours.is_when
-    is_alike = is_alike and theirs.unit in (found_unit, ours.unit) and other.name == claimed.name
-    return is_alike and not theirs.casual and not ours.readings & (theirs.readings | theirs.implied)
-
-
-def _same_unit(claimed: Mention, found: Mention) -> bool | None:
-    """None if the place names no unit for a figure that the claim gives one."""
-    ours, theirs = claimed.number, found.number
-    if ours.conflicts(theirs):
-        return False
-    if found.cell and _is_unscaled(ours, theirs) and scale_in(found.cell.heading):
-        return (
-            None if not ours.unit or ours.unit == "%" else False
-        )  # 1380 under 万吨 is not 1380吨.
-    if ours.unit and not theirs.unit:  # A table may have it in its head or its caption.
-        return (found.cell and ours.unit in units_in(found.cell.table.about(found.cell))) or None
-    return None if theirs.unit == "%" and not ours.unit else True
-
-
-def _is_unscaled(ours: Number, theirs: Number) -> bool:
-    return bool(
-        ours.unit and ours.readings & theirs.readings and theirs.implied and not theirs.is_date
-    )
-
-
-def _same_way(claimed: Mention, found: Mention) -> bool | None:
-    ours, theirs = (claimed.sentence.text, claimed.number), (found.context, found.number)
-    trend, its_trend = sense.trend_of(*ours), sense.trend_of(*theirs)
-    more, its_more = sense.comparison_of(*ours), sense.comparison_of(*theirs)
-    if trend and its_trend and trend != its_trend:
-        return False
-    if trend and trend not in (its_trend, its_more):
-        return None
-    if (bound := sense.bound_of(*ours)) and bound == sense.bound_of(*theirs) and not its_more:
-        return True  # "Lower than 5" is the page's "< 5".
-    alike = (m.number for m in claimed.sentence.mentions if not m.is_label and not m.number.casual)
-    sizes = [number.size or 0 for number in alike if number.unit == claimed.number.unit]
-    is_range = any(
-        _are_one_range(claimed, m) for m in claimed.sentence.mentions if m is not claimed
-    )
-    if more and len(sizes) == 2 and not is_range:  # The claim compares its own two figures.
-        return (sizes[0] > sizes[1]) == (more > 0) or None
-    # "A is higher than B" may be the page's "B is lower than A", so this only leaves it open.
-    return None if more and more != (its_more or its_trend) else True
-
-
-def _same_rate(claimed: Mention, found: Mention) -> bool | None:
-    def rates(mention: Mention, text: str) -> list[str]:
-        figures = (m.number for m in mention.sentence.mentions if not m.is_label)
-        return sense.rates_of(text, mention.number, [n for n in figures if not n.casual])
-
-    ours, theirs = rates(claimed, claimed.sentence.text), rates(found, found.context)
-    if found.cell and not theirs:
-        cell = found.cell
-        theirs = sorted(sense.rates_in(cell.table.cell(cell.row, cell.table.label_column)))
-    period, its_period = sense.period_of(ours), sense.period_of(theirs)
-    if period and its_period:
-        return period == its_period
-    if set(ours) <= set(theirs):
-        return True
-    sentence = found.sentence
-    around = filter(None, [*sentence.headings[-1:], sentence.before, sentence.after])
-    return (
-        sense.rates_in(" ".join(other.text for other in around)) == set(ours) - set(theirs) or None
-    )

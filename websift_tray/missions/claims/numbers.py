@@ -48,7 +48,7 @@ _UNITS = {
         "£ gbp 英镑 英鎊;¥;yuan cny rmb 元 人民币;yen jpy 日元 円"
     ).split(";")
     for name in names.split()
-} | {"per cent": "%", "percentage point": "百分点", "inches": "inch"}
+} | {"per cent": "%", "percentage point": "百分点", "us dollar": "$", "inches": "inch"}
 _MAY_BE_ONE = ({"¥", "yuan"}, {"¥", "yen"}, {"£", "lb"})
 _UNIT = re.compile(
     rf"[ -]?({'|'.join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))})"
@@ -219,10 +219,12 @@ def _measured(text: str, start: int, end: int) -> Number:
 
 
 def _unit(text: str, start: int, end: int) -> str:
-    if before := _UNIT_BEFORE.search(text[max(0, start - 5) : start]):
-        return _UNITS.get(before[0].strip().lower(), "%")
     after = _UNIT.match(text, end)
-    return _UNITS.get(after[1].lower(), "") if after else ""
+    unit = _UNITS.get(after[1].lower(), "") if after else ""
+    before = _UNIT_BEFORE.search(text[max(0, start - 5) : start])
+    if before and not (before[0] == "$" and unit.endswith("$")):  # As in "$13 CAD".
+        return _UNITS.get(before[0].strip().lower(), "%")
+    return unit
 
 
 def unit_end(text: str, number: Number) -> int:

@@ -27,7 +27,8 @@ _TRENDS = {
 }
 _COMPARISONS = {
     1: _either(
-        r"higher|larger|bigger|greater|longer|heavier|faster|older|pricier|later|ahead|leads?|above"
+        r"higher|larger|bigger|greater|longer|heavier|faster|older|pricier"
+        r"|dearer|costlier|later|ahead|leads?|above"
         r"|exceed\w*|(?<!or )more(?! than \W?\d)",
         "[高大多长長重快贵貴晚][于於出]|更[高大多长長重快贵貴]"
         "|(?<![最提升])[高多贵貴]了? ?(?=\\d)|领先|領先|比.{1,14}?[高多贵貴长長大快]",
@@ -66,6 +67,7 @@ _PERIODS = {
     "month": "month monthly mo 月 个月",
     "quarter": "quarter quarterly 季度 季",
     "year": "year yearly annual annually annum yr 年",
+    "visit": "visit session trip 次",
     "semester": "semester 学期",
     "credit": "credit 学分",
     "person": "person user seat member head adult 人 位 名 用户",
@@ -109,7 +111,8 @@ _TERMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         r"(?:billed|paid|pay|paying) (month|annual|year|quarter)|(month|annual|year|quarter)(?:ly)?"
-        r" billing|按([年月季])[计付收缴]|([年月季])付",
+        r" (?:billing|plan|subscription)"
+        r"|\((annual)(?:ly)?\)|(month)-to-month|按([年月季])[计付收缴]|([年月季])付",
         r"\b(?:past|last|next|first) (\w+ |)(?:year|month|week|day)",
         r"\bwith \w+ (?:turned |switched )?(on|off)\b",
         r"\b(within) \d|\d \w+ (before|after)\b",

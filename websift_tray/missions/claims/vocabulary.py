@@ -29,7 +29,7 @@ _EMPTY_CHINESE = re.compile(
 # Each line's words may stand for each other.
 _ALIKE = """
 cost price fee charge pay paid rate bill spend tuition quote priced
-earn revenue income sales sell sold take
+earn revenue income sales sell sold
 buy bought purchase acquire acquisition
 make made produce output build built manufacture
 get got receive recipient win won winner earn gain

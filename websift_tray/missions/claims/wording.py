@@ -76,11 +76,31 @@ def says_something_else(
     )
     return (
         (is_known and not is_here)
+        or _counts_something_else(claimed, found, ours, theirs)
         or _has_an_opposite(said, {term for word in ours for term in word.terms}, near)
         or _swaps_a_word(claimed, found, ours, theirs, said, page)
         or _changes_sides(claimed, found, ours, words)
         or _borrows(claimed, found, telling, theirs, said)
     )
+
+
+def _counts_something_else(
+    claimed: Mention, found: Mention, ours: list[Word], theirs: list[Word]
+) -> bool:
+    """As "260 courses" for "260 partners"."""
+
+    def counted(figure: Mention, words: list[Word]) -> list[Word]:
+        end = figure.number.end
+        clause = re.match(r"[^\d,;.，。；|()（）]{0,30}", figure.sentence.text[end:])
+        after = [w for w in words if w.weight == 1 and clause and 0 <= w.at - end < clause.end()]
+        return after[:3] if after and after[0].at - end <= 3 else []
+
+    if claimed.number.unit or claimed.is_label or found.cell:
+        return False
+    nouns, its_nouns = counted(claimed, ours), counted(found, theirs)
+    is_said = any(a.terms & b.terms or are_synonyms(a, b) for a in ours for b in its_nouns[:2])
+    is_same = any(a.terms & b.terms or are_synonyms(a, b) for a in nouns[:2] for b in its_nouns)
+    return bool(nouns and its_nouns) and not (is_same or is_said)
 
 
 def _has_an_opposite(said: set[str], tied: set[str], near: dict[str, float]) -> bool:

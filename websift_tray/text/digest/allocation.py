@@ -15,6 +15,8 @@ _REPEAT_CHARS = 30  # A shorter line, such as "Default: on", may rightly recur.
 _SMALLEST_CHARS = 20
 _MAX_GROWN = 12
 _MAX_MISFITS = 30  # After so many offers in a row have not fitted, the rest will not either.
+_FINISHED_SECTIONS = 3
+_MUCH = 0.4
 _WHOLE_WITHIN = 4 / 3  # A page is not cut to save less than a quarter of it.
 
 
@@ -90,6 +92,8 @@ class _Allocation:
                 break
             claim = max(waiting, key=self._bid)
             misfits = 0 if self._take(claim, heapq.heappop(claim.queue)[2]) else misfits + 1
+        for claim in self._claims:
+            self._finish_section(claim)
         for share in self._shares:
             self._complete(share)
 
@@ -183,6 +187,18 @@ class _Allocation:
         passages = excerpt.layout.passages
         self._said.update((passages[p].text.strip(), passages[p].block.label) for p in new)
         return True
+
+    def _finish_section(self, claim: Claim) -> None:
+        """Where room is left, a good section of which much is shown is not left half told."""
+        share, layout, chosen = claim.share, claim.share.excerpt.layout, claim.share.excerpt.chosen
+        shown = sorted((p for p in claim.scores if p in chosen), key=lambda p: -claim.scores[p])
+        sections = list(dict.fromkeys(map(layout.section_of, shown))) if claim.stands_out else []
+        for section in sections[:_FINISHED_SECTIONS]:
+            places = [p for p in section if layout.passages[p].block.main]
+            had = sum(layout.chars(range(p, p + 1)) for p in places if p in chosen)
+            if had >= _MUCH * layout.chars(section):
+                room = min(self._left, w.REST_OF_SECTION)
+                self._add(claim, share.units.whole(places), room, "its section")
 
     def _complete(self, share: Share) -> None:
         excerpt, layout = share.excerpt, share.excerpt.layout
