@@ -47,11 +47,11 @@ async def test_a_digest_replays_to_the_same_reply(core, site, tmp_path):
 @pytest.mark.parametrize("tool", ["web_find", "web_search_meta", "web_digest"])
 async def test_a_search_replays_to_the_same_reply(core, site, tmp_path, tool):
     engines = Engines(site, core.home)
-    engines.serve("bing", tea_links("a"))
+    engines.serve("bing", tea_links("a", 1 if tool == "web_digest" else 3))  # Copies would race.
     engines.serve("mojeek", CAPTCHA)
     site.add("/tea", article("Green tea is steeped at 80 degrees."))
     core.set(searchWithBrowser=False)
-    got = await core.ok(tool, query="green tea", **({"max_pages": 3} if "digest" in tool else {}))
+    got = await core.ok(tool, query="green tea")
     again = await replayed((await latest(core)).plain, site, tmp_path)
     assert ".example/tea" in again and replaying.steady(again) == replaying.steady(got.text)
 

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from unittest import mock
 
 from PySide6.QtCore import QEvent, Qt
@@ -14,6 +15,10 @@ from tests.support.apps import eventually
 
 def application_on_own_display():
     """Qt ends a process whose display goes, so this one stays until the process has left it."""
+    if sys.platform == "win32":
+        application = QApplication(["tests"])
+        application.setQuitOnLastWindowClosed(False)
+        return application
     xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]
     server = subprocess.Popen(
         [*xvfb, "-terminate"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL

@@ -1,6 +1,8 @@
 """What only Windows has. These run there, or under Wine."""
 
 import ctypes
+import subprocess
+import sys
 import winreg
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from websift_tray.system import autostart, windows
 from websift_tray.system.browser_install import installed_browsers
 from websift_tray.system.clash_install import find_clash
 from websift_tray.system.files import write_atomic
-from websift_tray.system.processes import process_tree
+from websift_tray.system.processes import process_tree, start_detached
 
 CURRENT = r"Software\Microsoft\Windows\CurrentVersion"
 STAND_IN_CLASH = f"""
@@ -126,3 +128,40 @@ async def test_stopping_clash_ends_its_core_and_puts_the_system_proxy_back(
     wait_until(lambda: not any(map(is_alive, family)), 5)
     assert registry.get(settings, "ProxyServer") is None
     assert registry.get(settings, "AutoConfigURL")[0] == "http://company.test/proxy.pac"
+
+
+def test_no_child_inherits_a_frozen_builds_dll_folder(tmp_path, monkeypatch):
+    ask = "import ctypes; print(ctypes.windll.kernel32.GetDllDirectoryW(0, None) > 1)"
+    kernel = ctypes.windll.kernel32
+    monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path), raising=False)
+    kernel.SetDllDirectoryW(str(tmp_path))
+    during, real = [], subprocess.Popen
+
+    def popen(*args, **options):
+        during.append(kernel.GetDllDirectoryW(0, None) > 1)
+        return real(*args, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    try:
+        child = start_detached([sys.executable, "-c", ask], stdout=subprocess.PIPE)
+        assert child.communicate()[0].strip() == b"False" and during == [False]
+        assert kernel.GetDllDirectoryW(0, None) > 1
+    finally:
+        kernel.SetDllDirectoryW(None)
+
+
+async def test_a_clash_that_needs_an_administrator_is_named(core, monkeypatch):
+    def refuse(*args):
+        raise ctypes.WinError(740)
+
+    core.set(clashPath=sys.executable, proxyUrl=f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setattr("websift_tray.system.processes.start_detached", refuse)
+    assert "administrator" in (await core.services.network.start_clash()).message
+
+
+def test_without_qt_a_box_gives_the_cure_and_the_tools_serve(home, site, tmp_path, desktop):
+    (tmp_path / "PySide6.py").write_text("raise ImportError('DLL load failed')", encoding="utf-8")
+    with Program(home, PYTHONPATH=str(tmp_path)) as broken:
+        broken.run("start", check=True)
+        assert desktop.window("^Websift Tray$")
+        assert not broken.call("web_read", url=site.add("/", article("Ferries.")))["isError"]

@@ -269,7 +269,7 @@ def is_listening(port: int) -> bool | None:
 def alert(text: str) -> None:
     """For when Qt cannot show it. A program that Windows started has no console to say it on."""
     print(text, file=sys.stderr)
-    if sys.platform == "win32" and not (sys.stderr and sys.stderr.isatty()):
+    if sys.platform == "win32" and not ctypes.windll.kernel32.GetConsoleWindow():
         warning = 0x30
         box = ctypes.windll.user32.MessageBoxW
         threading.Thread(
