@@ -28,10 +28,10 @@ SETTINGS = frozenset(
     siteReaders usage""".split()
     + [field.alias for field in DigestSettings.model_fields.values() if field.alias]
 )
-# How long the call took, and that it used a cache: a replay cannot have either the same.
+# How long the call took, and that it used a cache or a login: a replay has none of these.
+_ORIGIN = r"(?:browser|cached(?: \w+ ago)?|\w+ old)(?:, signed in)?"
 _OF_THE_MOMENT = re.compile(
-    r"(?:(?:direct|proxy|direct\+proxy) )?\d+\.\d s\b"
-    r"| \((?:cached|browser|(?:cached \w+ ago|\w+ old))\)|(?:browser|cached \w+ ago|\w+ old),"
+    rf"(?:(?:direct|proxy|direct\+proxy) )?\d+\.\d s\b| \({_ORIGIN}\)|(?<=\(){_ORIGIN},"
 )
 
 
