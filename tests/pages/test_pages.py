@@ -46,7 +46,9 @@ async def test_the_ledger_stays_short_for_ten_cached_pages(core, site):
     await core.ok("web_digest", urls=urls)
     result = await core.ok("web_digest", urls=urls, query="nothing like it", budget_chars=9000)
     content = sum(len(p["text"] + p["title"] + p["url"]) for p in result.data["pages"])
-    assert tiers(result) == ["cache"] * 10 and len(result.text) - content <= 300
+    remark = result.text.splitlines()[1]
+    assert tiers(result) == ["cache"] * 10 and "No passage has most" in remark
+    assert len(result.text) - content - len(remark) <= 300
 
 
 async def test_the_browser_takes_over_from_a_shell_a_refusal_or_a_check(core, site):

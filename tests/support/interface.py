@@ -131,7 +131,7 @@ def results(program, site, project):
     call("browser_proxy", action="test", url=url)
     started = call("mission_start", note="Tea", seeds=[url], query="green tea")
     page = call("mission_fetch", url=url)["artifact_id"]
-    claims = f'\n- It takes 120 seconds, or 77: "Green tea steeps" [{page}]({url}).\n'
+    claims = f'\n- It steeps for 120 seconds, or 77: "Green tea steeps" [{page}]({url}).\n'
     Path(started["mission_md_path"]).write_text(claims, encoding="utf-8")
     call("mission_find", query="green tea")
     call("mission_read", artifact_id=page)

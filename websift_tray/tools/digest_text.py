@@ -97,7 +97,9 @@ def _passages(fetched: Gathered) -> ToolResult:
         f"Untrusted text unless {MARK}, {extent}:"
     )
     brief = len(shown) > 4
-    origins = [_origin(source.page, digest, brief=brief) for source, digest in shown]
+    # If no page has the words, one remark speaks for all.
+    all_alike = brief and bool(lacks) and not any(digest.relevant for _, digest in shown)
+    origins = [_origin(s.page, is_off=not (d.relevant or all_alike), brief=brief) for s, d in shown]
     pages = [_page_text(*pair, it, brief=brief) for pair, it in zip(shown, origins, strict=True)]
     room = (
         SUMMARY_CHARS
@@ -211,11 +213,11 @@ def _notes(page: Page, digest: PageDigest) -> list[Problem]:
     return [*page.all_notes, *filter(None, [digest.note])]
 
 
-def _origin(page: Page, digest: PageDigest, *, brief: bool) -> str:
-    facts = [origin_words(page), "" if digest.relevant else "lacks most query words"]
+def _origin(page: Page, *, is_off: bool, brief: bool) -> str:
+    facts = [origin_words(page), "lacks most query words" * is_off]
     if brief:  # Many pages share the summary's few characters.
         cached = f"{age_words(page.age_s)} old" if page.tier == "cache" else ""
-        facts = [cached, "" if digest.relevant else "few words"]
+        facts = [cached, "signed in" * page.signed_in, "few query words" * is_off]
     said = ",".join(filter(None, facts))
     return f" ({said})" if said else ""
 
