@@ -126,6 +126,38 @@ async def test_planted_secrets_are_in_neither_form(core, site, dead_end):
     assert "Green tea" in made.plain.sites[0].text and made.plain.replays == "same"
 
 
+async def test_secrets_are_found_in_any_spelling_and_from_an_earlier_call(core, site):
+    cookie = {"Set-Cookie": "sid=s%3Aonlyletters/inthisvalue"}
+    await core.ok("web_read", url=site.add("/in", lambda h: h.reply(FERRY, headers=cookie)))
+    script = f"<script>u='/a?token\\u003d{TOKEN}'</script><a href='/b?sig&#x3D;{TOKEN[::-1]}'>b</a>"
+    await core.ok("web_read", url=site.add("/", article(f"s:onlyletters/inthisvalue {script}")))
+    text = (await latest(core)).ticked.as_text()
+    assert "/a?token" in text
+    assert not [secret for secret in ("onlyletters", TOKEN, TOKEN[::-1]) if secret in text]
+
+
+async def test_a_secret_in_a_redirect_on_the_way_makes_a_page_personal(core, site):
+    site.add("/ferry", FERRY)
+    site.add("/by", lambda h: h.reply("", 302, headers={"Location": "/ferry"}))
+    url = site.add("/", lambda h: h.reply("", 302, headers={"Location": f"/by?token={TOKEN}"}))
+    await core.ok("web_read", url=url)
+    assert "23:40" not in (await latest(core)).plain.as_text()
+
+
+def test_a_time_in_a_pages_text_is_no_time_of_ours():
+    assert not replaying.is_same("[web_read] A\nIt takes 2.5 s", "[web_read] A\nIt takes 9.9 s")
+
+
+@pytest.mark.browser
+async def test_the_browsers_own_cookie_is_taken_out(core, site):
+    page = scripted("Signed in.") + "<meta name=s content=c00kie-4f9a7b21>"
+    cookie = {"Set-Cookie": "sid=c00kie-4f9a7b21; HttpOnly"}
+    core.services.logins.sites.add("site.test", {"site.test"}, set())
+    await core.ok("web_read", url=site.add("/", lambda h: h.reply(page, headers=cookie)))
+    text = (await latest(core)).ticked.as_text()
+    assert "Signed in." in text and "c00kie" not in text
+
+
 @pytest.mark.browser
 async def test_a_page_from_the_browser_needs_the_tick_and_is_never_on_disk(core, site, tmp_path):
     await core.ok("web_read", url=site.add("/", article("Welcome, stranger.")))

@@ -42,8 +42,8 @@ def doctor(args: Namespace) -> int:
         checks[N_("Sites")] = check_sites
     say = _say_json if args.json else _say
     say(f"Websift Tray {__version__}, Python {platform.python_version()}, {platform.platform()}")
-    if (engines or sites) and not args.json:
-        _announce(engines, sites)
+    if engines or sites:
+        _announce(engines, sites, waits=not args.json)
     failures = 0
     for done, (name, check) in enumerate(checks.items()):
         say(_("Checking: {name}", name=_(name)), done=done, total=len(checks))
@@ -68,12 +68,12 @@ def _findings(check: Callable[[], list[Finding]]) -> list[Finding]:
         return [Finding("FAIL", said)]
 
 
-def _announce(engines: bool, sites: bool) -> None:
+def _announce(engines: bool, sites: bool, *, waits: bool) -> None:
     async def whom(services: Services) -> str:
         return contacts(services, _, engines=engines, sites=sites)
 
     print(run_alone(whom), file=sys.stderr, flush=True)
-    if sys.stdin.isatty() and sys.stdout.isatty():
+    if waits and sys.stdin.isatty() and sys.stdout.isatty():
         with suppress(EOFError):
             input(_("Press Enter to begin, or Ctrl+C to stop.") + " ")
 

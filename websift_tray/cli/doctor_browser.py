@@ -12,6 +12,8 @@ from websift_tray.cli.doctor_checks import Finding
 from websift_tray.cli.words import translate as _
 from websift_tray.core.services import Services
 from websift_tray.problems import Problem, for_person
+from websift_tray.settings import SettingsStore
+from websift_tray.system.paths import app_home
 from websift_tray.tools.base import Call
 from websift_tray.tools.toolbox import Toolbox
 
@@ -26,11 +28,10 @@ _SCRIPTED = f"""{_PAGE}<div id=app></div><script>setTimeout(() => {{
 def script_page() -> list[Finding]:
     async def read(services: Services, address: str) -> list[Finding]:
         result = await Toolbox(services).call("web_read", {"url": f"{address}/script"}, Call())
-        if result.is_error:
-            return [Finding("FAIL", for_person(result.problem, _))]
         if _SENTENCE not in result.text:
             said = _("The page's script did not run. Empty chromeArgs, or try another browser.")
-            return [Finding("FAIL", said)]
+            cause = f"{for_person(result.problem, _)} " if result.is_error else ""
+            return [Finding("FAIL", cause + said)]
         return [Finding("ok", _("A page that its script writes was read."))]
 
     return _with_site(read)
@@ -44,6 +45,8 @@ def pipe() -> list[Finding]:
         advice = _("Choose another browser in Settings, such as Chrome or Edge.")
         return [Finding("FAIL", f"{for_person(Problem('no_pipe'), _)} {advice}")]
 
+    if SettingsStore(app_home()).current.port:
+        return [Finding("note", _("port is set, so the pipe is not used. 0 opens no port."))]
     return run_alone(launch)
 
 

@@ -7,11 +7,14 @@ since `Network.visit` refuses.
 import asyncio
 import re
 import zlib
-from collections.abc import Awaitable, Callable, Mapping
+from base64 import b64encode
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote, unquote
 
 from websift_tray.errors import WebsiftError
 from websift_tray.network.http.messages import (
@@ -29,7 +32,8 @@ Key = tuple[Kind, str]
 DISK_BYTES = 64 * 2**20
 MEMORY_BYTES = 2**20  # Compressed.
 MAX_EXCHANGES = 100  # In one call.
-_TELLING_VALUE = re.compile(r"(?=.*\d).{8}")
+_TELLING_VALUE = re.compile(r"(?=.*\d).{8}|.{16}")  # Any other may also be an ordinary word.
+_MAX_COOKIES = 500
 # The only ones that anything reads afterwards, so no cookie is ever among them.
 _HEADERS = re.compile(
     r"content-(type|language)|cache-control|refresh|location|link|retry-after"
@@ -77,6 +81,7 @@ class Bodies:
 
     def __init__(self, home: Path) -> None:
         self._disk, self._memory = Ring(DISK_BYTES, home), Ring(MEMORY_BYTES)
+        self.cookies: deque[str] = deque(maxlen=_MAX_COOKIES)  # A later page may quote one.
 
     def keep(self, body: bytes, *, in_memory: bool) -> Span | None:
         if not in_memory:
@@ -96,6 +101,7 @@ class Bodies:
     def clear(self) -> None:
         self._disk.clear()
         self._memory.clear()
+        self.cookies.clear()
 
 
 @dataclass
@@ -107,6 +113,7 @@ class Recording:
     known: frozenset[int] = frozenset()  # The passages that its conversation already had.
     cookies: set[str] = field(default_factory=set, repr=False)  # Their values, while it is open.
     is_open: bool = True
+    met_secret: bool = False  # In an address that a site redirected to.
 
     def close(self) -> None:
         self.is_open = False
@@ -127,9 +134,8 @@ class Recording:
         # The browser may be signed in anywhere, also where the app does not know of it.
         exchange.personal = "browser" in exchange.kind or received.by_key or received.private
         if exchange.kind in ("page", "api"):  # No value in an engine's address opens anything.
-            exchange.personal |= "***" in exchange.name + blanked(reply.url)
-        # A value that is short or has no digit is also an ordinary word.
-        values = (v for v in {*received.secrets, *self.cookies} if _TELLING_VALUE.match(v))
+            exchange.personal |= self.met_secret or "***" in exchange.name + blanked(reply.url)
+        values = spellings(filter(is_telling, {*received.secrets, *self.cookies}))
         exchange.echoed = tuple(v for v in values if v.encode(errors="replace") in reply.body)
         in_memory = exchange.personal or bool(exchange.echoed) or forbids_copies(reply.headers)
         exchange.body = self.bodies.keep(reply.body, in_memory=in_memory)
@@ -206,4 +212,26 @@ def known_passages(known: frozenset[int]) -> frozenset[int]:
 def note_cookies(headers: Headers) -> None:
     """Of every reply, a redirect too, so that a page that quotes one can be cleared of it."""
     if isinstance(now := current.get(), Recording) and now.is_open:
-        now.cookies.update(_COOKIE_VALUE.findall(headers.get("set-cookie", "")))
+        values = set(filter(is_telling, _COOKIE_VALUE.findall(headers.get("set-cookie", ""))))
+        now.cookies |= values
+        now.bodies.cookies.extend(value for value in values if len(value) < 1000)
+        now.met_secret |= "***" in blanked(headers.get("location", ""))
+
+
+def is_telling(value: str) -> bool:
+    return _TELLING_VALUE.match(value) is not None
+
+
+def spellings(secrets: Iterable[str]) -> set[str]:
+    """As a page may write each."""
+    return {
+        spelling
+        for secret in secrets
+        for plain in (secret, unquote(secret))
+        for spelling in (
+            plain,
+            quote(plain, safe=""),
+            plain.replace("/", "\\/"),
+            b64encode(plain.encode(errors="replace")).decode().rstrip("="),
+        )
+    }

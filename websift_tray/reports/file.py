@@ -4,6 +4,7 @@ import base64
 import time
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -117,7 +118,7 @@ def read_report(path: Path) -> Report:
         why = Problem.of(error, error.strerror)
         raise UsageError(Problem("local_file_unreadable", cause=why)) from None
     if len(content) > MAX_FILE_BYTES:
-        raise UsageError(Problem("not_a_report", part="size"))
+        raise UsageError(Problem("report_too_large", limit=MAX_FILE_BYTES // 2**20))
     try:
         report = Report.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:  # Its own words would quote the file.
@@ -126,6 +127,7 @@ def read_report(path: Path) -> Report:
     try:
         for site in report.sites:
             site.exchange()
+            urlsplit(site.url)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise UsageError(Problem("not_a_report", part="sites")) from None
     return report

@@ -5,6 +5,7 @@ earlier call fetched, and shows whether the report will replay at all.
 """
 
 import asyncio
+import html
 import json
 import platform
 import re
@@ -16,15 +17,17 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from websift_tray import __version__
 from websift_tray.core.history import Entry
 from websift_tray.core.services import Services
+from websift_tray.errors import BrowserError
 from websift_tray.json_types import Json
-from websift_tray.network.recording import Exchange, Key, Replay
+from websift_tray.network.recording import Exchange, Key, Replay, is_telling, spellings
 from websift_tray.reports import replaying
 from websift_tray.reports.file import Report, SiteReply, Withheld
+from websift_tray.text.address_secrets import addresses_in, secrets_in
 from websift_tray.text.masks import blanked, map_strings, masked
 from websift_tray.tools.toolbox import RECORDED
 
@@ -35,6 +38,7 @@ _FILE_STARTS = (b"%PDF", b"{\\rtf")  # These may have no zero byte, and still hi
 # Of another tool's arguments, these say what was tried. The rest may be what the person typed.
 _TELLING = ("action", "url", "urls", "selector", "click", "hover", "go", "wait_for", "mission_id")
 _UNSAFE = re.compile(r'"(?:(?:wait_)?js|type|dialog)\\*"|"action": " *(?:network|console)', re.I)
+_ESCAPE = re.compile(r"\\+(?:u00|x)([23][0-9a-fA-F])")
 _OF_PAGES = ("page", "api", "browser")
 
 
@@ -58,7 +62,10 @@ async def draft(services: Services, entry: Entry) -> Draft:
     ]
     recordings = (other.recording for other in services.history.entries if other.recording)
     secrets += (value for one in recordings for each in one.exchanges for value in each.echoed)
-    clean = partial(_without_secrets, sorted(set(_spellings(secrets)), key=len, reverse=True))
+    secrets += [*services.history.bodies.cookies, *await _browser_cookies(services, entry)]
+    secrets += _in_addresses(json.dumps(entry.given))
+    written = spellings(secret for secret in secrets if len(secret) >= SHORTEST_SECRET)
+    clean = partial(_without_secrets, sorted(written, key=len, reverse=True))
     report = _outline(services, entry, clean)
     if entry.tool not in RECORDED or not entry.recording:
         # What was typed may be a password, and a script's result or a log may be a cookie.
@@ -79,7 +86,8 @@ async def draft(services: Services, entry: Entry) -> Draft:
     # Only a replay that gives the same reply shows which page it was.
     own = {exchange.key for exchange in entry.recording.exchanges}
     borrows = "cache" in entry.tiers or any(k[0] in _OF_PAGES for k in source.asked.keys() - own)
-    if (borrows and ticked.replays != "same") or any(exchange.personal for exchange, _ in found):
+    is_withheld = any(e.personal for e, _ in found) or plain.sites != ticked.sites
+    if (borrows and ticked.replays != "same") or is_withheld:
         plain.reply = None
     if plain.sites == ticked.sites and plain.reply is not None:
         plain.replays = ticked.replays
@@ -167,10 +175,22 @@ def _written(
     return site, left_out(why) if why else site
 
 
-def _spellings(secrets: list[str]) -> Iterator[str]:
-    for secret in secrets:
-        if len(secret) >= SHORTEST_SECRET:
-            yield from (secret, quote(secret, safe=""), unquote(secret), secret.replace("/", "\\/"))
+async def _browser_cookies(services: Services, entry: Entry) -> list[str]:
+    """A page that the browser read may hold one, even where no person sees it."""
+    if entry.tool == "browser" or any(kind == "browser" for kind, _ in _pool(services, entry)):
+        with suppress(BrowserError):
+            async with services.chrome.workspace() as space:
+                jar = (await space.instance.session.send("Storage.getCookies"))["cookies"]
+                return [cookie["value"] for cookie in jar if is_telling(cookie["value"])]
+    return []
+
+
+def _in_addresses(text: str) -> Iterator[str]:
+    """Also in those that a script or an attribute has escaped."""
+    plain = _ESCAPE.sub(lambda sign: chr(int(sign[1], 16)), html.unescape(text))
+    for address in addresses_in(plain):
+        values = (address[0][secret.start : secret.end] for secret in secrets_in(address[0]))
+        yield from (value for value in values if len(value) >= SHORTEST_SECRET)
 
 
 def _without_secrets(secrets: list[str], text: str) -> str:
@@ -178,6 +198,11 @@ def _without_secrets(secrets: list[str], text: str) -> str:
     for secret in secrets:
         text = text.replace(secret, "***")
     home = Path.home()
-    for spelling in {str(home), home.as_posix()} if len(home.parts) > 2 else ():
+    for spelling in (
+        {str(home), home.as_posix(), quote(str(home), safe="")} if len(home.parts) > 2 else ()
+    ):
         text = text.replace(spelling, "~")
-    return masked(text)
+    text = masked(text)
+    for secret in set(_in_addresses(text)):
+        text = text.replace(secret, "***")
+    return text

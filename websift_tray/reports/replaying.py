@@ -19,6 +19,7 @@ from websift_tray.settings.table import DigestSettings
 from websift_tray.system.files import write_json
 from websift_tray.text.masks import blanked
 from websift_tray.tools.base import Call
+from websift_tray.tools.own_lines import MARK
 from websift_tray.tools.toolbox import RECORDED, Toolbox
 
 # All that a report may set. None of them names a program, a folder or a proxy.
@@ -29,10 +30,11 @@ SETTINGS = frozenset(
     + [field.alias for field in DigestSettings.model_fields.values() if field.alias]
 )
 # How long the call took, and that it used a cache or a login: a replay has none of these.
-_ORIGIN = r"(?:browser|cached(?: \w+ ago)?|\w+ old)(?:, signed in)?"
+_ORIGIN = r"(?:browser|cached(?: \w+ ago)?|\w+ old|signed in)(?:, ?signed in)?"
 _OF_THE_MOMENT = re.compile(
     rf"(?:(?:direct|proxy|direct\+proxy) )?\d+\.\d s\b| \({_ORIGIN}\)|(?<=\(){_ORIGIN},"
 )
+_OUR_LINE = re.compile(rf"^(?:\[web_(?!read)|{MARK} |https?://\S+ \().*", re.MULTILINE)
 
 
 def is_same(reply: str, replayed: str) -> bool:
@@ -40,7 +42,7 @@ def is_same(reply: str, replayed: str) -> bool:
 
 
 def steady(reply: str) -> str:
-    return _OF_THE_MOMENT.sub("", blanked(reply))
+    return _OUR_LINE.sub(lambda line: _OF_THE_MOMENT.sub("", line[0]), blanked(reply))
 
 
 def source_of(report: Report) -> Replay:
