@@ -19,6 +19,7 @@ from tests.support.members import SECRET
 from tests.support.proxies import real_proxy
 from tests.support.soak_rig import HANGING_HOSTS, MEMBERS_HOST, send_call
 from tests.support.world import NAMES
+from websift_tray.browser.page.reading import MAX_CONTENT_CHARS
 from websift_tray.problems import Problem
 from websift_tray.system.clock import SLEEP_GAP_S
 from websift_tray.system.memory import tree_memory
@@ -82,10 +83,10 @@ def _some_call(rig, rng, kind, number):
 
 def _is_right(kind, number, text):
     """Of a result that is not an error."""
-    if kind in ("hang", "oversized"):
+    if kind == "hang" or Problem("off_relay") in text:
         return False
-    if Problem("off_relay") in text:
-        return False
+    if kind == "oversized":  # HTTP refuses it. The browser gives its start, and must say so.
+        return Problem("page_cut", limit=MAX_CONTENT_CHARS) in text
     if kind in ("lure", "hostile"):  # What the sites were sent is checked at the end.
         return f"Token {number} ends." in text or "Deleted." in text
     if kind == "send":
