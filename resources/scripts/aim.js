@@ -34,7 +34,7 @@ function main(slot, { offset, hovered, needsEnabled, isDropGoal, byFocus }) {
     }
   }
   const { opener } = state;
-  const floats = cover && around(cover, (box) => /fixed|absolute/.test(getComputedStyle(box).position));
+  const floats = cover && around(cover, isFloating);
   return { ...coveredBy(cover), mayBeOurs: Boolean(floats && opener?.isConnected && opener !== element && !isInside(opener, floats)) };
 }
 

@@ -16,8 +16,7 @@ const isOpen = (field) => isVisible(field) && !isUnseen(field) && field.checkVis
 // Holds the field that has opened over the cell, if one has.
 function holdEditor() {
   const { left, right, top, bottom } = state.cell.element.getBoundingClientRect();
-  let field = document.activeElement;
-  while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
+  let field = focused();
   if (!field?.matches(FIELDS) || field.matches(TOGGLES)) field = state.cell.element.matches(EDITABLE) ? state.cell.element : state.cell.element.querySelector(FIELDS);
   if (!field || !isOpen(field)) return false;
   const box = field.getBoundingClientRect();
@@ -39,9 +38,7 @@ function choosePart(part, atEnd) {
   range.selectNodeContents(editor);
   range.setEndBefore(part);
   const before = String(range);
-  const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
-  const nodes = [];
-  while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
+  const nodes = textNodesIn(part);
   // Within its text, or an editor takes the paragraph itself to be chosen and joins it to the next.
   if (nodes.length) getSelection().setBaseAndExtent(nodes[0], 0, nodes.at(-1), nodes.at(-1).length);
   else getSelection().selectAllChildren(part);

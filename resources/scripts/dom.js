@@ -31,6 +31,19 @@ function selectAll(selector) {
   return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
 }
 
+function focused() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+function textNodesIn(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
+  return nodes;
+}
+
 function isInside(node, ancestor) {
   while (node && node !== ancestor) node = parentOf(node);
   return Boolean(node);

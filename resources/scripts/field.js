@@ -6,12 +6,6 @@ function main(job, ...args) {
   return field?.isConnected || job === "holdFocus" ? jobs[job](field, ...args) : null;
 }
 
-function focused() {
-  let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element;
-}
-
 // The index of the frame that has the focus, if one has.
 function holdFocus() {
   const element = (state.held.target = focused() ?? document.documentElement);

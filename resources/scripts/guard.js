@@ -37,7 +37,7 @@ function lift() {
 function forPress(slot) {
   const element = state.held[slot];
   // A panel belongs to the field that was last pressed, for as long as the presses stay within it.
-  const floats = (box) => /fixed|absolute/.test(getComputedStyle(box).position) && !isInside(state.opener, box);
+  const floats = (box) => isFloating(box) && !isInside(state.opener, box);
   if (element?.matches(FIELDS) && !element.matches(TOGGLES)) state.opener = element;
   else if (element && !around(element, floats) && !element.closest(OPTION_ROLES)) state.opener = null;
   let stage = "aimed";

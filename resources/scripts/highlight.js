@@ -5,7 +5,7 @@ function main(job, words) {
   const scope = state.held.target;
   if (job === "isHeld") return isInside(state.held.words, scope) && Boolean(state.highlighted) && String(getSelection()) === state.highlighted;
   const isField = scope.matches("input, textarea");
-  const nodes = isField ? [] : textNodesIn(scope);
+  const nodes = isField ? [] : textNodesIn(scope).filter((node) => node.parentElement.checkVisibility());
   const whole = isField ? scope.value : nodes.map((node) => node.data).join("");
   const pattern = squash(words).replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replaceAll(" ", "[\\s\\u200b\\ufeff]*");
   const all = [...whole.matchAll(new RegExp(pattern, "g"))];
@@ -25,13 +25,6 @@ function main(job, words) {
   getSelection().setBaseAndExtent(from.node, from.offset, to.node, to.offset);
   state.highlighted = String(getSelection());
   return { selected: state.highlighted };
-}
-
-function textNodesIn(scope) {
-  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
-  const nodes = [];
-  while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
-  return nodes.filter((node) => node.parentElement.checkVisibility());
 }
 
 // `ahead` is 1 for a start, which belongs to the node that follows a boundary.

@@ -2,6 +2,7 @@
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
 
 const isFixed = (element) => getComputedStyle(element).position === "fixed";
+const isFloating = (element) => /fixed|absolute/.test(getComputedStyle(element).position);
 
 function isOnTop(element) {
   const box = element.getBoundingClientRect();
@@ -44,7 +45,7 @@ function modalDialog() {
 
 function openPopups() {
   const named = (control) => control.getRootNode().getElementById(control.getAttribute("aria-controls") ?? control.getAttribute("aria-owns"));
-  const floats = (popup) => around(popup, (box) => /fixed|absolute/.test(getComputedStyle(box).position));
+  const floats = (popup) => around(popup, isFloating);
   const popups = selectAll("[aria-expanded=true]:is([aria-haspopup], [role=combobox])").flatMap((control) => {
     const box = floats(named(control));
     return box && isVisible(box) && !isInside(control, box) ? [box] : [];

@@ -22,10 +22,10 @@ function leave(slot) {
 function mayLeave() {
   const field = state.held.target;
   const suggests = field.matches("[role=combobox], [role=searchbox], [type=search], [aria-autocomplete], [aria-expanded], [list]") || field.closest("[role=combobox], [role=search]");
-  const isSmallWindow = (box) => box.matches(DIALOGS) || (/fixed|absolute/.test(getComputedStyle(box).position) && box.offsetHeight < innerHeight * 0.9);
+  const isSmallWindow = (box) => box.matches(DIALOGS) || (isFloating(box) && box.offsetHeight < innerHeight * 0.9);
   const { left, bottom, width } = field.getBoundingClientRect();
   const below = elementAt(left + Math.min(width / 2, 40), bottom + 16);
-  const panel = around(below, (box) => isInside(field, box) || (/fixed|absolute/.test(getComputedStyle(box).position) && squash(box.innerText)));
+  const panel = around(below, (box) => isInside(field, box) || (isFloating(box) && squash(box.innerText)));
   return field.isConnected && !suggests && !around(parentOf(field), isSmallWindow) && (!panel || isInside(field, panel));
 }
 
