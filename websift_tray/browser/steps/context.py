@@ -114,6 +114,13 @@ class StepContext:
         if note:
             self.tab.note(note)
 
+    def doubt_if_unchanged(self, reaction: Reaction, note: Problem) -> None:
+        """`note` is said only where a change could not have escaped notice."""
+        if not reaction.changed and reaction.is_opaque:
+            self.doubt(None)
+        elif not reaction.changed:
+            self.doubt(note, "none")
+
     async def focused(self) -> Found:
         frame = self.tab.frame
         while (index := (await frame.run("field", "holdFocus"))["frame"]) >= 0:
@@ -249,7 +256,8 @@ class StepContext:
                 raise refusal(target, why)
             wishes: Json = {"offset": offset, "needs_enabled": enabled, "by_focus": attempt > 1}
             _, point = await self.reach(target, held=found, **wishes)
-        for press["clickCount"] in range(2, count + 1):
+        for number in range(2, count + 1):
+            press["clickCount"] = number
             await self.mouse("mousePressed", point, buttons=held, **press)
             await self.mouse("mouseReleased", point, buttons=0, **press)
 

@@ -86,10 +86,9 @@ async def _click(context: StepContext, step: Step) -> None:
             context.tab.note(Problem("click_turned_off", target=step.target[:40]))
     elif after and after.get("isItself") and not after["isRadio"] and not reaction.changed:
         raise refusal(step.target, Problem("change_prevented"))
-    elif not reaction.changed and reaction.is_opaque:
-        context.doubt(None)
-    elif not reaction.changed:
-        context.doubt(Problem("click_without_effect", target=step.target[:40]), "none")
+    else:
+        note = Problem("click_without_effect", target=step.target[:40])
+        context.doubt_if_unchanged(reaction, note)
 
 
 def _read_hover(fields: Fields) -> Step:
@@ -196,9 +195,7 @@ class _Drag:
         try:
             if self._data:
                 await self._tell("dragCancel" if failure else "drop")
-            if (
-                failure and not self._data
-            ):  # Back to where it came from, so that nothing is dropped.
+            elif failure:  # Back to where it came from, so that nothing is dropped.
                 await self.glide(self._start)
             await self._context.mouse("mouseReleased", self._at, button="left", clickCount=1)
         finally:

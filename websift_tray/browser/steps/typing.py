@@ -271,10 +271,7 @@ async def _press(context: StepContext, step: Step) -> None:
         raise StepError(Problem.of(reaction.invalid))
     if reaction.has_typed:
         await rechecking.accept_changes(found.frame)
-    if not reaction.changed and reaction.is_opaque:
-        context.doubt(None)
-    elif not reaction.changed:
-        context.doubt(Problem("key_without_effect", key=step.value), "none")
+    context.doubt_if_unchanged(reaction, Problem("key_without_effect", key=step.value))
 
 
 STEPS = [
