@@ -96,6 +96,10 @@ class Listing(NamedTuple):
     definitions: Sequence[Definition] = ()
     block_lines: Sequence[int] = ()  # Where each block starts, if the blocks are these lines.
 
+    @property
+    def is_diff(self) -> bool:
+        return self.language in ("diff", "patch")
+
 
 @dataclass(slots=True)
 class Document:

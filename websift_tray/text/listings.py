@@ -56,7 +56,7 @@ def numbered(listing: Listing, first: int, last: int) -> str:
 def section(listing: Listing, wanted: str) -> str:
     """Every definition of that name, since a name may be overloaded."""
     found = _named(listing, wanted)
-    if listing.language in ("diff", "patch"):  # Its own line numbers would pass for the file's.
+    if listing.is_diff:  # Its own line numbers would pass for the file's.
         lines = listing.text.split("\n")
         files = ("\n".join(lines[each.first - 1 : each.last]) for each in found)
         return _fenced("\n".join(files), listing.language)
@@ -67,7 +67,7 @@ def outline(listing: Listing) -> str:
     lines = listing.text.split("\n")
 
     def size(each: Definition) -> str:
-        if listing.language not in ("diff", "patch"):
+        if not listing.is_diff:
             return f"L{each.first}-L{each.last}"
         _, _, hunks = "\n".join(lines[each.first - 1 : each.last]).partition("\n@@")
         hunks = hunks.partition("\n--\n")[0]  # A mailed patch ends in a signature.
@@ -83,7 +83,7 @@ def _stretches(listing: Listing) -> Iterator[Definition]:
     firsts = [1, *(each.last + 1 for each in outer)]
     lasts = [*(each.first - 1 for each in outer), listing.text.count("\n") + 1]
     for first, last in zip(firsts, lasts, strict=True):
-        if last - first >= _LONG_STRETCH and listing.language not in ("diff", "patch"):
+        if last - first >= _LONG_STRETCH and not listing.is_diff:
             yield Definition("[other lines]", first, last, 0)
 
 
@@ -107,7 +107,7 @@ def _named(listing: Listing, wanted: str) -> list[Definition]:
         raise UsageError(Problem("top_level_by_lines"))
     word = re.compile(rf"\b{re.escape(words[-1])}\s*(?:\w+ ?\(\(|[(<=])")
     uses = [str(at) for at, line in enumerate(listing.text.split("\n"), 1) if word.search(line)]
-    if uses and listing.language not in ("diff", "patch"):
+    if uses and not listing.is_diff:
         lines = ", ".join(uses[:12]) + "…" * (len(uses) > 12)
         raise UsageError(Problem("name_not_defined", wanted=clip(words[-1], 80), lines=lines))
     near = [d.name for d in listing.definitions if words[-1].lower() in d.name.lower()]
